@@ -1,0 +1,134 @@
+"""Reading within a limit, and writing all or nothing."""
+
+import contextlib
+import glob
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from .errors import InputError
+from .limits import FILE_BYTES, MIB
+
+
+def too_large(name: str, limit: int) -> InputError:
+    return InputError(f"the file is larger than the limit of {limit // MIB} MiB. Split it, or make it smaller.", name)
+
+
+def read_bytes(path: str, limit: int = FILE_BYTES) -> bytes:
+    try:
+        with open(path, "rb") as stream:
+            size = os.fstat(stream.fileno()).st_size
+            data = b"" if size > limit else stream.read(size or limit + 1)  # pipes and devices report no size
+    except FileNotFoundError:
+        raise InputError("no such file. Check the path and, in a workflow, that checkout ran first.", path) from None
+    except OSError as error:
+        raise InputError(f"can't be read: {error.strerror}.", path) from None
+    if max(size, len(data)) > limit:
+        raise too_large(path, limit)
+    return data
+
+
+def is_pattern(path: str) -> bool:
+    return any(char in path for char in "*?[") and not os.path.exists(path)
+
+
+def expand(patterns: Iterable[str]) -> list[str]:
+    """The paths that the patterns name, each once. A pattern that matches nothing stays, for its reader to report."""
+    paths: dict[str, str] = {}
+    for pattern in patterns:
+        found = sorted(filter(os.path.isfile, glob.glob(pattern, recursive=True))) if is_pattern(pattern) else []
+        for path in found or [pattern]:
+            paths.setdefault(os.path.realpath(path), path)
+    return list(paths.values())
+
+
+def same_file(first: str, second: str) -> bool:
+    try:
+        return os.path.samefile(first, second)
+    except OSError:
+        return os.path.realpath(first) == os.path.realpath(second)
+
+
+def refuse_overwrite(outputs: Iterable[str], inputs: Iterable[str]) -> None:
+    taken = dict.fromkeys(inputs, "an input")
+    for output in outputs:
+        for other, role in taken.items():
+            if not is_stream(output) and same_file(output, other):
+                raise InputError(f"writing here would overwrite {role} of this run. Choose another path.", output)
+        taken[output] = "another output"
+
+
+def is_stream(path: str) -> bool:
+    """A device or pipe, such as /dev/stdout: written to, but never replaced or removed."""
+    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _inherit_owner(path: Path) -> None:
+    """The container runs as root, but later steps must be able to change what it wrote."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        workspace = Path(os.environ.get("GITHUB_WORKSPACE") or path.parent).absolute()
+        with contextlib.suppress(OSError):  # some mounts have no owners
+            owner = (workspace if path.is_relative_to(workspace) else path.parent).stat()
+            os.lchown(path, owner.st_uid, owner.st_gid)
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.exists():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _inherit_owner(folder)
+
+
+def cannot_write(path: str, error: OSError) -> InputError:
+    return InputError(f"can't be written: {error.strerror}. Free some space, or choose another path.", path)
+
+
+def write_atomically(path: str, content: str | bytes | Iterable[str]) -> None:
+    parts: Iterable[str | bytes] = [content] if isinstance(content, str | bytes) else content
+    chunks = (part if isinstance(part, bytes) else part.encode("utf-8", "backslashreplace") for part in parts)
+    target = Path(path).absolute()
+    draft = target.parent / f".specforge-{os.urandom(6).hex()}.tmp"
+    try:
+        if is_stream(path):
+            with open(path, "ab") as stream:
+                stream.writelines(chunks)
+            return
+        _make_folder(target.parent)
+        with open(draft, "xb") as stream:
+            stream.writelines(chunks)
+        _inherit_owner(draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def append(path: str, text: str) -> None:
+    try:
+        with open(path, "a", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path) and not is_stream(path):
+        try:
+            os.unlink(path)
+        except OSError as error:
+            raise cannot_write(path, error) from None
+
+
+def repository_path(path: str) -> str | None:
+    """The path from the root of its repository, or else of the workspace. None if it is in neither."""
+    real = Path(os.path.realpath(path))
+    workspace = Path(os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or "."))
+    in_actions = "GITHUB_WORKSPACE" in os.environ
+    for folder in real.parents:
+        if os.path.exists(folder / ".git") or (in_actions and folder == workspace):
+            return real.relative_to(folder).as_posix()
+    return real.relative_to(workspace).as_posix() if real.is_relative_to(workspace) else None
