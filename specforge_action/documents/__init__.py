@@ -1,0 +1,1 @@
+"""From bytes, as people save them, to data that knows its place in the file."""

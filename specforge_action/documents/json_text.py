@@ -1,0 +1,118 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from itertools import accumulate
+from typing import Any
+
+from ..data import Unreadable, make_integer, make_object
+from ..errors import InputError
+from ..limits import CONTAINERS, DIGITS, NESTING
+from ..text import show
+from .document import Document, Member
+
+_SPACE = re.compile(r"[ \t\n\r]*")
+_SEPARATOR = re.compile(r"[ \t\n\r]*[,:]?[ \t\n\r]*")
+_RECORD_ID = re.compile(r'\{\s*"id"\s*:\s*"([^"\\]{1,200})"')
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"\n')
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_DEPTH_CHANGE = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+
+
+def decoder_within_limits(text: str, name: str | None = None) -> json.JSONDecoder:
+    """Checks the limits on the raw bytes, before a parser can spend memory or stack on them."""
+    data = text.encode("utf-8", "replace")
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
+    brackets = unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    if b'"' in brackets:
+        brackets = re.sub(rb'"[^"\n]*"?', b"", brackets)
+    changes = brackets.translate(_DEPTH_CHANGE, b"\n")
+    if changes.count(1) > CONTAINERS:
+        raise InputError(f"it has more than the limit of {CONTAINERS:,} objects and lists. Split it up.", name)
+    # Closing brackets past the limit belong to a syntax error, which the parser meets first.
+    if max(accumulate(memoryview(changes[: 2 * CONTAINERS]).cast("b")), default=0) > NESTING:
+        raise InputError(f"it is nested deeper than the limit of {NESTING} levels.", name)
+    has_long_number = b"0" * (DIGITS + 1) in data.translate(_DIGITS_AS_ZERO)
+    return json.JSONDecoder(object_pairs_hook=make_object, parse_int=make_integer if has_long_number else None)
+
+
+def load_json(text: str) -> Any:
+    """One value, within the limits. Raises ValueError."""
+    return decoder_within_limits(text).decode(text)
+
+
+def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    return match.end() if match else offset
+
+
+def parse_json(text: str, name: str) -> Document:
+    decoder = decoder_within_limits(text, name)
+    values: list[Any] = []
+    places: list[Member] = []
+    offset = _skip(_SPACE, text, 0)
+    while offset < len(text):
+        line_end = text.find("\n", offset)
+        try:
+            if (record := _RECORD_ID.match(text, offset)) and line_end >= 0 and _starts_record(text, line_end + 1):
+                value, end = _record_line(decoder, text[offset:line_end], record[1])
+                end += offset
+            else:
+                value, end = decoder.raw_decode(text, offset)
+        except json.JSONDecodeError as error:
+            raise _explain(error, name) from None
+        except RecursionError:  # stray closing brackets in a broken line hid the depth
+            raise InputError(f"it is nested deeper than the limit of {NESTING} levels.", name) from None
+        if not isinstance(value, dict | list | Unreadable):
+            raise _explain(json.JSONDecodeError("Expecting an object", text, offset), name)
+        places.append(Member(len(values), offset, offset if not isinstance(value, Unreadable) else len(text), end))
+        values.append(value)
+        offset = _skip(_SPACE, text, end)
+    return Document(name, text, values, lambda start: places if start < 0 else _members(decoder, text, start))
+
+
+def _starts_record(text: str, offset: int) -> bool:
+    return _RECORD_ID.match(text, _skip(_SPACE, text, offset)) is not None
+
+
+def _record_line(decoder: json.JSONDecoder, line: str, task_id: str) -> tuple[Any, int]:
+    """A broken line between others costs only the task that it names."""
+    try:
+        return decoder.raw_decode(line)
+    except json.JSONDecodeError as error:
+        return Unreadable(f"not valid JSON (column {error.colno}: {error.msg.removesuffix(' at')})", task_id), len(line)
+
+
+def _members(decoder: json.JSONDecoder, text: str, start: int) -> list[Member]:
+    opener = text[start : start + 1]
+    if opener not in ("{", "["):
+        return []
+    members: list[Member] = []
+    offset = _skip(_SPACE, text, start + 1)
+    while text[offset] not in "}]":
+        key: str | int = len(members)
+        value_start = offset
+        if opener == "{":
+            key, after_key = decoder.raw_decode(text, offset)
+            value_start = _skip(_SEPARATOR, text, after_key)
+        _, end = decoder.raw_decode(text, value_start)
+        members.append(Member(key, offset, value_start, end))
+        offset = _skip(_SEPARATOR, text, end)
+    return members
+
+
+def _explain(error: json.JSONDecodeError, name: str) -> InputError:
+    text, offset = error.doc, error.pos
+    previous = len(text[:offset].rstrip()) - 1
+    rest = text[offset : offset + 200]
+    if rest[:1] in ("}", "]") and previous >= 0 and text[previous] == ",":
+        offset, problem = previous, "a trailing comma, which JSON doesn't allow. Remove it"
+    elif re.match(r",\s*[}\]]", rest):
+        problem = "a trailing comma, which JSON doesn't allow. Remove it"
+    elif error.msg.startswith("Unterminated") or re.fullmatch(r'\s*(?:"[^"\n]*|[\w.+-]{0,5})\s*', text[offset:][:201]):
+        problem = "the JSON ends early, as if it was cut off while being written. Write the file again"
+    else:
+        found = show(rest.partition("\n")[0])
+        problem = f"not valid JSON: {error.msg.removesuffix(' at').lower()} at {found}. The file may hold only JSON"
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return InputError(f"{problem}.", name, line, column)

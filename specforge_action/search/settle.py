@@ -1,0 +1,45 @@
+"""Asks minicheck whether a machine is safe, and believes only a definite answer."""
+
+import time
+from typing import Any, NamedTuple
+
+import minicheck
+
+from ..evidence.replay import replay
+from ..limits import SEARCH_STATES
+from ..machine import Machine, State
+
+
+class Settled(NamedTuple):
+    violated: bool | None
+    counterexample: list[dict[str, Any]] | None
+    reachable_states: int
+    obstacle: str = ""
+
+
+def settle(machine: Machine, timeout: float | None = None) -> Settled:
+    name = machine.property_name
+    protocol = minicheck.protocol_from_spec({**machine.spec, "invariants": {name: machine.spec["invariants"][name]}})
+    if timeout is not None:
+        deadline, transitions = time.monotonic() + timeout, protocol.transitions
+
+        def until_deadline(state: State) -> Any:
+            if time.monotonic() > deadline:
+                raise minicheck.SearchIncomplete("deadline")
+            return transitions(state)
+
+        protocol.transitions = until_deadline
+
+    search = minicheck.check_safety(protocol, SEARCH_STATES)
+    found, states = search["properties"][name], search["reachable_states"]
+    if found["holds"] is False and replay(machine, found["counterexample"]).valid:
+        return Settled(True, found["counterexample"], states)
+    if found["holds"] is True and search["exhaustive"]:
+        return Settled(False, None, states)
+    obstacles = {
+        "IntBoundExceeded": "a rule leaves the integer bound",
+        "StateSpaceExceeded": f"it has more than {SEARCH_STATES:,} states",
+        "SearchIncomplete": "the search ran out of time",
+    }
+    kind = search.get("incomplete_reason", "").partition(":")[0]
+    return Settled(None, None, states, obstacles.get(kind, "minicheck's counterexample doesn't replay"))

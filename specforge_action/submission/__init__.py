@@ -1,0 +1,1 @@
+"""From files to answers that know their line and column, and back."""

@@ -1,0 +1,99 @@
+"""What one entry of a submission claims."""
+
+from typing import Any, NamedTuple
+
+from ..data import Repeated, Unreadable
+from ..limits import REPLY_CHARACTERS
+from ..text import nearest, shorten, show
+
+_VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
+
+
+class Answer(NamedTuple):
+    """With no verdict, `cause` names the kind of problem and `reason` says more."""
+
+    violated: bool | None
+    trace: Any = None
+    proof: Any = None
+    cause: str = ""
+    reason: str = ""
+    malformed: bool = False
+    from_reply: bool = False
+
+
+NO_ENTRY = Answer(None, cause="no entry", reason="the submission has no entry for this task")
+
+
+def _malformed(reason: str) -> Answer:
+    return Answer(None, cause="the entry can't be read", reason=reason, malformed=True)
+
+
+def _unanswered(cause: str, reason: str) -> Answer:
+    return Answer(None, cause=cause, reason=reason)
+
+
+def _verdict_word(raw: Any) -> str | None:
+    if isinstance(raw, str):
+        word = raw.strip().lower() if len(raw) < 50 else ""
+        return word if word in _VERDICTS else None
+    if isinstance(raw, int | float) and raw in (0, 1):
+        return "true" if raw else "false"
+    return "unknown" if raw is None else None
+
+
+def read_answer(entry: Any) -> Answer:
+    if isinstance(entry, Repeated):
+        return _malformed(f"the entry gives {show(entry.repeated_key)} twice")
+    if isinstance(entry, dict):
+        if entry.get("reply") is None and "finish_reason" not in entry:
+            return _read_claim(entry)
+        if entry.get("violated") is not None:  # a verdict that the user extracted; the reply is only a record
+            return _read_claim(entry)
+        return _read_reply(entry.get("reply"), entry.get("finish_reason") == "length")._replace(from_reply=True)
+    if _verdict_word(entry) is not None:
+        return _read_claim({"violated": entry})
+    if isinstance(entry, str):
+        return _read_reply(entry, False)._replace(from_reply=True)
+    return _malformed(f"the entry is {show(entry)}" + ("" if isinstance(entry, Unreadable) else ", not an answer"))
+
+
+def _read_claim(entry: dict[str, Any]) -> Answer:
+    raw = entry.get("violated")
+    if raw is True or raw is False:
+        return Answer(raw, entry.get("trace"), entry.get("proof"))
+    word = _verdict_word(raw)
+    if word is None:
+        return _malformed(f'"violated" is {show(raw)}; it must be true, false or "unknown"')
+    if word != "unknown":
+        return Answer(_VERDICTS[word], entry.get("trace"), entry.get("proof"))
+    if isinstance(error := entry.get("error"), str) and error.strip():
+        return _unanswered(shorten(error.partition(": ")[0], 60), shorten(error, 600))
+    if "violated" in entry:
+        return _unanswered("answered unknown", "the solver answered unknown")
+    misspelt = next((key for key in list(entry)[:20] if nearest(key, ["violated"])), None)
+    hint = f" (is {show(misspelt)} meant?)" if misspelt else ""
+    return _unanswered("no verdict", f'the entry has no "violated"{hint}')
+
+
+def _read_reply(reply: Any, hit_token_limit: bool) -> Answer:
+    from .replies import find_answer, outside_reasoning
+
+    if reply is not None and not isinstance(reply, str):
+        return _malformed(f'"reply" is {show(reply)}, not text')
+    if len(reply or "") > REPLY_CHARACTERS:
+        return _malformed(f"the reply is longer than the limit of {REPLY_CHARACTERS:,} characters")
+    visible = outside_reasoning(reply or "")
+    if visible is None:
+        return _unanswered("cut off while thinking", "the reply was cut off inside a reasoning block")
+    try:
+        found = find_answer(visible)
+    except ValueError as error:
+        return _malformed(f"the reply's answer can't be read: {error}")
+    if found is not None:
+        return read_answer(found) if isinstance(found, Repeated) else _read_claim(found)
+    if hit_token_limit:
+        cause = "cut off at the token limit" if visible.strip() else "cut off while thinking"
+        return _unanswered(cause, "the reply reached the token limit before any answer")
+    if not visible.strip():
+        return _unanswered("empty reply", "the reply is empty")
+    return _unanswered("no answer in the reply", 'the reply has no complete JSON object with "violated"')

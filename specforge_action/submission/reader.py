@@ -1,0 +1,123 @@
+"""Reads one or more files into entries by task id, whichever way they are laid out."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..data import KeyPath, Unreadable, pairs_of
+from ..documents.document import Document
+from ..documents.read import read_document
+from ..errors import InputError, Notice
+from ..files import expand, read_bytes
+from ..text import count, listing, shorten, show
+
+META = "_meta"
+_SHAPES = 'Give an object keyed by task id, a list of records with "id", or JSON Lines.'
+
+
+class Entry(NamedTuple):
+    value: Any
+    document: Document
+    path: KeyPath
+
+
+class SubmissionFile(NamedTuple):
+    document: Document
+    metas: list[Any]
+    ids: list[str]
+
+
+class Submission(NamedTuple):
+    files: list[SubmissionFile]
+    entries: dict[str, Entry]
+    sha256: str
+    notices: list[Notice]
+
+    @property
+    def name(self) -> str:
+        return listing((file.document.name for file in self.files), 3)
+
+    def answers(self) -> dict[str, Any]:
+        return {task_id: entry.value for task_id, entry in self.entries.items()}
+
+
+def load_submission(patterns: Iterable[str]) -> Submission:
+    return read_submission((path, read_bytes(path)) for path in expand(patterns))
+
+
+def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
+    files: list[SubmissionFile] = []
+    entries: dict[str, Entry] = {}
+    hashes, notices, repeats = [], [], []
+    for name, data in contents:
+        hashes.append(hashlib.sha256(data).hexdigest())
+        file = SubmissionFile(read_document(data, name), [], [])
+        nameless = []
+        for task_id, entry in _entries(file.document):
+            if task_id is None:
+                nameless.append(entry)
+            elif task_id == META:
+                file.metas.append(entry.value)
+            else:
+                file.ids.append(task_id)
+                if entries.setdefault(task_id, entry) is not entry:
+                    _require_same(task_id, entries[task_id], entry)
+                    repeats.append(task_id)
+        if nameless:
+            line = file.document.span(nameless[0].path).line
+            if not file.ids:
+                raise InputError(f'this is {show(nameless[0].value)} with no "id". {_SHAPES}', name, line)
+            message = f'{name}: skipped {count(len(nameless), "record")} with no "id", the first on line {line}.'
+            notices.append(Notice("warning", message, name))
+        files.append(file)
+    if repeats:
+        notices.append(Notice("warning", f"The same answer is given twice for {listing(map(shorten, repeats), 3)}."))
+    combined = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
+    submission = Submission(files, entries, combined, notices)
+    if not entries:
+        raise InputError(f"it holds no answers. {_SHAPES}", submission.name)
+    return submission
+
+
+def _entries(document: Document) -> Iterator[tuple[str | None, Entry]]:
+    for index, value in enumerate(document.values):
+        if isinstance(value, list):
+            for position, record in enumerate(value):
+                yield from _object_entries(document, record, (index, position))
+        else:
+            yield from _object_entries(document, value, (index,))
+
+
+def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[tuple[str | None, Entry]]:
+    if not isinstance(value, dict):
+        yield value.task_id if isinstance(value, Unreadable) else None, Entry(value, document, path)
+        return
+    _refuse_other_files(value, document.name)
+    task_id = value.get("id")
+    if isinstance(task_id, str | int):
+        repeated = sum(key == "id" for key, _ in pairs_of(value)) > 1
+        yield None if repeated else str(task_id), Entry(value, document, path)
+    elif "id" in value or "violated" in value or "reply" in value:
+        yield None, Entry(value, document, path)
+    else:
+        for key, answer in pairs_of(value):
+            yield key, Entry(answer, document, (*path, key))
+
+
+def _refuse_other_files(value: dict[str, Any], name: str) -> None:
+    """A row that a solver copied and added its verdict to is an answer. A row with the answer key is not."""
+    is_row = "spec" in value and ("reachable_states" in value or not value.keys() & {"violated", "reply", "error"})
+    if is_row or ("summary" in value and "tasks" in value):
+        message = "this is a task file, not a submission. Pass your solver's answers; a task file goes in `tasks`."
+        raise InputError(message, name)
+    if "per_task" in value and "balanced_accuracy" in value:
+        raise InputError("this is a report, not a submission. Pass your solver's answers.", name)
+
+
+def _require_same(task_id: str, first: Entry, second: Entry) -> None:
+    if first.value == second.value:
+        return
+    lines = first.document.lines(first.path)[0], second.document.lines(second.path)[-1]
+    elsewhere = "" if first.document is second.document else f" of {first.document.name}"
+    message = f"{shorten(task_id)} has two different answers: here, and on line {lines[0]}{elsewhere}. Keep one."
+    raise InputError(message, second.document.name, lines[1])

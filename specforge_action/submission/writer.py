@@ -1,0 +1,18 @@
+"""Writes a submission with one answer to a line, so that diffs and annotations fall on single tasks."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from ..task import Shard, TaskSet
+from .reader import META
+
+
+def meta_for(task_set: TaskSet, shard: Shard | None) -> dict[str, Any]:
+    meta = {key: value for key, value in task_set.identity().items() if value is not None}
+    return meta | ({"shard": str(shard)} if shard else {})
+
+
+def submission_text(meta: dict[str, Any], answers: Iterable[tuple[str, Any]]) -> str:
+    lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in [(META, meta), *answers]]
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,0 +1,138 @@
+"""A task with its answer key, and a set of them."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import minicheck
+
+from .machine import Machine, Spec
+from .text import shorten
+
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
+
+@dataclass
+class Task:
+    id: str
+    shape: str
+    difficulty: str
+    seed: int | str | None
+    spec: Spec
+    property: str
+    is_violated: bool
+    reachable_states: int | None
+    counterexample: list[dict[str, Any]] | None = None
+    counterexample_length: int | None = None
+    meta: dict[str, Any] = field(default_factory=dict)
+    proof: dict[str, Any] | None = None
+    row_has_evidence: bool = False
+
+    @functools.cached_property
+    def machine(self) -> Machine:
+        return Machine(self.spec, self.property)
+
+    def build(self) -> Any:
+        """The `minicheck.Protocol`."""
+        return minicheck.protocol_from_spec(self.spec)
+
+    def blind(self) -> dict[str, Any]:
+        return {"id": self.id, "spec": self.spec, "property": self.property}
+
+    def evidence(self) -> dict[str, Any]:
+        """The `trace` or `proof` that bears the label out. Most proofs are only worked out when asked for."""
+        if self.is_violated:
+            steps = self.counterexample or []
+            unique = len(self.machine.rules_by_label) == len(self.machine.rules)
+            return {"trace": [step["label"] for step in steps[1:]] if unique else steps}
+        from .search.invariant import prove
+
+        return {"proof": self.proof or prove(self.machine)}
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "shape": self.shape,
+            "difficulty": self.difficulty,
+            "seed": self.seed,
+            "spec": self.spec,
+            "property": self.property,
+            "violated": self.is_violated,
+            "reachable_states": self.reachable_states,
+            "counterexample_length": self.counterexample_length,
+            **self.meta,
+            **(self.evidence() if self.row_has_evidence else {}),
+        }
+
+
+def content_hash(*parts: Any) -> str:
+    return hashlib.sha256(_canonical(parts).encode()).hexdigest()
+
+
+def digest_of(tasks: Sequence[Task]) -> str:
+    """Covers what a solver sees. Labels stay out: there are few enough ways to label 20 tasks to try them all."""
+    machines: dict[tuple[int, str], str] = {}
+    rows = []
+    for task in tasks:
+        key = (id(task.spec), task.property)  # identical `classic` tasks share one spec
+        if key not in machines:
+            machines[key] = content_hash(task.spec, task.property)
+        rows.append((task.id, machines[key]))
+    return content_hash(*sorted(rows))
+
+
+def summary_of(tasks: Sequence[Task]) -> dict[str, Any]:
+    violated = sum(task.is_violated for task in tasks)
+    return {
+        "n_tasks": len(tasks),
+        "n_violated": violated,
+        "n_safe": len(tasks) - violated,
+        "shapes": sorted({task.shape for task in tasks}),
+        "difficulties": sorted({task.difficulty for task in tasks}),
+        "total_states": sum(task.reachable_states or 0 for task in tasks),
+    }
+
+
+class Shard(NamedTuple):
+    number: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.total}"
+
+    def of(self, tasks: Sequence[Task]) -> list[Task]:
+        return list(tasks[self.number - 1 :: self.total])
+
+
+class TaskSet(NamedTuple):
+    """`seed` is None when it is hidden. A set read from `file` has no suite, seed or difficulty."""
+
+    tasks: list[Task]
+    digest: str
+    suite: str | None = None
+    seed: int | str | None = None
+    difficulty: str | None = None
+    file: str | None = None
+
+    def identity(self) -> dict[str, Any]:
+        return {
+            "suite": self.suite,
+            "seed": self.seed,
+            "n": len(self.tasks),
+            "difficulty": self.difficulty,
+            "digest": self.digest,
+        }
+
+    def describe(self) -> str:
+        return describe_set(self.identity(), self.file)
+
+
+def describe_set(identity: dict[str, Any], file: str | None = None) -> str:
+    size, digest = f"n = {identity['n']:,}", f"digest {identity['digest'][:12]}"
+    if identity["suite"] is None:
+        return f"tasks from {file}, {size}" if file else f"{size}, {digest}"
+    seed = f"hidden seed ({digest})" if identity["seed"] is None else f"seed {shorten(str(identity['seed']))}"
+    return f"suite {identity['suite']}, {seed}, {size}, {identity['difficulty']}"
