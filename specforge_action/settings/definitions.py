@@ -1,0 +1,170 @@
+"""Every setting: how it is read, its default, and where it applies."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Generic, Literal, TypeVar
+
+from ..limits import TASKS
+from ..suites import fresh
+from . import values
+from .values import boolean, lines, one_of, or_none, share, text, whole
+
+T = TypeVar("T")
+Spelling = Literal["input", "flag", "key"]
+
+CONFIG_FILE = "specforge.yml"
+ACTION_DEFAULTS = {"sarif-file": "specforge.sarif", "report-file": "specforge-report.json"}
+
+# "tasks" is the Action's `mode: tasks`.
+_SCORING = ("score", "run", "init")
+_JUDGING = (*_SCORING, "explain")
+_CHOOSING = (*_JUDGING, "generate", "export", "audit", "tasks")
+_EVERYWHERE: tuple[Spelling, ...] = ("input", "flag", "key")
+_LOCAL: tuple[Spelling, ...] = ("flag", "key")
+
+
+class Option(Generic[T]):
+    def __init__(
+        self,
+        parse: Callable[[str], T],
+        default: str,
+        commands: Collection[str],
+        meaning: str,
+        spellings: tuple[Spelling, ...] = _EVERYWHERE,
+    ) -> None:
+        self.parse, self.default, self.commands = parse, default, commands
+        self.meaning, self.spellings = meaning, spellings
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        self.name = attribute.replace("_", "-")
+        OPTIONS[self.name] = self
+
+    def __get__(self, settings: "Settings", owner: type) -> T:
+        if self.name not in settings.values:
+            settings.values[self.name] = self.parse(self.default)
+        value: T = settings.values[self.name]
+        return value
+
+
+def _optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
+    return lambda raw: parse(raw) if raw else None
+
+
+OPTIONS: dict[str, Option[Any]] = {}
+_path = or_none(text)
+
+
+class Settings:
+    """`typed` holds the text of each setting that was given, and `explicit` names those not from the file."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.typed: dict[str, str] = {}
+        self.explicit: set[str] = set()
+        self.file: str | None = None
+
+    # fmt: off
+    submission = Option(lines, "submission.json", ("score", "explain", "init"),
+        "The answers to score: a file, or several files or globs, one per line.")
+    suite = Option(one_of("classic", fresh.SUITE), "classic", _CHOOSING,
+        "classic or fresh-v1. classic has at most 28 machines, and most broken solvers pass it; prefer fresh-v1.")
+    seed = Option(text, "0", _CHOOSING,
+        "An integer. fresh-v1 takes any text, such as a commit hash or a secret.")
+    n = Option(whole(1, TASKS), "20", _CHOOSING,
+        "Number of tasks, 1 to 100,000.")
+    difficulty = Option(one_of(*fresh.DIFFICULTIES), "medium", _CHOOSING,
+        "easy, medium or hard; fresh-v1 adds extreme.")
+    tasks = Option(lines, "", _CHOOSING,
+        "Task files or minicheck specs to use instead of generating tasks, one file or glob per line.")
+    min_balanced_accuracy = Option(share, "0", _SCORING,
+        "The lowest score that passes, such as 0.9 or 90%.")
+    max_unreplayed_claims = Option(or_none(whole(0)), "0", _SCORING,
+        "Limit on unreplayed claims plus rejected proofs; none turns this gate off.")
+    missing_answers = Option(one_of("uncredited", "safe"), "uncredited", _JUDGING,
+        "What a task with no entry counts as: uncredited or safe.")
+    require_proofs = Option(boolean, "false", (*_JUDGING, "export"),
+        "A safe verdict earns credit only with a proof that checks.")
+    baseline = Option(text, "auto", _SCORING,
+        "What to compare with: auto (the base commit), none, a file, or git:REF on the command line.")
+    require_baseline = Option(boolean, "false", _SCORING,
+        "Having nothing to compare with fails the gate.")
+    max_regression = Option(share, "0", _SCORING,
+        "The drop in balanced accuracy that is tolerated, such as 0.05 or 5%.")
+    max_newly_failing = Option(or_none(whole(0)), "none", _SCORING,
+        "Limit on tasks that go from credited to uncredited.")
+    significance = Option(or_none(values.significance_level), "none", _SCORING,
+        "For noisy solvers: a drop fails only if the paired test gives p below this.")
+    sarif_file = Option(_path, "none", _SCORING,
+        "Where to write the SARIF log; none turns it off.")
+    report_file = Option(_path, "none", _SCORING,
+        "Where to write the JSON report; none turns it off.")
+    junit_file = Option(_path, "none", _SCORING,
+        "Where to write JUnit XML.")
+    summary_file = Option(_path, "none", _SCORING,
+        "Where to write a copy of the Markdown summary.")
+    comment = Option(one_of("never", "on-failure", "always"), "never", _SCORING,
+        "When to comment on the pull request: never, on-failure or always.")
+    name = Option(text, "", _SCORING,
+        "Tells matrix jobs' comments and reports apart. Unset, it is the submission's path, suite and difficulty.")
+    hide_seed = Option(boolean, "false", _CHOOSING,
+        "Keeps the seed out of every output; the task-set digest stands for it. Not with classic.")
+    shard = Option(_optional(values.shard), "", ("run", "export", "tasks"),
+        "I/K takes every Kth task, starting with the Ith. As an input, it goes with mode: tasks.", ("input", "flag"))
+    config = Option(_path, CONFIG_FILE, [command for command in _CHOOSING if command != "init"],
+        "The settings file, which is optional unless named; none reads no file.", ("input", "flag"))
+    github_token = Option(text, "", ("score", "tasks"),
+        "Reads the base commit and writes the comment. Unset, it is the job's token.", ("input",))
+    mode = Option(one_of("score", "tasks"), "score", ("score", "tasks"),
+        "score, or tasks to write blind tasks for your solver.", ("input",))
+    tasks_file = Option(text, "specforge-tasks.jsonl", ("tasks",),
+        "Where mode: tasks writes the blind tasks.", ("input", "key"))
+    timeout = Option(_optional(values.seconds), "", ("run",),
+        "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs.", _LOCAL)
+    memory = Option(_optional(values.mebibytes), "", ("run",),
+        "Memory for each run of a program, in MiB or as 2G. Linux only.", _LOCAL)
+    jobs = Option(whole(1, 1024), "1", ("run",),
+        "Tasks to solve at once.", _LOCAL)
+    env = Option(lines, "", ("run",),
+        "The name of an environment variable to pass on to the program. Repeat it for more.", ("flag",))
+    allow_network = Option(boolean, "false", ("run",),
+        "Lets the program use the network.", ("flag",))
+    endpoint = Option(text, "", ("run",),
+        "For llm: the address of an OpenAI-compatible server, such as http://127.0.0.1:8080/v1.", ("flag",))
+    api_key_env = Option(text, "OPENAI_API_KEY", ("run",),
+        "For llm: the environment variable that holds the key.", ("flag",))
+    model = Option(text, "", ("run",),
+        "For llm: the model's name.", _LOCAL)
+    attempts = Option(whole(1, 100), "1", ("run",),
+        "For llm: tries for each task, with the checker's reason after each that fails.", _LOCAL)
+    max_tokens = Option(_optional(whole(1, 10_000_000)), "", ("run",),
+        "For llm: the most tokens in a reply. Unset, the server decides.", _LOCAL)
+    temperature = Option(_optional(values.number), "", ("run",),
+        "For llm: the sampling temperature. Unset, the server decides.", _LOCAL)
+    # fmt: on
+
+    def report_paths(self) -> list[str]:
+        return [path for path in (self.sarif_file, self.report_file, self.junit_file, self.summary_file) if path]
+
+    def gave(self, name: str) -> bool:
+        return name in self.typed
+
+
+TASK_SET_NAMES = ("suite", "seed", "n", "difficulty")
+OUTPUTS = {
+    "passed": "true if every gate passed, otherwise false.",
+    "balanced-accuracy": "The mean of the credited shares of violated and of safe tasks.",
+    "accuracy": "The credited share of all tasks.",
+    "accuracy-ignoring-replay": "The share of right verdicts, whatever their evidence.",
+    "valid-counterexamples": "Traces that replay.",
+    "unreplayed-claims": "Claims of a violation whose trace is missing or doesn't replay.",
+    "valid-proofs": "Proofs that check.",
+    "rejected-proofs": "Proofs that were shown wrong or unreadable.",
+    "unanswered": "Tasks with no usable verdict.",
+    "uncredited": "Tasks that earned nothing.",
+    "baseline-balanced-accuracy": "The baseline's score; empty with no comparison.",
+    "delta": "This score minus the baseline's; empty with no comparison.",
+    "newly-failing": "Tasks that lost their credit; empty with no comparison.",
+    "task-set-digest": "SHA-256 that identifies the tasks.",
+    "sarif-file": "The SARIF log's path, relative to the workspace.",
+    "report-file": "The JSON report's path, relative to the workspace.",
+    "tasks-file": "With mode: tasks, the blind tasks' path, relative to the workspace.",
+}

@@ -1,0 +1,68 @@
+"""What a change to the settings file does to the gate."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ..suites import fresh
+from ..text import shorten
+from .definitions import OPTIONS, Settings
+from .resolve import Typed, apply
+
+
+class Change(NamedTuple):
+    setting: str
+    before: str
+    after: str
+    loosening: str  # how it loosens the gate; empty if it doesn't
+
+
+def _limit_raised(old: int | None, new: int | None) -> bool:
+    return old is not None and (new is None or new > old)
+
+
+def _always(old: Any, new: Any) -> bool:
+    return True
+
+
+_LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
+    "min-balanced-accuracy": ("a lower threshold", lambda old, new: new < old),
+    "max-regression": ("a wider tolerance", lambda old, new: new > old),
+    "max-unreplayed-claims": ("a wider tolerance", _limit_raised),
+    "max-newly-failing": ("a wider tolerance", _limit_raised),
+    "significance": ("more drops are excused", lambda old, new: new is not None and (old is None or new < old)),
+    "n": ("fewer tasks", lambda old, new: new < old),
+    "difficulty": ("easier tasks", lambda old, new: fresh.DIFFICULTIES.index(new) < fresh.DIFFICULTIES.index(old)),
+    "suite": ("an easier suite", lambda old, new: new == "classic"),
+    "seed": ("another seed", _always),
+    "tasks": ("other tasks", lambda old, new: not old or not set(old) <= set(new)),
+    "submission": ("another file is scored", _always),
+    "missing-answers": ("silence earns credit", lambda old, new: new == "safe"),
+    "require-proofs": ("proofs are no longer required", lambda old, new: old),
+    "require-baseline": ("a baseline is no longer required", lambda old, new: old),
+    "baseline": ("another baseline", lambda old, new: new.lower() != "auto"),
+    "hide-seed": ("the seed is no longer hidden", lambda old, new: old),
+    "attempts": ("more attempts", lambda old, new: new > old),
+    "timeout": ("more time", lambda old, new: old is not None and (new is None or new > old)),
+}
+
+
+def _settings(file: Mapping[str, Typed]) -> Settings:
+    settings = Settings()
+    for name, typed in file.items():
+        apply(settings, name, typed)
+    return settings
+
+
+def changes(base_file: Mapping[str, Typed], head_file: Mapping[str, Typed], hide_seed: bool) -> list[Change]:
+    base, head = _settings(base_file), _settings(head_file)
+    found = []
+    for name, option in OPTIONS.items():
+        old, new = option.__get__(base, Settings), option.__get__(head, Settings)
+        if old == new:
+            continue
+        shown = [shorten(side.typed.get(name, option.default or "unset").replace("\n", ", ")) for side in (base, head)]
+        if name == "seed" and (hide_seed or base.hide_seed):
+            shown = ["(hidden)", "(hidden)"]
+        how, loosens = _LOOSENINGS.get(name, ("", _always))
+        found.append(Change(name, shown[0], shown[1], how if loosens(old, new) else ""))
+    return found

@@ -1,0 +1,138 @@
+"""Combines inputs or flags, the settings file and the defaults, and refuses what doesn't make sense."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..data import Repeated
+from ..errors import InputError
+from ..files import read_bytes
+from ..limits import DIGITS, SETTINGS_BYTES
+from ..suites import fresh
+from ..text import did_you_mean, show
+from . import values
+from .definitions import ACTION_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings
+
+_SECRETS = ("seed", "github-token")
+
+
+class Typed(NamedTuple):
+    text: str
+    file: str | None = None
+    line: int | None = None
+
+
+class SettingsError(InputError):
+    """Carries the settings that could be read, so that the last run's reports can still be cleared."""
+
+    def __init__(self, cause: InputError, partial: Settings, command: str) -> None:
+        super().__init__(str(cause))
+        self.file, self.line, self.partial = cause.file, cause.line, partial
+        self.writes_reports = command in ("score", "run")
+
+
+def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
+    from ..documents.read import read_settings_document
+
+    document = read_settings_document(data, name)
+    if not document.values:
+        return {}
+    content = document.values[0]
+    if len(document.values) > 1 or not isinstance(content, dict):
+        raise InputError("it must be one YAML object, with lines such as `n: 20`.", name)
+    if isinstance(content, Repeated):
+        first, *_, last = document.lines((0, content.repeated_key))
+        raise InputError(f"{show(content.repeated_key)} is already set on line {first}. Keep one.", name, last)
+    keys = [key for key, option in OPTIONS.items() if "key" in option.spellings]
+    found = {}
+    for key, value in content.items():
+        line = document.span((0, key)).line
+        if key not in keys:
+            spelling = f"the flag --{key}" if key in OPTIONS and "flag" in OPTIONS[key].spellings else "an input"
+            problem = f"{key} can't be set in a file. Give it as {spelling}"
+            raise InputError(
+                f"{problem if key in OPTIONS else f'unknown setting {show(key)}{did_you_mean(key, keys)}'}.", name, line
+            )
+        if OPTIONS[key].parse is values.lines and isinstance(value, list) and all(isinstance(v, str) for v in value):
+            value = "\n".join(value)
+        if not isinstance(value, str):
+            raise InputError(f"{key} takes a single value, not {show(value)}.", name, line)
+        if value.strip():
+            found[key] = Typed(value.strip(), name, line)
+    return found
+
+
+def apply(settings: Settings, name: str, typed: Typed) -> None:
+    try:
+        settings.values[name] = OPTIONS[name].parse(typed.text)
+    except ValueError as error:
+        found = "" if name in _SECRETS else f" is {show(typed.text)}, but"
+        raise InputError(f"{name}{found} must be {error}.", typed.file, typed.line) from None
+    settings.typed[name] = typed.text
+
+
+def resolve(
+    given: Mapping[str, str], command: str, in_action: bool = False, refused: InputError | None = None
+) -> Settings:
+    """`refused` is a problem that the caller found with what was given; it is raised like our own."""
+    settings = Settings()
+    if in_action and command == "score":
+        settings.values.update(ACTION_DEFAULTS)
+    if command == "init":
+        settings.values["suite"] = fresh.SUITE
+    explicit = {name: Typed(text.strip()) for name, text in given.items() if text.strip()}
+    settings.explicit = set(explicit)
+    problems = [*([refused] if refused else []), *_apply_all(settings, explicit)]
+    try:
+        from_file = _from_file(settings) if command in OPTIONS["config"].commands else {}
+    except InputError as error:
+        problems.append(error)
+        from_file = {}
+    if "tasks" in explicit:  # it replaces the file's whole choice of tasks
+        from_file = {name: typed for name, typed in from_file.items() if name not in TASK_SET_NAMES}
+    problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})
+    problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
+    if not problems and (conflict := _conflict(settings, command)):
+        problems.append(InputError(conflict))
+    if problems:
+        raise SettingsError(problems[0], settings, command)
+    return settings
+
+
+def _apply_all(settings: Settings, given: Mapping[str, Typed]) -> list[InputError]:
+    problems = []
+    for name, typed in given.items():
+        try:
+            apply(settings, name, typed)
+        except InputError as error:
+            problems.append(error)
+    return problems
+
+
+def _from_file(settings: Settings) -> dict[str, Typed]:
+    path = settings.config
+    if path and not settings.gave("config") and not os.path.exists(path):
+        if os.path.exists(misnamed := path.replace(".yml", ".yaml")):
+            raise InputError(f"settings are read from {path}. Rename this file, or name it in `config`.", misnamed)
+        return {}
+    settings.file = path
+    return read_settings_file(read_bytes(path, SETTINGS_BYTES), path) if path else {}
+
+
+def _conflict(settings: Settings, command: str) -> str | None:
+    if settings.tasks:
+        if chosen := [name for name in TASK_SET_NAMES if settings.gave(name)]:
+            return f"tasks and {chosen[0]} conflict: tasks come from a file or from a seed. Remove one of them."
+    elif settings.suite == "classic":
+        if settings.hide_seed:
+            return "hide-seed conflicts with suite classic, whose task ids hold the seed. Use suite fresh-v1."
+        if settings.difficulty == "extreme":
+            return "difficulty extreme conflicts with suite classic. Use suite fresh-v1, or difficulty hard."
+        if not re.fullmatch(f"[+-]?[0-9]{{1,{DIGITS - 1}}}", settings.seed):
+            return f"seed is {show(settings.seed)}, but suite classic needs an integer. fresh-v1 takes any text."
+    elif settings.hide_seed and not settings.gave("seed"):
+        return "hide-seed is on, but the seed is empty. Set it; a fork's pull request can't read secrets."
+    if command in OPTIONS["baseline"].commands and settings.require_baseline and settings.baseline.lower() == "none":
+        return "require-baseline conflicts with baseline: none. Remove one of them."
+    return None

@@ -1,0 +1,191 @@
+"""Tasks from files: what `generate` and `export` write, bare rows, and minicheck specs. No label is trusted."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from ..data import KeyPath, Repeated
+from ..documents.document import Document
+from ..documents.read import read_document
+from ..errors import InputError, Notice
+from ..evidence.proof import check_proof
+from ..evidence.replay import replay
+from ..files import expand, read_bytes
+from ..limits import SEARCH_STATES, TASKS
+from ..machine import Machine, matches
+from ..search.packed import StateSpace
+from ..search.settle import Settled, settle
+from ..task import Task
+from ..text import did_you_mean, listing, shorten, show
+from .fresh import FRESH_ID
+from .spec_check import SpecProblem, check_spec, oddities
+
+_ROW_KEYS = {
+    *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),
+    *("reachable_states", "counterexample_length", "trace", "proof"),
+}
+_MOST_WARNINGS = 20
+
+
+class _Row(NamedTuple):
+    values: dict[str, Any]
+    document: Document
+    path: KeyPath
+    spec_path: KeyPath
+
+    def error(self, message: str, *where: str | int) -> InputError:
+        return InputError(f"{message}.", self.document.name, self.document.span((*self.path, *where)).line)
+
+
+def load_tasks(patterns: Iterable[str]) -> tuple[list[Task], list[Notice]]:
+    return read_tasks((path, read_bytes(path)) for path in expand(patterns))
+
+
+def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[Notice]]:
+    rows: list[_Row] = []
+    for name, data in contents:
+        found = list(_rows(read_document(data, name)))
+        if not found:
+            raise InputError("it holds no tasks. Give rows with id, spec and property, or a minicheck spec.", name)
+        rows += found
+        if len(rows) > TASKS:
+            raise InputError(f"it holds more than the limit of {TASKS:,} tasks.", name)
+    labeller = _Labeller()
+    tasks: dict[str, Task] = {}
+    for row in rows:
+        task = labeller.task(row)
+        if tasks.setdefault(task.id, task) is not task:
+            raise row.error(f"the id {show(task.id)} is used twice. Give each task its own")
+    warnings = list(dict.fromkeys(labeller.warnings))
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [Notice("warning", f"{len(warnings) - _MOST_WARNINGS:,} more about the tasks.")]
+    return list(tasks.values()), warnings
+
+
+def _rows(document: Document) -> Iterator[_Row]:
+    items: list[tuple[KeyPath, Any]] = []
+    for index, value in enumerate(document.values):
+        path: KeyPath = (index,)
+        if type(value) is dict and isinstance(value.get("tasks"), list):
+            path, value = (index, "tasks"), value["tasks"]
+        items += [((*path, at), item) for at, item in enumerate(value)] if isinstance(value, list) else [(path, value)]
+    for path, item in items:
+        row = _Row(item, document, path, (*path, "spec"))
+        if isinstance(item, Repeated):
+            raise row.error(f"{show(item.repeated_key)} is given twice", item.repeated_key)
+        if isinstance(item, dict) and "spec" in item:
+            yield row
+        elif isinstance(item, dict) and item.keys() & {"fields", "transitions"}:
+            row = row._replace(spec_path=path)
+            _check(row, item)
+            named = len(items) > 1 and isinstance(item.get("name"), str)
+            model = item["name"] if named else PurePath(document.name).stem
+            for name in item["invariants"]:
+                yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
+        else:
+            raise row.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(item)}")
+
+
+def _check(row: _Row, spec: Any) -> None:
+    try:
+        check_spec(spec)
+    except SpecProblem as problem:
+        raise InputError(
+            f"{problem}.", row.document.name, row.document.span(row.spec_path + problem.where).line
+        ) from None
+
+
+class _Labeller:
+    """Identical machines are compiled and searched once."""
+
+    def __init__(self) -> None:
+        self.warnings: list[Notice] = []
+        self._machines: dict[tuple[str, str], Machine] = {}
+        self._settled: dict[Machine, Settled] = {}
+
+    def task(self, row: _Row) -> Task:
+        values = row.values
+        task_id, stated = values.get("id"), values.get("violated")
+        if type(task_id) not in (str, int) or task_id in ("", "id", "_meta", "violated", "reply", "spec"):
+            raise row.error(f'a task needs an "id" of its own, but it is {show(task_id)}', "id")
+        if stated is not None and not isinstance(stated, bool):
+            raise row.error(f'"violated" is {show(stated)}. Make it true or false, or leave it out', "violated")
+        machine = self._machine(row)
+        from_evidence = self._from_evidence(row, machine)
+        violated, trace, states, obstacle = from_evidence or self._search(row, machine)
+        if violated is None:
+            fix = "Add a `trace` or a `proof` to its row, or make the model smaller"
+            raise row.error(f"task {shorten(str(task_id))} can't be settled, because {obstacle}. {fix}")
+        if stated is not None and stated != violated:
+            words = {True: "violated", False: "safe"}
+            message = f"task {shorten(str(task_id))} is labelled {words[stated]}, but it is {words[violated]}"
+            raise row.error(f"{message}. Correct the label, or leave it out", "violated")
+        shape = _text(values.get("shape")) or _text(machine.spec.get("name")) or "custom"
+        seed = values.get("seed") if isinstance(values.get("seed"), int | str) else None
+        task = Task(
+            *(str(task_id), shape, _text(values.get("difficulty")) or "custom", seed),
+            *(machine.spec, machine.property_name, violated, states or None),
+            counterexample=trace,
+            counterexample_length=len(trace) - 1 if trace else None,
+            meta={key: item for key, item in values.items() if key not in _ROW_KEYS and isinstance(item, str | int)},
+            proof=values.get("proof") if from_evidence and not violated else None,
+            row_has_evidence=from_evidence is not None,
+        )
+        task.machine = machine
+        return task
+
+    def _warn(self, row: _Row, path: KeyPath, message: str) -> None:
+        name = row.document.name
+        self.warnings.append(Notice("warning", f"{name}, line {row.document.span(path).line}: {message}.", name))
+
+    def _machine(self, row: _Row) -> Machine:
+        spec, name = row.values["spec"], row.values.get("property")
+        _check(row, spec)
+        invariants = spec["invariants"]
+        if name is None and len(invariants) == 1:
+            name = next(iter(invariants))
+        if not isinstance(name, str) or name not in invariants:
+            known = did_you_mean(name, invariants) or f" ({listing(map(shorten, invariants))})"
+            raise row.error(f'"property" is {show(name)}, but must name an invariant of the spec{known}', "property")
+        key = (json.dumps(spec), name)
+        if key not in self._machines:
+            self._machines[key] = Machine(spec, name)
+            for where, message in oddities(self._machines[key]) if _is_users_own(row) else ():
+                self._warn(row, row.spec_path + where, message)
+        return self._machines[key]
+
+    def _from_evidence(self, row: _Row, machine: Machine) -> Settled | None:
+        for key, checker in (("trace", replay), ("proof", check_proof)):
+            check = checker(machine, row.values.get(key))
+            if check.valid:
+                trace = [{"label": label, "state": machine.named(state)} for label, state in check.steps]
+                return Settled(key == "trace", trace or None, 0)
+            if check.status != "missing":
+                self._warn(row, (*row.path, key), f"this {key} doesn't check, so a search decides: {check.reason}")
+        return None
+
+    def _search(self, row: _Row, machine: Machine) -> Settled:
+        if machine not in self._settled:
+            self._settled[machine] = found = settle(machine)
+            if found.violated is not None and found.reachable_states < SEARCH_STATES // 10 and _is_users_own(row):
+                self._warn_of_idle_rules(row, machine)
+        return self._settled[machine]
+
+    def _warn_of_idle_rules(self, row: _Row, machine: Machine) -> None:
+        space = StateSpace(machine, SEARCH_STATES // 10)
+        states = list(map(space.packed.unpack, space.states)) if space.exhaustive else None
+        for index, rule in enumerate(machine.rules if states else ()):
+            possible = all(value in machine.codes[field] for field, value in rule.guards)
+            if possible and not any(matches(rule.guards, state) for state in states or ()):
+                message = f"rule {shorten(rule.label)} can never fire: no reachable state meets its guard"
+                self._warn(row, (*row.spec_path, "transitions", index), message)
+
+
+def _is_users_own(row: _Row) -> bool:
+    """Generated tasks have idle rules by design, and nobody can act on a warning about them."""
+    return not FRESH_ID.fullmatch(str(row.values.get("id")))
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
