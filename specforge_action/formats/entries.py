@@ -1,0 +1,41 @@
+"""Submission entries for what a checker found."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..evidence.check import Step
+from ..machine import Machine, matches
+
+Entry = dict[str, Any]
+
+LEAVES_BOUND = "undetermined: a rule leaves the integer bound before any violation"
+_MOST_VALUES = 100
+
+
+def unanswered(cause_and_detail: str) -> Entry:
+    """Reports group by the words before the first colon."""
+    return {"violated": "unknown", "error": cause_and_detail}
+
+
+def violation(machine: Machine, steps: Sequence[Step]) -> Entry:
+    """Short traces are written as states, which specforge reads too. Long ones are far smaller as labels."""
+    if len(steps) * len(machine.fields) > _MOST_VALUES and len(machine.rules_by_label) == len(machine.rules):
+        return {"violated": True, "trace": [label for label, _ in steps[1:]]}
+    return {"violated": True, "trace": [{"label": label, "state": machine.named(state)} for label, state in steps]}
+
+
+def follow(machine: Machine, numbers: Iterable[int]) -> Entry:
+    """Takes each numbered rule that can fire, up to the first bad state. A run that has none stays a false claim."""
+    state = machine.initial
+    steps: list[Step] = [(None, state)]
+    met_bound = False
+    for number in [*numbers, len(machine.rules)]:
+        if machine.is_bad(state):
+            return violation(machine, steps)
+        enabled = {index: rule for index, rule in enumerate(machine.rules) if matches(rule.guards, state)}
+        escaping = {index for index, rule in enabled.items() if rule.escaped_field(rule.apply(state)) is not None}
+        met_bound = met_bound or bool(escaping)
+        if number in enabled and number not in escaping and (after := enabled[number].apply(state)) != state:
+            state = after
+            steps.append((enabled[number].label, state))
+    return unanswered(LEAVES_BOUND) if met_bound else violation(machine, steps)

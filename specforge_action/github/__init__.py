@@ -1,0 +1,1 @@
+"""GitHub: the runner's files and variables, and the REST API."""

@@ -1,0 +1,131 @@
+"""Writes a result everywhere that it goes, and clears what an earlier run left."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+
+from . import console
+from .baseline import baseline_files
+from .errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError, Notice
+from .files import expand, refuse_overwrite, remove, same_file, write_atomically
+from .github import runner
+from .report.json_report import build_report, report_text
+from .report.result import Result
+from .settings.definitions import CONFIG_FILE, Settings
+
+
+def input_files(settings: Settings) -> list[str]:
+    return [*expand(settings.tasks), *baseline_files(settings), settings.config or CONFIG_FILE]
+
+
+def clear_reports(settings: Settings) -> None:
+    """After a failure, as far as it is safe and possible."""
+    inputs = [*input_files(settings), *expand(settings.submission)]
+    for path in settings.report_paths():
+        if not any(same_file(path, other) for other in inputs):
+            with contextlib.suppress(InputError):
+                remove(path)
+
+
+@contextlib.contextmanager
+def fresh_reports(settings: Settings, saved_answers: Sequence[str] = ()) -> Iterator[None]:
+    """A report exists afterwards only if this run finished and wrote it."""
+    reports = settings.report_paths()
+    refuse_overwrite([*saved_answers, *reports], input_files(settings))
+    refuse_overwrite(reports, expand(settings.submission))
+    try:
+        for path in reports:
+            remove(path)
+        yield
+    except BaseException:
+        clear_reports(settings)
+        raise
+
+
+def announce(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        if runner.in_actions():
+            from .report.annotations import annotation
+
+            console.err(annotation(notice.level, notice.message, title="specforge", file=notice.file), is_command=True)
+        else:
+            console.err(f"{notice.level}: {notice.message}")
+
+
+def publish(settings: Settings, result: Result, token: str, as_json: bool) -> int:
+    report = build_report(result)
+    text = report_text(report) if as_json or settings.report_file else ""
+    if settings.report_file:
+        write_atomically(settings.report_file, text)
+    _write_files(settings, result)
+    if as_json:
+        console.out(text)
+    else:
+        from .report.terminal import render_terminal
+
+        console.out(render_terminal(report, console.wants_colour()))
+        if hint := result.explain_hint:
+            console.err(f"To follow one task step by step: {hint}")
+    if runner.in_actions():
+        _tell_github(settings, result, token, as_json)
+    else:
+        announce(result.context.notices)
+        if "comment" in settings.explicit and settings.comment != "never":
+            announce([Notice("notice", "No comment was written: this is not a GitHub Actions run.")])
+    return EXIT_PASSED if result.passed else EXIT_GATE_FAILED
+
+
+def _write_files(settings: Settings, result: Result) -> None:
+    if settings.sarif_file:
+        from .report.sarif import render_sarif
+
+        write_atomically(settings.sarif_file, render_sarif(result))
+    if settings.junit_file:
+        from .report.junit import render_junit
+
+        write_atomically(settings.junit_file, render_junit(result))
+    if settings.summary_file:
+        from .report.summary import render_summary
+
+        write_atomically(settings.summary_file, render_summary(result))
+
+
+def _tell_github(settings: Settings, result: Result, token: str, as_json: bool) -> None:
+    from .report.annotations import render_annotations
+    from .report.summary import COMMENT_BYTES, render_summary
+
+    for line in render_annotations(result):
+        if as_json:  # stdout holds the report alone; the runner reads both streams
+            console.err(line, is_command=True)
+        else:
+            console.out(line)
+    runner.write_summary(render_summary(result))
+    if settings.comment != "never":
+        from .github.comment import post_comment
+
+        only_refresh = settings.comment == "on-failure" and result.passed
+        problem = post_comment(token, result.context.name, render_summary(result, COMMENT_BYTES), only_refresh)
+        announce([problem] if problem else [])
+    runner.write_outputs(_outputs(settings, result))
+
+
+def _outputs(settings: Settings, result: Result) -> dict[str, str]:
+    score, comparison = result.score, result.comparison
+    outputs = {
+        "passed": "true" if result.passed else "false",
+        "balanced-accuracy": float(score.balanced_accuracy),
+        "accuracy": float(score.accuracy),
+        "accuracy-ignoring-replay": float(score.accuracy_ignoring_replay),
+        "valid-counterexamples": score.true_positives,
+        "unreplayed-claims": score.unreplayed_claims,
+        "valid-proofs": score.valid_proofs,
+        "rejected-proofs": score.rejected_proofs,
+        "unanswered": score.unanswered,
+        "uncredited": len(score.uncredited),
+        "baseline-balanced-accuracy": float(comparison.base.balanced_accuracy) if comparison else "",
+        "delta": float(comparison.delta) if comparison else "",
+        "newly-failing": len(comparison.newly_failing) if comparison else "",
+        "task-set-digest": result.task_set.digest,
+        "sarif-file": runner.workspace_path(settings.sarif_file),
+        "report-file": runner.workspace_path(settings.report_file),
+    }
+    return {name: str(value) for name, value in outputs.items()}

@@ -1,0 +1,1 @@
+"""From a result to text: terminal, Markdown, SARIF, JUnit, JSON and annotations. No I/O."""

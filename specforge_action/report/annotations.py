@@ -1,0 +1,49 @@
+"""Workflow commands, which annotate a pull request and need no permission."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..scoring.outcomes import UNCREDITED
+from ..text import count, for_log, shorten
+from .result import Result
+
+_PER_LEVEL = 10  # GitHub shows no more for one step
+
+
+def annotation(level: str, message: str, **properties: object) -> str:
+    def escaped(value: object) -> str:
+        return for_log(shorten(str(value), 2000)).replace("%", "%25")
+
+    written = [
+        f"{key}={escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items() if value
+    ]
+    return f"::{level}{' ' if written else ''}{','.join(written)}::{escaped(message)}"
+
+
+def render_annotations(result: Result) -> Iterator[str]:
+    used: Counter[str] = Counter()
+    if not result.passed:
+        used["error"] += 1
+        yield annotation("error", result.reason, title="specforge: the gate failed")
+    for notice in result.context.notices:
+        used[notice.level] += 1
+        yield annotation(notice.level, notice.message, title="specforge", file=notice.file)
+    left_out = 0
+    for finding in result.findings:
+        if used[finding.level] >= _PER_LEVEL:
+            left_out += 1
+            continue
+        used[finding.level] += 1
+        judgement, place = finding.judgement, result.place(finding.judgement)
+        position: dict[str, object] = {}
+        if place:
+            span = place.span
+            position = {"file": place.path, "line": span.line, "endLine": span.end_line}
+            if span.line == span.end_line:  # GitHub drops columns that cross lines
+                position |= {"col": span.column, "endColumn": span.end_column}
+        message = f"{shorten(judgement.task.id)}: {judgement.reason}"
+        yield annotation(finding.level, message, **position, title=UNCREDITED[judgement.outcome].title)
+    if left_out:
+        yield annotation(
+            "notice", f"{count(left_out, 'more uncredited task')}: see the job summary.", title="specforge"
+        )

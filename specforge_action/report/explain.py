@@ -1,0 +1,59 @@
+"""One task, the submitted answer step by step, and where it breaks."""
+
+from collections.abc import Iterator
+
+from ..evidence.check import Check
+from ..evidence.replay import replay
+from ..formats.prompt import describe_rule
+from ..machine import Machine
+from ..scoring.outcomes import UNCREDITED, Judgement
+from ..task import Task
+from ..text import count, for_log, shorten
+from .steps import step_rows
+
+_MOST_STEPS, _MOST_RULES, _MOST_FIELDS = 300, 500, 100
+
+
+def render_explanation(task: Task, judgement: Judgement | None, source: str) -> str:
+    return "\n".join(for_log(shorten(line, 4000)) for line in _lines(task, judgement, source))
+
+
+def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str]:
+    machine = task.machine
+    yield f"Task {shorten(task.id)} ({shorten(task.shape)}, {shorten(task.difficulty)})"
+    yield f"Property: {machine.describe_property()}"
+    yield f"Initial state: {machine.describe_state(machine.initial, _MOST_FIELDS)}"
+    yield from ("", "Rules:", *(f"  {describe_rule(machine, rule)}" for rule in machine.rules[:_MOST_RULES]))
+    if len(machine.rules) > _MOST_RULES:
+        yield f"  and {len(machine.rules) - _MOST_RULES:,} more"
+    yield ""
+    if task.is_violated:
+        yield f"The task is violated, in {count(task.counterexample_length or 0, 'step')}."
+        if not (judgement and judgement.credited):
+            yield from _steps(machine, replay(machine, task.counterexample))
+    else:
+        yield "The task is safe" + (
+            f": {count(task.reachable_states, 'reachable state')}." if task.reachable_states else "."
+        )
+    yield ""
+    if judgement is None:
+        yield "No submission was found. Name one after the task id to follow its answer."
+        return
+    answer, check = judgement.answer, judgement.check
+    yield f"Answer in {source}: {({True: 'violated', False: 'safe', None: 'no verdict'})[answer.violated]}"
+    if check:
+        yield from _steps(machine, replay(machine, answer.trace) if answer.violated else check)
+    yield ""
+    yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome}): {judgement.reason}"
+    if not judgement.credited:
+        yield UNCREDITED[judgement.outcome].advice
+
+
+def _steps(machine: Machine, check: Check) -> Iterator[str]:
+    rows = step_rows(machine, check, _MOST_STEPS, _MOST_FIELDS)
+    if rows and rows[0].number:
+        yield f"  ({count(rows[0].number, 'earlier step')} left out)"
+    width = min(32, max((len(row.rule) for row in rows), default=0))
+    for row in rows:
+        mark = "" if row.ok else "   <-- breaks here"
+        yield f"  step {row.number:<3} {row.rule:<{width}}  {row.change.replace('→', '->')}{mark}"

@@ -1,0 +1,113 @@
+"""The JSON report. Keys are only ever added, so that old readers keep working."""
+
+import json
+import sys
+from typing import Any
+
+import minicheck
+
+from ..about import NAME, VERSION
+from ..scoring.comparison import NoComparison
+from ..scoring.outcomes import Judgement
+from ..scoring.statistics import interval
+from .result import Result
+
+SCHEMA_VERSION = 1
+
+
+def trace_summary(trace: Any, valid: bool, reason: str, states: int) -> dict[str, Any]:
+    return {"supplied": trace is not None, "valid": valid, **({"length": states} if valid else {"reason": reason})}
+
+
+def _row(judgement: Judgement) -> dict[str, Any]:
+    task, answer, outcome, check = judgement
+    detected, reason = outcome == "true_positive", judgement.reason
+    if answer.violated and check:
+        trace = trace_summary(answer.trace, detected, reason, check.length)
+    else:
+        trace = trace_summary(None, False, "no violation was claimed", 0)
+    return {
+        "id": task.id,
+        "shape": task.shape,
+        "difficulty": task.difficulty,
+        "predicted_violated": answer.violated,
+        "credited_detection": detected,
+        "outcome": outcome,
+        "trace": trace,
+        "credited": judgement.credited,
+        "reason": reason,
+    }
+
+
+def _versions() -> dict[str, str]:
+    versions = {NAME: VERSION, "minicheck": minicheck.__version__, "python": sys.version.split()[0]}
+    return versions | ({"z3": sys.modules["z3"].get_version_string()} if "z3" in sys.modules else {})
+
+
+def _comparison(result: Result) -> dict[str, Any]:
+    baseline = result.baseline
+    if isinstance(baseline, NoComparison):
+        return {"baseline_status": baseline.status}
+    return {
+        "baseline_status": "compared",
+        "baseline": {
+            "source": baseline.source,
+            "balanced_accuracy": float(baseline.base.balanced_accuracy),
+            "delta": float(baseline.delta),
+            "newly_failing": [each.task.id for each in baseline.newly_failing],
+            "newly_passing": [each.task.id for each in baseline.newly_passing],
+            "p_value": float(baseline.p_value),
+        },
+    }
+
+
+def build_report(result: Result) -> dict[str, Any]:
+    score, context = result.score, result.context
+    safe = score.n - score.violated
+    optional = {
+        "shard": context.shard and str(context.shard),
+        "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
+        "solver": context.solver,
+    }
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "name": context.name,
+        "passed": result.passed,
+        "reason": result.reason,
+        "gates": [{"name": gate.name, "passed": gate.passed, "message": gate.message} for gate in result.gates],
+        "n_tasks": score.n,
+        "balanced_accuracy": float(score.balanced_accuracy),
+        "balanced_accuracy_interval": list(interval(score.classes)),
+        "accuracy": float(score.accuracy),
+        "recall_violated": score.true_positives / score.violated if score.violated else None,
+        "recall_safe": score.true_negatives / safe if safe else None,
+        "true_positives": score.true_positives,
+        "false_positives": score.outcomes["false_positive"],
+        "false_negatives": score.violated - score.true_positives,
+        "true_negatives": score.true_negatives,
+        "valid_counterexamples": score.true_positives,
+        "unreplayed_claims": score.unreplayed_claims,
+        "detections_claimed": score.true_positives + score.unreplayed_claims,
+        "accuracy_ignoring_replay": float(score.accuracy_ignoring_replay),
+        "trivial_always_safe_accuracy": safe / max(1, score.n),
+        "unanswered": score.unanswered,
+        "unanswered_by_cause": score.unanswered_by_cause(),
+        "require_proofs": context.require_proofs,
+        "valid_proofs": score.valid_proofs,
+        "rejected_proofs": score.rejected_proofs,
+        "task_set": result.task_set.identity(),
+        "submission_sha256": result.submission.sha256 if result.submission else None,
+        "versions": _versions(),
+        **_comparison(result),
+        **{key: value for key, value in optional.items() if value is not None},
+        "settings_changes": [change._asdict() for change in context.changes],
+        "notices": [{"level": notice.level, "message": notice.message} for notice in context.notices],
+        "by_shape": score.by_shape(),
+        "per_task": list(map(_row, score.judgements)),
+    }
+
+
+def report_text(report: dict[str, Any]) -> str:
+    """A key to a line. The runner would obey `##[` anywhere in a log, so it is written as an escape."""
+    lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in report.items())
+    return f"{{\n{lines}\n}}\n".replace("##[", "#\\u0023[")

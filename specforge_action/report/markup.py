@@ -1,0 +1,52 @@
+"""Markdown and Mermaid in which users' text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ..text import printable
+from .steps import StepRow
+
+# An underscore inside a word starts no emphasis, and ids are full of them.
+_ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
+# A zero-width space keeps GitHub from making a mention, a reference or an emoji.
+_AUTOMATIC = re.compile(r"(@|#(?=\d)|:(?=[\w+-]+:))")
+
+
+def escape(text: str) -> str:
+    text = _AUTOMATIC.sub("\\1\u200b", _ACTIVE.sub(r"\\\g<0>", printable(text)))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def code(text: str) -> str:
+    return f"`{text}`" if re.fullmatch(r"[\w./+-]+", text) else f"<code>{escape(text)}</code>"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def fenced(language: str, body: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def folded(title: str, body: str) -> str:
+    return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
+
+
+def _label(text: str) -> str:
+    return re.sub(r"[^\w =:,→.()-]", lambda match: f"#{ord(match[0])};", text) or "?"
+
+
+def diagram(rows: Sequence[StepRow]) -> str:
+    lines = ["flowchart LR"]
+    for index, row in enumerate(rows):
+        parts = row.change.split(", ")
+        shown = parts if len(parts) <= 4 else [*parts[:3], "..."]
+        lines.append(f'  s{index}["{"<br>".join(_label(part) for part in shown)}"]')
+        if index:
+            lines.append(
+                f'  s{index - 1} {"-->" if row.ok else "-.->"}|"{_label(f"{row.number}: {row.rule}")}"| s{index}'
+            )
+    lines.append(f"  style s{len(rows) - 1} stroke:#cf222e,stroke-width:3px")
+    return fenced("mermaid", "\n".join(lines))

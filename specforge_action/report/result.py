@@ -1,0 +1,105 @@
+"""Everything that a report may say, and the findings that every format shares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..data import KeyPath
+from ..documents.document import Document, Span
+from ..errors import Notice
+from ..scoring.comparison import Comparison, NoComparison
+from ..scoring.gates import Gate
+from ..scoring.outcomes import UNCREDITED, Judgement
+from ..scoring.score import Score
+from ..settings.goalposts import Change
+from ..submission.reader import Submission
+from ..task import Shard, TaskSet
+
+_SEVERITY = {outcome: rank for rank, outcome in enumerate(UNCREDITED)}
+
+
+class Finding(NamedTuple):
+    judgement: Judgement
+    fails_gate: bool
+    is_new: bool | None  # None with no baseline
+
+    @property
+    def level(self) -> str:
+        return "error" if self.fails_gate else "warning"
+
+
+class Place(NamedTuple):
+    path: str  # from the repository's root, where the file is in one
+    span: Span
+    document: Document
+
+
+class Context(NamedTuple):
+    """What reports need to know beyond the score."""
+
+    name: str = ""
+    command: str = ""  # repeats the run
+    explain: Callable[[str], str] | None = None  # the command that explains a task
+    require_proofs: bool = False
+    shard: Shard | None = None
+    paths: Mapping[str, str] = {}  # a submission file's name -> its path in the repository; none if it wasn't saved
+    blob_url: str = ""
+    notices: Sequence[Notice] = ()
+    changes: Sequence[Change] = ()
+    first_attempt: Score | None = None
+    solver: Mapping[str, Any] | None = None
+
+
+class Result:
+    def __init__(
+        self,
+        task_set: TaskSet,
+        submission: Submission | None,
+        score: Score,
+        baseline: Comparison | NoComparison,
+        gates: list[Gate],
+        context: Context,
+    ) -> None:
+        self.task_set, self.submission, self.score = task_set, submission, score
+        self.baseline, self.gates, self.context = baseline, gates, context
+        self.comparison = baseline if isinstance(baseline, Comparison) else None
+        self.passed = all(gate.passed for gate in gates)
+
+    @property
+    def reason(self) -> str:
+        if not self.passed:
+            return "; ".join(gate.message for gate in self.gates if not gate.passed)
+        threshold = next(gate for gate in self.gates if gate.name == "min-balanced-accuracy")
+        return f"{self.score.n - len(self.score.uncredited):,} of {self.score.n:,} tasks credited; {threshold.message}"
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Worst first: what is new, then what fails a gate, then by outcome."""
+        blamed = {each.task.id for gate in self.gates if not gate.passed for each in gate.blamed}
+        new = {each.task.id for each in self.comparison.newly_failing} if self.comparison else None
+        findings = [
+            Finding(each, each.task.id in blamed, None if new is None else each.task.id in new)
+            for each in self.score.uncredited
+        ]
+        return sorted(findings, key=lambda f: (not f.is_new, not f.fails_gate, _SEVERITY[f.judgement.outcome]))
+
+    @property
+    def explain_hint(self) -> str | None:
+        if not self.score.uncredited or not self.context.explain:
+            return None
+        return self.context.explain(self.findings[0].judgement.task.id[:200])
+
+    def place(self, judgement: Judgement, where: KeyPath | None = None) -> Place | None:
+        """The offending part of a task's entry, or `where` within its evidence. Line 1 stands for a missing entry."""
+        if self.submission is None or not self.context.paths:
+            return None
+        entry = self.submission.entries.get(judgement.task.id)
+        if entry is None:
+            document = self.submission.files[0].document
+            return Place(self.context.paths[document.name], Span(), document)
+        path, answer, check = entry.path, judgement.answer, judgement.check
+        if answer.from_reply:
+            path = (*path, "reply")
+        elif check and check.status != "missing":
+            path = (*path, "trace" if answer.violated else "proof", *(check.where if where is None else where))
+        return Place(self.context.paths[entry.document.name], entry.document.span(path), entry.document)

@@ -1,0 +1,125 @@
+"""SARIF 2.1.0, within what GitHub's code scanning keeps."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+import attr
+import sarif_om as om
+
+from ..about import DOCS, HOME, NAME, VERSION
+from ..documents.document import Span
+from ..scoring.outcomes import UNCREDITED
+from ..task import content_hash
+from ..text import shorten
+from .line_hash import LineHashes
+from .result import Finding, Place, Result
+from .steps import step_rows
+
+MOST_RESULTS = 5000  # GitHub keeps no more
+_FLOW_STEPS, _ALL_FLOW_STEPS = 100, 30_000  # so that the file stays under 10 MB when gzipped
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_UNSAVED = "submission.json"
+
+
+def render_sarif(result: Result) -> str:
+    writer = _Writer(result)
+    results = [writer.result_for(finding) for finding in result.findings[:MOST_RESULTS]]
+    left_out = len(result.findings) - len(results)
+    note = _message(f"{left_out:,} more uncredited tasks are left out. The JSON report lists every one.")
+    driver = om.ToolComponent(name=NAME, semantic_version=VERSION, information_uri=HOME, rules=_rules())
+    run = om.Run(
+        tool=om.Tool(driver=driver),
+        # Up to its last slash, the id is the category that keeps matrix jobs' alerts apart.
+        automation_details=om.RunAutomationDetails(id=f"specforge/{result.context.name}/"),
+        column_kind="unicodeCodePoints",
+        invocations=[
+            om.Invocation(
+                execution_successful=True,
+                tool_execution_notifications=[om.Notification(message=note)] if left_out else None,
+            )
+        ],
+        results=results,
+    )
+    log = om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=[run])
+    return json.dumps(log, default=_properties) + "\n"
+
+
+def _properties(value: Any) -> dict[str, Any]:
+    """Defaults are left out, but not `level`: without it, a result takes its rule's."""
+    found = {}
+    for field in attr.fields(type(value)):
+        item = getattr(value, field.name)
+        default = field.default.factory() if hasattr(field.default, "factory") else field.default
+        if item is not None and (item != default or field.name == "level"):
+            found[field.metadata["schema_property_name"]] = item
+    return found
+
+
+def _rules() -> list[Any]:
+    return [
+        om.ReportingDescriptor(
+            id=name,
+            name=name.title().replace("_", ""),
+            short_description=om.MultiformatMessageString(text=outcome.title),
+            full_description=om.MultiformatMessageString(text=outcome.meaning),
+            help=om.MultiformatMessageString(
+                text=f"{outcome.meaning} {outcome.advice}".replace("{", "{{").replace("}", "}}")
+            ),
+            help_uri=f"{DOCS}/scoring.md",
+            default_configuration=om.ReportingConfiguration(level="warning"),
+        )
+        for name, outcome in UNCREDITED.items()
+    ]
+
+
+def _message(text: str) -> Any:
+    """Braces are placeholders, and `[text](target)` is a link."""
+    return om.Message(text=shorten(text, 1000).replace("{", "{{").replace("}", "}}").replace("](", "] ("))
+
+
+def _location(place: Place | None, message: Any = None) -> Any:
+    path, span = (place.path, place.span) if place else (_UNSAVED, Span())
+    region = om.Region(
+        start_line=span.line, start_column=span.column, end_line=span.end_line, end_column=span.end_column
+    )
+    artifact = om.ArtifactLocation(uri=quote(path.lstrip("/"), errors="replace"))
+    return om.Location(
+        physical_location=om.PhysicalLocation(artifact_location=artifact, region=region), message=message
+    )
+
+
+class _Writer:
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.hashes = LineHashes()
+        self.flow_room = _ALL_FLOW_STEPS
+
+    def result_for(self, finding: Finding) -> Any:
+        judgement, place = finding.judgement, self.result.place(finding.judgement)
+        task_hash = content_hash(judgement.task.id)[:16]
+        line_hash = self.hashes.of(place.document, place.span.line) if place else f"{task_hash}:1"
+        return om.Result(
+            rule_id=judgement.outcome,
+            rule_index=list(UNCREDITED).index(judgement.outcome),
+            level=finding.level,
+            message=_message(f"{shorten(judgement.task.id)}: {judgement.reason}"),
+            locations=[_location(place)],
+            partial_fingerprints={"primaryLocationLineHash": line_hash, "specforgeTask/v1": task_hash},
+            baseline_state=None if finding.is_new is None else "new" if finding.is_new else "unchanged",
+            code_flows=self._flows(finding, place),
+        )
+
+    def _flows(self, finding: Finding, fault: Place | None) -> list[Any] | None:
+        judgement, check = finding.judgement, finding.judgement.check
+        rows = step_rows(judgement.task.machine, check, min(_FLOW_STEPS, self.flow_room)) if check else []
+        if not check or not rows:
+            return None
+        self.flow_room -= len(rows)
+        steps = []
+        for row in rows:
+            entry = row.number + check.start_entry
+            place = self.result.place(judgement, (entry,)) if judgement.answer.violated else fault
+            text = f"step {row.number}, {row.rule}: {row.change}" + ("" if row.ok else " (the check fails here)")
+            steps.append(om.ThreadFlowLocation(location=_location(place, _message(text))))
+        return [om.CodeFlow(thread_flows=[om.ThreadFlow(locations=steps)])]

@@ -1,0 +1,35 @@
+"""A checked trace, or the step that breaks a proof, as rows for any format to draw."""
+
+from typing import NamedTuple
+
+from ..evidence.check import Check
+from ..machine import Machine, State
+from ..text import listing, shorten, show
+
+
+class StepRow(NamedTuple):
+    number: int
+    rule: str
+    change: str
+    ok: bool
+
+
+def _change(machine: Machine, before: State | None, after: State, most: int) -> str:
+    if before is None:
+        return machine.describe_state(after, most)
+    pairs = enumerate(zip(before, after, strict=True))
+    changes = (f"{machine.field_name(field)}: {show(old)} → {show(new)}" for field, (old, new) in pairs if old != new)
+    return listing(changes, most) or "no change"
+
+
+def step_rows(machine: Machine, check: Check, last: int | None = None, most_fields: int = 12) -> list[StepRow]:
+    """The last few steps, ending with the one that fails."""
+    steps = [*check.steps, *([check.refused] if check.refused else [])]
+    rows = []
+    for number in range(0 if last is None else max(0, len(steps) - last), len(steps)):
+        label, state = steps[number]
+        before = steps[number - 1][1] if number else None
+        change = "can't be taken" if state is None else _change(machine, before, state, most_fields)
+        rule = shorten(label or ("(no rule)" if number else "(start)"))
+        rows.append(StepRow(number, rule, change, check.valid or number < len(steps) - 1))
+    return rows

@@ -1,0 +1,120 @@
+"""The job summary and the pull request comment."""
+
+from collections.abc import Iterator
+
+from ..about import DOCS
+from ..scoring.comparison import Comparison, NoComparison
+from ..scoring.figures import figure, figures, p_figure, signed
+from ..scoring.statistics import interval
+from ..text import count, listing, shorten
+from .markup import code, escape, fenced, table
+from .result import Result
+from .summary_tasks import task_sections
+from .terminal import describe_solver
+
+SUMMARY_BYTES = 1_000_000  # GitHub drops a summary whole above 1,048,576
+COMMENT_BYTES = 60_000  # and refuses a comment above 65,536 characters
+_MOST_TASKS = 500
+
+
+def render_summary(result: Result, limit: int = SUMMARY_BYTES) -> str:
+    room = _MOST_TASKS
+    while True:
+        text = "\n\n".join(_blocks(result, room)) + "\n"
+        if len(text.encode()) <= limit:
+            return text
+        if not room:
+            return text.encode()[: limit - 100].decode(errors="ignore").rpartition("\n")[0] + "\n\n(Cut off here.)\n"
+        room //= 2
+
+
+def render_error(message: str) -> str:
+    return f"## ❌ Not scored: {escape(shorten(message, 2000))}\n"
+
+
+def _blocks(result: Result, room: int) -> Iterator[str]:
+    yield f"## {'✅ Passed' if result.passed else '❌ Failed'}: {escape(shorten(result.reason, 600))}"
+    if result.comparison:
+        yield _comparison(result, result.comparison)
+    yield from _notices(result, min(30, 3 + room))
+    if result.context.changes:
+        yield "### Settings that differ from the base"
+        yield table(
+            ("Setting", "Base", "Now", "Effect"),
+            (
+                (code(name), code(before), code(after), f"⚠️ **Loosens the gate:** {how}" if how else "")
+                for name, before, after, how in result.context.changes
+            ),
+        )
+    yield table(
+        ("Gate", "Result"),
+        ((code(gate.name), f"{'✅' if gate.passed else '❌'} {escape(gate.message)}") for gate in result.gates),
+    )
+    yield from _score(result, min(20, 5 + room))
+    yield from task_sections(result, room)
+    if hint := result.explain_hint:
+        yield f"To follow one task step by step: {code(hint)}"
+    yield "### Reproduce this run"
+    yield fenced("sh", result.context.command)
+
+
+def _comparison(result: Result, comparison: Comparison) -> str:
+    base, head = figures(comparison.base.balanced_accuracy, result.score.balanced_accuracy)
+    flips = f"{len(comparison.newly_failing):,} newly failing, {len(comparison.newly_passing):,} newly passing"
+    return (
+        f"**Balanced accuracy {base} → {head} ({signed(comparison.delta)})** against {escape(comparison.source)}: "
+        f"{flips} (paired test, p = {p_figure(comparison.p_value)})."
+    )
+
+
+def _notices(result: Result, most: int) -> Iterator[str]:
+    notices = result.context.notices
+    if isinstance(result.baseline, NoComparison):  # why nothing was compared comes first
+        why = result.baseline.why
+        notices = sorted(notices, key=lambda notice: why not in notice.message)
+    for level, kind in (("warning", "WARNING"), ("notice", "NOTE")):
+        messages = [escape(shorten(notice.message, 1000)) for notice in notices if notice.level == level]
+        if len(messages) > most:
+            messages[most:] = [f"{len(messages) - most:,} more are in the log."]
+        if messages:
+            yield f"> [!{kind}]\n> " + "\n>\n> ".join(messages)
+
+
+def _score(result: Result, most_shapes: int) -> Iterator[str]:
+    score, context = result.score, result.context
+    low, high = interval(score.classes)
+    shard = f", shard {context.shard}" if context.shard else ""
+    yield f"### Score: {figure(score.balanced_accuracy)}"
+    yield (
+        f"Balanced accuracy, 95% interval {low:.3f} to {high:.3f}, for {code(shorten(context.name, 200))}: "
+        f"{escape(result.task_set.describe())}{shard}."
+    )
+    asserted, demonstrated = figures(score.accuracy_ignoring_replay, score.accuracy)
+    gap = figure(score.accuracy_ignoring_replay - score.accuracy)
+    facts = [
+        f"**Asserted** accuracy {asserted} (verdicts alone), **demonstrated** {demonstrated}: a gap of {gap}.",
+        f"Violations shown by a trace: {score.true_positives:,} of {score.violated:,}. "
+        f"Safe tasks credited: {score.true_negatives:,} of {score.n - score.violated:,}, {score.valid_proofs:,} with a "
+        f"proof (proofs are {'' if context.require_proofs else 'not '}required).",
+    ]
+    if score.unanswered:
+        causes = listing(f"{cause} ({times:,})" for cause, times in score.unanswered_by_cause().items())
+        facts.append(f"Unanswered: {score.unanswered:,}, by cause: {escape(causes)}.")
+    if context.first_attempt:
+        first, final = figures(context.first_attempt.balanced_accuracy, score.balanced_accuracy)
+        facts.append(f"First attempt {first}; after the checker's feedback {final}.")
+    if context.solver:
+        facts.append(escape(describe_solver(context.solver)))
+    if result.task_set.suite == "classic":
+        facts.append(
+            "`classic` has at most 28 distinct machines, and most broken solvers score 1.000 on it: "
+            f"[move to `fresh-v1`]({DOCS}/suites.md)."
+        )
+    yield "\n".join(f"- {fact}" for fact in facts)
+    shapes = sorted(score.by_shape().items(), key=lambda item: (item[1]["correct"] / item[1]["n"], item[0]))
+    yield table(
+        ("Shape", "Credited", "Tasks"),
+        ((code(shorten(shape, 60)), f"{row['correct']:,}", f"{row['n']:,}") for shape, row in shapes[:most_shapes]),
+    )
+    if len(shapes) > most_shapes:
+        yield f"Left out: {count(len(shapes) - most_shapes, 'more shape')}."

@@ -1,0 +1,97 @@
+"""The part of the summary that lists tasks: uncredited ones by cause, then those that newly pass."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from ..scoring.outcomes import UNCREDITED, Judgement
+from ..text import count, shorten
+from .markup import code, diagram, escape, folded, table
+from .result import Finding, Result
+from .steps import step_rows
+
+_TRACES = 3
+_TABLE_STEPS, _DIAGRAM_STEPS = 8, 4
+_OPEN_ROWS = 8
+_TASKS_IN_A_ROW = 10
+
+
+def task_sections(result: Result, room: int) -> Iterator[str]:
+    """`room` is the number of tasks that may be named."""
+    writer = _Writer(result, room)
+    if not result.comparison:
+        yield from writer.section("Uncredited tasks", result.findings)
+        return
+    yield from writer.section("Newly failing", [finding for finding in result.findings if finding.is_new])
+    if passing := result.comparison.newly_passing:
+        shown = passing[: min(50, room)]
+        rest = f" (left out: {len(passing) - len(shown):,} more)" if len(shown) < len(passing) else ""
+        yield f"### Newly passing ({len(passing):,})"
+        yield ", ".join(map(writer.link, shown)) + rest
+    yield from writer.section("Uncredited at the base too", [each for each in result.findings if not each.is_new])
+
+
+class _Writer:
+    def __init__(self, result: Result, room: int) -> None:
+        self.result = result
+        self.room = room
+        self.traces = min(_TRACES, room)
+
+    def link(self, judgement: Judgement) -> str:
+        name, place = code(shorten(judgement.task.id)), self.result.place(judgement)
+        return f"[{name}]({self.result.context.blob_url}{quote(place.path)}#L{place.span.line})" if place else name
+
+    def section(self, title: str, findings: Sequence[Finding]) -> Iterator[str]:
+        if not findings:
+            return
+        yield f"### {title} ({len(findings):,})"
+        groups: dict[tuple[str, str], list[Finding]] = {}
+        for finding in findings:
+            groups.setdefault((finding.judgement.outcome, finding.judgement.cause), []).append(finding)
+        left_out = len(findings)
+        for index, ((outcome, cause), group) in enumerate(groups.items()):
+            # Each cause gets its share, so that a common one can't crowd out a rare one.
+            shown = [each.judgement for each in group[: min(self.room, max(1, self.room // (len(groups) - index)))]]
+            if not shown:
+                break
+            self.room -= len(shown)
+            left_out -= len(shown)
+            mark = "❌" if group[0].fails_gate else "⚠️"
+            yield f"#### {mark} {UNCREDITED[outcome].title}: {escape(cause)} ({count(len(group), 'task')})"
+            yield from self._reasons(shown)
+            yield from self._traces(shown, max(1, self.traces - (len(groups) - index - 1)))
+        if left_out:
+            yield f"Left out: {count(left_out, 'more task')}. The JSON report lists every one."
+
+    def _reasons(self, judgements: list[Judgement]) -> Iterator[str]:
+        by_reason: dict[str, list[str]] = {}
+        for judgement in judgements:
+            by_reason.setdefault(judgement.reason, []).append(self.link(judgement))
+        rows = [
+            (" ".join(links[start : start + _TASKS_IN_A_ROW]), escape(shorten(reason, 700)))
+            for reason, links in by_reason.items()
+            for start in range(0, len(links), _TASKS_IN_A_ROW)
+        ]
+        yield table(("Task", "Reason"), rows[:_OPEN_ROWS])
+        if len(rows) > _OPEN_ROWS:
+            yield folded("More with this cause", table(("Task", "Reason"), rows[_OPEN_ROWS:]))
+
+    def _traces(self, judgements: list[Judgement], most: int) -> Iterator[str]:
+        drawn: set[str] = set()
+        for judgement in judgements:
+            if not self.traces or len(drawn) == most:
+                return
+            check = judgement.check
+            rows = step_rows(judgement.task.machine, check, _TABLE_STEPS) if check else []
+            if not rows or judgement.reason in drawn:
+                continue
+            drawn.add(judgement.reason)
+            self.traces -= 1
+            what = "The trace" if judgement.answer.violated else "What breaks the proof"
+            skipped = f", from step {rows[0].number:,}" if rows[0].number else ""
+            yield f"{what} of {self.link(judgement)}{skipped}:"
+            yield table(
+                ("Step", "Rule", "Changed fields", ""),
+                ((str(row.number), escape(row.rule), escape(row.change), "" if row.ok else "❌") for row in rows),
+            )
+            if len(rows) > 1:
+                yield diagram(rows[-_DIAGRAM_STEPS:])

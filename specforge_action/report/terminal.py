@@ -1,0 +1,110 @@
+"""What `score` prints. It works from the JSON report alone, so a saved report can be shown again."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..scoring.figures import figure, figures, p_figure, signed
+from ..scoring.outcomes import UNCREDITED
+from ..task import describe_set
+from ..text import for_log, listing, shorten
+
+_MOST_TASKS, _MOST_SHAPES = 20, 20
+_COLOURS = {"PASSED": "1;32", "FAILED": "1;31", "  pass": "32", "  FAIL": "31"}
+
+
+def text_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> list[str]:
+    """The first `left` columns are text, and the rest figures."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, title in enumerate(header):
+        table.add_column(title, justify="left" if index < left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(for_log(str(cell))) for cell in row))
+    buffer = io.StringIO()
+    Console(file=buffer, width=120, color_system=None, force_terminal=False, legacy_windows=False).print(table)
+    return [line.rstrip() for line in buffer.getvalue().splitlines()]
+
+
+def describe_solver(solver: Mapping[str, Any]) -> str:
+    slowest = ", ".join(f"{shorten(row['id'])} ({row['seconds']:.2f} s)" for row in solver["slowest"][:3])
+    text = f"Solver time: {solver['total_seconds']:.2f} s in total" + (f"; slowest: {slowest}." if slowest else ".")
+    if tokens := solver.get("tokens"):
+        text += f" Tokens: {tokens['prompt_tokens']:,} prompt, {tokens['completion_tokens']:,} completion."
+    return text
+
+
+def _exact(value: float) -> Fraction:
+    return Fraction(value).limit_denominator(10**12)
+
+
+def render_terminal(report: Mapping[str, Any], colour: bool = False) -> str:
+    lines = list(map(for_log, _lines(report)))
+    for index, line in enumerate(lines if colour else ()):
+        if line[:6] in _COLOURS:
+            lines[index] = f"\x1b[{_COLOURS[line[:6]]}m{line[:6]}\x1b[0m{line[6:]}"
+    return "\n".join(lines)
+
+
+def _lines(report: Mapping[str, Any]) -> Iterator[str]:
+    """The reference's reports lack our keys, so those are optional."""
+    if "gates" in report:
+        yield f"{'PASSED' if report['passed'] else 'FAILED'}: {report['reason']}"
+        yield from (f"  {'pass' if g['passed'] else 'FAIL'}  {g['name']}: {g['message']}" for g in report["gates"])
+        yield ""
+    facts = list(_facts(report))
+    yield from (f"{label:<26}{value}" for label, value in facts)
+    if "solver" in report:
+        yield describe_solver(report["solver"])
+    yield ""
+    shapes = sorted(report["by_shape"].items(), key=lambda item: (item[1]["correct"] / item[1]["n"], item[0]))
+    rows = [(shorten(shape, 60), row["correct"], row["n"]) for shape, row in shapes[:_MOST_SHAPES]]
+    yield from text_table(("shape", "credited", "tasks"), rows)
+    if len(shapes) > _MOST_SHAPES:
+        yield f"and {len(shapes) - _MOST_SHAPES:,} more shapes"
+    yield from _uncredited(report)
+
+
+def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    score = _exact(report["balanced_accuracy"])
+    if "task_set" in report:
+        yield "tasks", describe_set(report["task_set"]) + (f", shard {report['shard']}" if "shard" in report else "")
+    limits = report.get("balanced_accuracy_interval")
+    yield "balanced accuracy", figure(score) + (f" (95% interval {limits[0]:.3f} to {limits[1]:.3f})" if limits else "")
+    if (first := report.get("first_attempt_balanced_accuracy")) is not None:
+        yield "at the first attempt", figures(_exact(first), score)[0]
+    if baseline := report.get("baseline"):
+        base, head = figures(_exact(baseline["balanced_accuracy"]), score)
+        yield "baseline", f"{base} -> {head} ({signed(_exact(baseline['delta']))}) against {baseline['source']}"
+        flips = f"{len(baseline['newly_failing']):,} newly failing, {len(baseline['newly_passing']):,} newly passing"
+        yield "flipped tasks", f"{flips} (p = {p_figure(Fraction(baseline['p_value']))})"
+    asserted, demonstrated = figures(_exact(report["accuracy_ignoring_replay"]), _exact(report["accuracy"]))
+    yield "accuracy", demonstrated
+    yield "accuracy ignoring replay", asserted
+    names = {"TP": "true_positives", "TN": "true_negatives", "FP": "false_positives", "FN": "false_negatives"}
+    yield "outcomes", ", ".join(f"{short} {report[key]:,}" for short, key in names.items())
+    yield "traces", f"{report['valid_counterexamples']:,} replayed, {report['unreplayed_claims']:,} unreplayed"
+    if report.get("require_proofs") or report.get("valid_proofs") or report.get("rejected_proofs"):
+        yield "proofs", f"{report['valid_proofs']:,} valid, {report['rejected_proofs']:,} rejected"
+    if report.get("unanswered"):
+        causes = listing(f"{cause}: {times:,}" for cause, times in report["unanswered_by_cause"].items())
+        yield "unanswered", f"{report['unanswered']:,} ({causes})"
+
+
+def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
+    new = set(report.get("baseline", {}).get("newly_failing", ()))
+    rows = [row for row in report["per_task"] if isinstance(row, dict) and row["outcome"] in UNCREDITED]
+    rows.sort(key=lambda row: (row["id"] not in new, list(UNCREDITED).index(row["outcome"])))
+    if rows:
+        yield from ("", f"Uncredited tasks ({len(rows):,}), worst first:")
+    for row in rows[:_MOST_TASKS]:
+        yield f"- {shorten(row['id'])}: {UNCREDITED[row['outcome']].title}{' (new)' if row['id'] in new else ''}"
+        if "reason" in row:
+            yield f"    {row['reason']}"
+    if len(rows) > _MOST_TASKS:
+        yield f"and {len(rows) - _MOST_TASKS:,} more; --json lists every one"

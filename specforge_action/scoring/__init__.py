@@ -1,0 +1,1 @@
+"""From answers to outcomes, totals, a comparison and gates. No I/O."""

@@ -1,0 +1,29 @@
+"""A score beside its baseline, task by task."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from .outcomes import Judgement
+from .score import Score
+from .statistics import paired_p_value
+
+
+class Comparison(NamedTuple):
+    source: str
+    base: Score
+    delta: Fraction
+    newly_failing: list[Judgement]
+    newly_passing: list[Judgement]
+    p_value: Fraction
+
+
+class NoComparison(NamedTuple):
+    status: str  # "off", "no_base", "first_run" or "not_comparable"
+    why: str
+
+
+def compare(base: Score, head: Score, source: str) -> Comparison:
+    flipped = [now for then, now in zip(base.judgements, head.judgements, strict=True) if then.credited != now.credited]
+    failing, passing = [each for each in flipped if not each.credited], [each for each in flipped if each.credited]
+    delta = head.balanced_accuracy - base.balanced_accuracy
+    return Comparison(source, base, delta, failing, passing, paired_p_value(len(failing), len(passing)))

@@ -1,0 +1,117 @@
+"""Decides what one answer earns."""
+
+from typing import NamedTuple
+
+from ..errors import Fault
+from ..evidence.check import Check
+from ..evidence.proof import check_proof
+from ..evidence.replay import replay
+from ..machine import Machine
+from ..submission.answer import Answer
+from ..task import Task
+from ..text import count, shorten
+
+
+class Outcome(NamedTuple):
+    title: str
+    meaning: str
+    advice: str
+
+
+# Worst first: a wrong verdict, then a right one with bad evidence, then no verdict.
+UNCREDITED = {
+    "false_negative": Outcome(
+        "Missed violation",
+        "The task is violated, but the answer says that it is safe.",
+        'Look for a limit or a bug that cuts the search short. A solver that gives up should answer "unknown".',
+    ),
+    "false_positive": Outcome(
+        "False alarm",
+        "The task is safe, but the answer says that it is violated.",
+        "The reason names the first step that the machine can't take. Check how the solver reads that rule.",
+    ),
+    "false_negative_unreplayed": Outcome(
+        "Trace doesn't replay",
+        "The verdict is right, but its trace is missing or doesn't replay.",
+        "A trace starts in the initial state, takes one enabled rule per step, and ends in a bad state.",
+    ),
+    "unproved": Outcome(
+        "Safety not proved",
+        "The verdict is right, but its proof was rejected, or is required and missing.",
+        "A proof must allow the initial state, no bad state, and every successor of a state that it allows.",
+    ),
+    "malformed": Outcome(
+        "Unreadable entry",
+        "The entry can't be read as an answer.",
+        'Write {"violated": true, "trace": [...]}, {"violated": false} or {"violated": "unknown"}.',
+    ),
+    "unanswered": Outcome(
+        "No answer",
+        "There is no entry, or it holds no verdict.",
+        "Undetermined is never a pass. Check the solver's time limit, and that it answers every task.",
+    ),
+}
+
+
+class Judgement(NamedTuple):
+    task: Task
+    answer: Answer
+    outcome: str
+    check: Check | None  # of the trace or the proof; None if neither was given or needed
+
+    @property
+    def credited(self) -> bool:
+        return self.outcome not in UNCREDITED
+
+    @property
+    def unreplayed_claim(self) -> bool:
+        return self.answer.violated is True and not self.credited
+
+    @property
+    def rejected_proof(self) -> bool:
+        return self.answer.violated is False and self.check is not None and self.check.status == "wrong"
+
+    @property
+    def cause(self) -> str:
+        """Shared by the tasks that fail for the same reason."""
+        if self.outcome == "false_negative":
+            return "claimed safe"
+        return self.check.cause if self.check else self.answer.cause
+
+    @property
+    def reason(self) -> str:
+        evidence = self.check.reason if self.check else ""
+        if self.outcome == "false_negative":
+            steps = self.task.counterexample_length
+            when = "" if steps is None else f" after {count(steps, 'step')}" if steps else " in the initial state"
+            proof = f"; its proof is rejected: {evidence}" if self.rejected_proof else ""
+            return f"claimed safe, but {shorten(self.task.property, 40)} can be broken{when}{proof}"
+        if self.outcome == "true_positive":
+            return "the trace replays"
+        if self.outcome == "true_negative":
+            return "the proof checks" if self.check else "safe, as claimed"
+        return evidence or self.answer.reason
+
+
+def check_evidence(machine: Machine, answer: Answer, require_proofs: bool) -> Check | None:
+    """Sees no label, so what it says is safe to show to a solver."""
+    if answer.violated:
+        return replay(machine, answer.trace)
+    if answer.violated is False and (require_proofs or answer.proof is not None):
+        return check_proof(machine, answer.proof)
+    return None
+
+
+def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
+    if answer.violated is None:
+        return Judgement(task, answer, "malformed" if answer.malformed else "unanswered", None)
+    check = check_evidence(task.machine, answer, require_proofs)
+    if answer.violated != task.is_violated:
+        if check and check.valid:
+            raise Fault(f"the evidence for {shorten(task.id)} checks, but contradicts the task's label")
+        return Judgement(task, answer, "false_positive" if answer.violated else "false_negative", check)
+    if check and not check.valid:
+        return Judgement(task, answer, "false_negative_unreplayed" if answer.violated else "unproved", check)
+    # The steps of a good trace are never shown, so they needn't be kept.
+    kept = check and Check("valid", length=check.length)
+    return Judgement(task, answer, "true_positive" if answer.violated else "true_negative", kept)

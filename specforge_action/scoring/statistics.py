@@ -1,0 +1,49 @@
+"""How sure a score is, and how sure a change is. docs/scoring.md gives the methods."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import comb, exp, hypot, lgamma, log, log1p
+
+_TAIL = 0.025
+_EXACT_FLIPS = 2000
+
+
+def _lower_tail(successes: int, trials: int, chance: float) -> float:
+    """P[X <= successes], for `successes` at or below the mean, where the terms only shrink."""
+    ways = lgamma(trials + 1) - lgamma(successes + 1) - lgamma(trials - successes + 1)
+    total = term = exp(ways + successes * log(chance) + (trials - successes) * log1p(-chance))
+    for k in range(successes, 0, -1):
+        term *= k * (1 - chance) / ((trials - k + 1) * chance)
+        total += term
+        if term <= total * 1e-16:
+            break
+    return total
+
+
+def _upper_limit(successes: int, trials: int) -> float:
+    """Clopper and Pearson's exact limit, by bisection."""
+    low, high = successes / trials, 1.0
+    while high - low > 1e-12:
+        middle = (low + high) / 2
+        low, high = (middle, high) if _lower_tail(successes, trials, middle) > _TAIL else (low, middle)
+    return high
+
+
+def interval(classes: Sequence[tuple[int, int]]) -> tuple[float, float]:
+    """95% limits for the mean of the recalls: each class's exact margins, added in quadrature (MOVER)."""
+    if not classes:
+        return 0.0, 1.0
+    mean = sum(credited / total for credited, total in classes) / len(classes)
+    above = hypot(*(_upper_limit(credited, total) - credited / total for credited, total in classes))
+    below = hypot(*(_upper_limit(total - credited, total) - (total - credited) / total for credited, total in classes))
+    return max(0.0, mean - below / len(classes)), min(1.0, mean + above / len(classes))
+
+
+def paired_p_value(newly_failing: int, newly_passing: int) -> Fraction:
+    """McNemar's exact test, two-sided."""
+    flips, fewer = newly_failing + newly_passing, min(newly_failing, newly_passing)
+    if flips > _EXACT_FLIPS:
+        tail = Fraction(_lower_tail(fewer, flips, 0.5))
+    else:
+        tail = Fraction(sum(comb(flips, k) for k in range(fewer + 1)), 2**flips)
+    return min(Fraction(1), 2 * tail)
