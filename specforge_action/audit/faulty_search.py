@@ -1,0 +1,86 @@
+"""A plain breadth-first solver with a switch for each bug in the catalogue."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from ..limits import SEARCH_STATES
+from ..machine import Machine, Rule, State, Value, matches
+
+Steps = list[tuple[Rule, State]]
+
+
+class Search(NamedTuple):
+    """With its defaults, it is correct."""
+
+    key: Callable[[State], Hashable] = tuple
+    store: Callable[[Value], Value] | None = None  # what becomes of a value that is written
+    choose: Callable[[State, Steps], Steps] | None = None  # which successors are followed
+    is_bad: Callable[[Machine, State], bool] = Machine.is_bad
+    max_depth: int = SEARCH_STATES
+    max_states: int = SEARCH_STATES + 1
+    max_queue: int | None = None
+    checks_initial: bool = True
+    at_dead_end: str = "continue"  # or "stop", or "report"
+    stops_at_visited: bool = False
+
+    def solve(self, machine: Machine) -> tuple[bool | None, list[Rule]]:
+        """The verdict, and the rules of its counterexample."""
+        if self.checks_initial and self.is_bad(machine, machine.initial):
+            return True, []
+        parents: dict[Hashable, tuple[Hashable, Rule] | None] = {self.key(machine.initial): None}
+        queue = deque([(machine.initial, self.key(machine.initial), 0)], self.max_queue)
+        index = _RuleIndex(machine)
+        while queue and len(parents) < self.max_states:
+            state, key, depth = queue.popleft()
+            steps = self._steps(index, state) if depth < self.max_depth else []
+            if not steps and self.at_dead_end != "continue":
+                return (True, _path(parents, key)) if self.at_dead_end == "report" else (False, [])
+            for rule, after in steps:
+                next_key = self.key(after)
+                if next_key in parents:
+                    if self.stops_at_visited:
+                        break
+                    continue
+                parents[next_key] = (key, rule)
+                if self.is_bad(machine, after):
+                    return True, _path(parents, next_key)
+                if len(parents) > SEARCH_STATES:
+                    return None, []
+                queue.append((after, next_key, depth + 1))
+        return False, []
+
+    def _steps(self, index: "_RuleIndex", state: State) -> Steps:
+        steps = [(rule, rule.apply(state)) for rule in index.enabled(state)]
+        steps = [(rule, after) for rule, after in steps if not rule.deltas or rule.escaped_field(after) is None]
+        if store := self.store:
+            steps = [
+                (rule, tuple(old if old == new else store(new) for old, new in zip(state, after, strict=True)))
+                for rule, after in steps
+            ]
+        return self.choose(state, steps) if self.choose else steps
+
+
+class _RuleIndex:
+    """Rules by their first guard, so that most need no look."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._rules = machine.rules
+        self._unguarded = [number for number, rule in enumerate(machine.rules) if not rule.guards]
+        self._by_guard: dict[int, dict[Value, list[int]]] = {}
+        for number, rule in enumerate(machine.rules):
+            for field, value in rule.guards[:1]:
+                self._by_guard.setdefault(field, {}).setdefault(value, []).append(number)
+
+    def enabled(self, state: State) -> Iterator[Rule]:
+        numbers = [number for field, rules in self._by_guard.items() for number in rules.get(state[field], ())]
+        rules = map(self._rules.__getitem__, sorted(numbers + self._unguarded))
+        return (rule for rule in rules if matches(rule.guards, state))
+
+
+def _path(parents: dict[Hashable, tuple[Hashable, Rule] | None], key: Hashable) -> list[Rule]:
+    rules = []
+    while (parent := parents[key]) is not None:
+        key, rule = parent
+        rules.append(rule)
+    return rules[::-1]

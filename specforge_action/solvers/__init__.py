@@ -1,0 +1,1 @@
+"""Solvers, and the runner that gives them blind tasks."""

@@ -1,0 +1,66 @@
+"""What every solver is given and gives back."""
+
+import queue
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..formats.entries import Entry
+from ..machine import Machine
+
+
+class Problem(NamedTuple):
+    """A task with no answer key."""
+
+    id: str
+    machine: Machine
+
+
+class Solved(NamedTuple):
+    id: str
+    entry: Entry
+    seconds: float = 0.0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class Solver:
+    def solve(self, problem: Problem) -> Solved:
+        raise NotImplementedError
+
+    def stop(self) -> None:
+        """Ends whatever is still running."""
+
+    def timed(self, problem: Problem) -> Solved:
+        started = time.monotonic()
+        return self.solve(problem)._replace(seconds=time.monotonic() - started)
+
+    def solve_all(self, problems: Sequence[Problem], jobs: int) -> Iterator[Solved]:
+        """In the order that they finish. The threads are daemons, so that Ctrl-C needn't wait for a reply."""
+        waiting, stopping = list(reversed(problems)), threading.Event()
+        finished: queue.SimpleQueue[Solved | BaseException] = queue.SimpleQueue()
+
+        def work() -> None:
+            while not stopping.is_set():
+                try:
+                    problem = waiting.pop()
+                except IndexError:
+                    return
+                try:
+                    finished.put(self.timed(problem))
+                except BaseException as error:
+                    stopping.set()
+                    finished.put(error)
+
+        for _ in range(min(jobs, len(problems))):
+            threading.Thread(target=work, daemon=True).start()
+        try:
+            for _ in problems:
+                outcome = finished.get()
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                yield outcome
+        finally:
+            stopping.set()
+            self.stop()

@@ -1,0 +1,42 @@
+"""The solvers that need no other program."""
+
+from collections.abc import Iterator, Sequence
+
+from .. import parallel
+from ..formats.entries import unanswered, violation
+from ..machine import Machine
+from ..search.invariant import prove
+from ..search.settle import settle
+from .base import Problem, Solved, Solver
+
+
+class AlwaysSafe(Solver):
+    def solve(self, problem: Problem) -> Solved:
+        return Solved(problem.id, {"violated": False})
+
+
+class BreadthFirst(Solver):
+    """minicheck's search."""
+
+    def __init__(self, require_proofs: bool, timeout: float | None) -> None:
+        self._require_proofs, self._timeout = require_proofs, timeout
+
+    def solve(self, problem: Problem) -> Solved:
+        machine = problem.machine
+        violated, trace, _, obstacle = settle(machine, self._timeout)
+        if violated is None:
+            return Solved(problem.id, unanswered(f"gave up: {obstacle}"))
+        if trace:
+            steps = [(step["label"], tuple(step["state"].values())) for step in trace]
+            return Solved(problem.id, violation(machine, steps))
+        return Solved(problem.id, {"violated": False} | ({"proof": prove(machine)} if self._require_proofs else {}))
+
+    def solve_all(self, problems: Sequence[Problem], jobs: int) -> Iterator[Solved]:
+        """Identical machines are searched once, and in processes, since threads would take turns."""
+        alike: dict[Machine, list[Problem]] = {}
+        for problem in problems:
+            alike.setdefault(problem.machine, []).append(problem)
+        searches = parallel.ordered_map(self.timed, [group[0] for group in alike.values()], jobs)
+        for group, solved in zip(alike.values(), searches, strict=True):
+            yield solved
+            yield from (Solved(problem.id, solved.entry) for problem in group[1:])

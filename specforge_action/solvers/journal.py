@@ -1,0 +1,68 @@
+"""Answers written as they finish, so that they survive Ctrl-C or a kill."""
+
+import json
+import os
+from typing import Any
+
+from ..errors import InputError, Notice
+from ..files import append, cannot_write, read_bytes, remove, write_atomically
+from ..matching import check_meta
+from ..submission.reader import META, load_submission
+from ..task import TaskSet
+from .base import Solved
+
+
+def journal_path(output: str) -> str:
+    """Hidden, so that a glob over the shards' files doesn't take it for one."""
+    folder, name = os.path.split(output)
+    return os.path.join(folder, f".{name}.partial")
+
+
+class Journal:
+    def __init__(self, output: str, task_set: TaskSet, meta: dict[str, Any]) -> None:
+        self._output, self._task_set, self._meta = output, task_set, meta
+        self.path = journal_path(output)
+
+    def recover(self) -> list[Solved]:
+        """What an earlier run finished. Tasks that ended in a time-out, a crash or a server error are run again."""
+        found = self._from_journal() if os.path.exists(self.path) else self._from_output()
+        return [each for each in found if isinstance(each.entry, dict) and not each.entry.get("error")]
+
+    def _from_journal(self) -> list[Solved]:
+        *lines, _unfinished = read_bytes(self.path, 1 << 40).split(b"\n")
+        try:
+            header, *rows = map(json.loads, lines)
+            meta, found = header[META], [Solved(**row) for row in rows]
+        except (ValueError, TypeError, KeyError):
+            raise InputError("the saved answers can't be read. Delete this file to start again.", self.path) from None
+        check_meta(meta, self._task_set, self.path)
+        return found
+
+    def _from_output(self) -> list[Solved]:
+        if not os.path.exists(self._output):
+            return []
+        submission = load_submission([self._output])
+        if not submission.files[0].metas:
+            raise InputError("it has no _meta, so `run` didn't write it. Leave out --resume.", self._output)
+        check_meta(submission.files[0].metas[0], self._task_set, self._output)
+        return [Solved(task_id, entry) for task_id, entry in submission.answers().items()]
+
+    def set_aside(self) -> list[Notice]:
+        """Forgetting --resume shouldn't cost hours of answers."""
+        if not os.path.exists(self.path):
+            return []
+        try:
+            os.replace(self.path, f"{self.path}.old")
+        except OSError as error:
+            raise cannot_write(self.path, error) from None
+        return [Notice("notice", f"Starting again without --resume. The unfinished run is kept in {self.path}.old.")]
+
+    def start(self, kept: list[Solved]) -> None:
+        rows = [{META: self._meta}, *(each._asdict() for each in kept)]
+        write_atomically(self.path, (json.dumps(row) + "\n" for row in rows))
+
+    def add(self, solved: Solved) -> None:
+        append(self.path, json.dumps(solved._asdict()) + "\n")
+
+    def discard(self) -> None:
+        remove(self.path)
