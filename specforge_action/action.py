@@ -1,0 +1,63 @@
+"""The Action: inputs from the environment, into the same pipeline as the command line."""
+
+import os
+from collections.abc import Mapping
+
+from . import console
+from .errors import EXIT_PASSED, InputError
+from .files import refuse_overwrite, remove
+from .github import runner
+from .guard import guarded
+from .pipeline import score_files
+from .publish import announce, fresh_reports, input_files
+from .settings.definitions import OPTIONS, Settings
+from .settings.resolve import resolve
+from .suites.select import chosen_part, select_tasks
+from .text import count, did_you_mean, for_log, show
+
+
+def main() -> int:
+    os.environ["GITHUB_ACTIONS"] = "true"
+    return guarded(_run)
+
+
+def _run() -> int:
+    given = {
+        key.removeprefix("INPUT_").lower(): value.strip()
+        for key, value in os.environ.items()
+        if key.startswith("INPUT_") and value.strip()
+    }
+    mode = "tasks" if given.get("mode", "").lower() == "tasks" else "score"
+    known = {name: value for name, value in given.items() if name in OPTIONS}
+    settings = resolve(known, mode, in_action=True, refused=_misplaced(given, mode))
+    if mode == "tasks":
+        return _write_tasks(settings)
+    with fresh_reports(settings):
+        return score_files(settings)
+
+
+def _misplaced(given: Mapping[str, str], mode: str) -> InputError | None:
+    inputs = [name for name, option in OPTIONS.items() if "input" in option.spellings]
+    for name in given:
+        if name not in inputs:
+            return InputError(f"unknown input {show(name)}{did_you_mean(name, inputs)}.")
+        if mode not in OPTIONS[name].commands and given.get("mode", mode).lower() == mode:
+            other = "score" if mode == "tasks" else "tasks"
+            return InputError(
+                f"the input {name} has no effect with `mode: {mode}`. Move it to the `mode: {other}` step."
+            )
+    return None
+
+
+def _write_tasks(settings: Settings) -> int:
+    from .export import write_rows
+
+    refuse_overwrite([settings.tasks_file], input_files(settings))
+    remove(settings.tasks_file)
+    task_set, notices = select_tasks(settings)
+    tasks = chosen_part(task_set, settings)
+    write_rows(settings.tasks_file, tasks, blind=True)
+    announce(notices)
+    console.out(for_log(f"Wrote {count(len(tasks), 'blind task')} to {settings.tasks_file} ({task_set.describe()})."))
+    runner.write_outputs({"tasks-file": runner.workspace_path(settings.tasks_file), "task-set-digest": task_set.digest})
+    return EXIT_PASSED

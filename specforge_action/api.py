@@ -1,0 +1,137 @@
+"""The Python interface: specforge 0.1.0's names, arguments and result keys."""
+
+import copy
+import dataclasses
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from .errors import Fault
+from .evidence.replay import replay
+from .machine import Machine
+from .report.json_report import build_report, trace_summary
+from .report.result import Context, Result
+from .report.terminal import render_terminal
+from .scoring.comparison import NoComparison
+from .scoring.gates import evaluate
+from .scoring.score import score_entries
+from .search.invariant import prove
+from .search.settle import settle
+from .settings.definitions import Settings
+from .suites import classic, fresh
+from .suites.classic import DIFFICULTIES, SHAPES
+from .suites.fresh.generate import generate as generate_fresh
+from .suites.spec_check import check_spec
+from .task import Task, TaskSet, digest_of, summary_of
+from .training import reward
+
+__all__ = [
+    "DIFFICULTIES",
+    "SHAPES",
+    "Task",
+    "always_safe_baseline",
+    "bfs_baseline",
+    "generate",
+    "generate_one",
+    "reward",
+    "score",
+    "summarise",
+    "validate_trace",
+]
+
+
+def _independent(task: Task) -> Task:
+    """Inside, identical tasks share their parts. A caller who edits one must not change the others."""
+    spec, trace = json.loads(json.dumps([task.spec, task.counterexample]))
+    return dataclasses.replace(task, spec=spec, counterexample=trace)
+
+
+def _compiled(tasks: Iterable[Task]) -> list[Task]:
+    """Copies with machines made from the specs as they are now, since callers may build or edit tasks."""
+    machines: dict[tuple[str, str], Machine] = {}
+    copies = []
+    for task in map(copy.copy, tasks):
+        key = (json.dumps(task.spec), task.property)
+        if key not in machines:
+            check_spec(task.spec)
+            if task.property not in task.spec["invariants"]:
+                raise ValueError(f"task {task.id!r} has no invariant {task.property!r}")
+            machines[key] = Machine(task.spec, task.property)
+        task.machine = machines[key]
+        copies.append(task)
+    return copies
+
+
+def generate(
+    n: int,
+    *,
+    seed: int | str = 0,
+    difficulty: str = "medium",
+    shapes: Sequence[str] | None = None,
+    balance: bool = True,
+    suite: str = "classic",
+) -> list[Task]:
+    """`n` tasks, `n // 2` of them violated. `shapes` and `balance` apply to `classic` only."""
+    if suite == "classic":
+        return list(map(_independent, classic.generate(n, int(seed), difficulty, list(shapes or SHAPES), balance)))
+    if suite != fresh.SUITE:
+        raise ValueError(f"unknown suite {suite!r}; choose classic or {fresh.SUITE}")
+    if difficulty not in fresh.DIFFICULTIES:
+        raise ValueError(f"unknown difficulty {difficulty!r}; choose from {', '.join(fresh.DIFFICULTIES)}")
+    if shapes or not balance:
+        raise ValueError(f"shapes and balance apply only to classic; {fresh.SUITE} composes every shape")
+    return generate_fresh(n, str(seed).strip(), difficulty)
+
+
+def generate_one(seed: int, *, shape: str | None = None, difficulty: str = "medium") -> Task | None:
+    """One `classic` candidate, or None if no search settles it."""
+    return classic.Candidates(difficulty, [] if shape is None else [shape]).make(seed, shape)
+
+
+def validate_trace(task: Task, trace: Any) -> dict[str, Any]:
+    """`supplied`, `valid`, and `reason` or `length` (in states)."""
+    check = replay(_compiled([task])[0].machine, trace)
+    return trace_summary(trace, check.valid, check.reason, check.length)
+
+
+def score(
+    submission: Mapping[str, Any],
+    tasks: Iterable[Task],
+    *,
+    require_proofs: bool = False,
+    missing_answers: str = "uncredited",
+) -> dict[str, Any]:
+    """The report for answers keyed by task id, with the default gates."""
+    if missing_answers not in ("uncredited", "safe"):
+        raise ValueError(f"missing_answers is {missing_answers!r}; choose uncredited or safe")
+    if not isinstance(submission, Mapping):
+        raise ValueError("the submission must map task ids to answers")
+    own = _compiled(tasks)
+    try:
+        scored = score_entries(own, submission, require_proofs, missing_answers == "safe")
+    except Fault as fault:  # here the labels are the caller's
+        raise ValueError(str(fault)) from None
+    baseline = NoComparison("off", "there is no baseline")
+    gates, context = evaluate(Settings(), scored, baseline), Context(require_proofs=require_proofs)
+    return build_report(Result(TaskSet(own, digest_of(own)), None, scored, baseline, gates, context))
+
+
+def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict[str, Any]:
+    """minicheck's answers. Where its search gives up, the verdict is "unknown"."""
+    answers: dict[Machine, dict[str, Any]] = {}
+    own = _compiled(tasks)
+    for machine in dict.fromkeys(task.machine for task in own):
+        violated, trace, _, _ = settle(machine)
+        answers[machine] = {"violated": "unknown" if violated is None else violated, "trace": trace}
+        if require_proofs and violated is False:
+            answers[machine]["proof"] = prove(machine)
+    return {task.id: copy.deepcopy(answers[task.machine]) for task in own}
+
+
+def always_safe_baseline(tasks: Iterable[Task]) -> dict[str, Any]:
+    return {task.id: {"violated": False} for task in tasks}
+
+
+def summarise(tasks: Iterable[Task] | Mapping[str, Any]) -> dict[str, Any] | str:
+    """For tasks, the `summary` of a task file. For a report, the text that `score` prints."""
+    return render_terminal(tasks) if isinstance(tasks, Mapping) else summary_of(list(tasks))

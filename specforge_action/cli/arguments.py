@@ -1,0 +1,136 @@
+"""Arguments to a command and its settings. The flags come from the settings' definitions."""
+
+import argparse
+from collections.abc import Sequence
+from typing import NamedTuple, NoReturn
+
+from ..about import DOCS, NAME
+from ..errors import InputError
+from ..settings import values
+from ..settings.definitions import OPTIONS, Settings
+from ..settings.resolve import resolve
+from ..text import did_you_mean, shorten, show
+
+COMMANDS = {
+    "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
+    "run": ("SOLVER | -- COMMAND...", "Run a solver (bfs, always-safe, abc, spin, llm or any command), then score it"),
+    "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
+    "generate": ("-o FILE", "Write the tasks with their answer key, as one JSON object"),
+    "export": ("-o PATH", "Write the tasks as JSON Lines, models, prompts or a training pack"),
+    "audit": ("", "Measure how good a task set is as a test of solvers"),
+    "init": ("", "Write specforge.yml and a workflow"),
+    "info": ("", "List the suites, shapes and difficulties"),
+}
+_FORMATS = {"run": ("json", "aiger"), "export": ("jsonl", "aiger", "promela", "tla", "prompts", "pack")}
+
+
+class Invocation(NamedTuple):
+    settings: Settings
+    words: list[str]  # before `--`
+    solver_command: list[str]  # after it
+    output: str | None
+    format: str | None
+    as_json: bool
+    blind: bool
+    resume: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{shorten(message, 200)}. See `{self.prog} --help`.")
+
+
+def overview() -> str:
+    commands = "\n".join(f"  {name:<10}{meaning}" for name, (_, meaning) in COMMANDS.items())
+    return (
+        f"usage: {NAME} COMMAND [OPTIONS]\n\n{commands}\n\n`{NAME} COMMAND --help` lists a command's options.\n{DOCS}"
+    )
+
+
+def _flags(command: str) -> list[str]:
+    return [name for name, option in OPTIONS.items() if command in option.commands and "flag" in option.spellings]
+
+
+def _parser(command: str) -> _Parser:
+    operands, meaning = COMMANDS[command]
+    usage = f"%(prog)s [OPTIONS] {operands}"
+    parser = _Parser(prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False)
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    if command in ("score", "run", "audit", "info"):
+        parser.add_argument(
+            "--json", action="store_true", help="Print the report as JSON, and nothing else, on stdout."
+        )
+    if command in ("run", "generate", "export"):
+        parser.add_argument(
+            "-o", "--output", metavar="PATH", required=command != "run", help="Where to save the result."
+        )
+    if command in _FORMATS:
+        parser.add_argument("--format", help=f"One of {', '.join(_FORMATS[command])}; the first is the default.")
+    if command == "export":
+        parser.add_argument("--blind", action="store_true", help="Write only id, spec and property.")
+    if command == "run":
+        parser.add_argument("--resume", action="store_true", help="Go on from the answers that -o has saved.")
+    for name in _flags(command):
+        option = OPTIONS[name]
+        default = f" Default: {option.default}." if option.default and command != "init" else ""
+        meaning = (option.meaning + default).replace("%", "%%")
+        if option.parse is values.boolean:
+            parser.add_argument(f"--{name}", dest=name, nargs="?", metavar="true|false", help=meaning)
+        else:
+            action = "append" if option.parse is values.lines else "store"
+            parser.add_argument(f"--{name}", dest=name, action=action, metavar="VALUE", help=meaning)
+    return parser
+
+
+def _with_explicit_booleans(arguments: Sequence[str]) -> list[str]:
+    """`--flag` and `--no-flag` get their value here, so that a file name after one isn't taken for it."""
+    switches = {f"--{name}" for name, option in OPTIONS.items() if option.parse is values.boolean}
+    spelt = []
+    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        if argument in switches and following.lower() not in ("true", "false"):
+            argument += "=true"
+        elif argument.startswith("--no-") and f"--{argument[5:]}" in switches:
+            argument = f"--{argument[5:]}=false"
+        spelt.append(argument)
+    return spelt
+
+
+def _unknown_flag(command: str, argument: str) -> InputError:
+    flag = argument.partition("=")[0]
+    option = OPTIONS.get(flag.lstrip("-"))
+    if flag == "--github-token":
+        return InputError("the token is never a flag. Put it in the GITHUB_TOKEN variable.")
+    if option and flag.startswith("--"):
+        return InputError(f"{flag} has no effect on {command}. Leave it out.")
+    known = [
+        f"--{name}" for name in (*_flags(command), "json", "output", "format", "blind", "resume") if f"--{name}" != flag
+    ]
+    return InputError(f"{command} has no flag {shorten(flag)}{did_you_mean(flag, known)}.")
+
+
+def parse(command: str, arguments: Sequence[str]) -> Invocation:
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    parsed, extra = _parser(command).parse_known_args(_with_explicit_booleans(arguments[:split]))
+    found, after = vars(parsed), list(arguments[split + 1 :])
+    unknown = next((argument for argument in extra if argument.startswith("-")), None)
+    refused = _unknown_flag(command, unknown) if unknown else None
+    words = [*found["words"], *extra, *([] if command == "run" else after)]
+    given = {name: found[name] for name in _flags(command) if found[name] is not None}
+    given = {name: "\n".join(value) if isinstance(value, list) else value for name, value in given.items()}
+    files = words if command == "score" else words[1:] if command == "explain" else []
+    if files and not refused:
+        given["submission"] = "\n".join([*files, given.get("submission", "")])
+    elif len(words) > (command in ("run", "explain")) and not refused:
+        hint = " A solver's command goes after `--`." if command == "run" else ""
+        refused = InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
+    kind = found.get("format")
+    if kind is not None and kind not in _FORMATS[command]:
+        choices = _FORMATS[command]
+        refused = InputError(
+            f"--format is {show(kind)}, but must be one of {', '.join(choices)}{did_you_mean(kind, choices)}."
+        )
+    if found.get("output") == "":
+        refused = InputError("-o needs a path.")
+    settings = resolve(given, command, refused=refused)
+    as_json, blind, resume = (found.get(name, False) for name in ("json", "blind", "resume"))
+    return Invocation(settings, words, after, found.get("output"), kind, as_json, blind, resume)

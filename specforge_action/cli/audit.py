@@ -1,0 +1,67 @@
+"""The `audit` command."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from .. import console
+from ..audit.measures import WALK_STEPS, WALKS, audit
+from ..errors import EXIT_PASSED
+from ..publish import announce
+from ..report.terminal import text_table
+from ..settings.definitions import Settings
+from ..suites.select import generate_tasks, select_tasks
+from ..task import Task
+from ..text import for_log
+from .arguments import Invocation
+
+
+def main(invocation: Invocation) -> int:
+    settings = invocation.settings
+    task_set, notices = select_tasks(settings)
+    announce(notices)
+    found = audit(task_set.tasks, _another_seed(settings), console.progress)
+    if invocation.as_json:
+        console.out(json.dumps({"task_set": task_set.identity(), **found}, indent=2).replace("##[", "#\\u0023["))
+        return EXIT_PASSED
+    lines = [for_log(f"Audit of {task_set.describe()}"), "", *text_table(("measure", "result"), _rows(found), left=2)]
+    if survivors := found["broken_solvers"]["survivors"]:
+        lines += ["", "Broken solvers that still score 1.000:", *(f"- {bug}" for bug in survivors)]
+    console.out("\n".join(lines))
+    return EXIT_PASSED
+
+
+def _another_seed(settings: Settings) -> list[Task] | None:
+    if settings.tasks:
+        return None
+    # Neighbouring `classic` seeds share their ids too, so its table comes from a distant one.
+    seed = int(settings.seed) + 10**9 if settings.suite == "classic" else f"{settings.seed}+1"
+    return generate_tasks(max(settings.n, 1000 if settings.suite == "classic" else 0), seed, settings.difficulty)
+
+
+def _spread(values: dict[str, float] | None) -> str:
+    return "not counted" if values is None else f"median {values['median']:,g} ({values['min']:,} to {values['max']:,})"
+
+
+def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    table, walks, best, broken = (
+        found[key] for key in ("lookup_table", "random_walks", "best_single_count", "broken_solvers")
+    )
+    yield "distinct machines", f"{found['distinct_machines']:,} of {found['n_tasks']:,}"
+    yield (
+        "lookup table from another seed",
+        f"scores {table['balanced_accuracy']:.3f}; holds {table['tasks_found']:,} of the tasks"
+        if table
+        else "needs a suite",
+    )
+    yield (
+        f"{WALKS} random walks of {WALK_STEPS} steps",
+        f"score {walks['balanced_accuracy']:.3f}; "
+        f"find {walks['violations_found']:,} of {found['n_violated']:,} violations",
+    )
+    yield "best single count", f"guesses {best['balanced_accuracy']:.3f} ({best['count']})" if best else "too few tasks"
+    for key in ("counterexample_steps", "reachable_states", "fields", "rules"):
+        yield key.replace("_", " "), _spread(found[key])
+    survivors = broken["survivors"]
+    unmeasured = "not measured: a correct breadth-first solver settles no task"
+    yield "broken solvers that survive", unmeasured if survivors is None else f"{len(survivors)} of {broken['total']}"

@@ -1,0 +1,29 @@
+"""Finds the command. Each is imported only when it runs, since start-up is most of a small run's time."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import console
+from ..about import NAME, VERSION
+from ..errors import EXIT_PASSED, InputError
+from ..guard import guarded
+from ..text import did_you_mean, show
+from .arguments import COMMANDS, overview, parse
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return guarded(lambda: _dispatch(sys.argv[1:] if arguments is None else arguments))
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    command = arguments[0] if arguments else ""
+    if command in ("-h", "--help", "help", "--version"):
+        console.out(f"{NAME} {VERSION}" if command == "--version" else overview())
+        return EXIT_PASSED
+    if command not in COMMANDS:
+        problem = f"unknown command {show(command)}{did_you_mean(command, COMMANDS)}" if command else "no command"
+        raise InputError(f"{problem}. The commands are {', '.join(COMMANDS)}; see `{NAME} --help`.")
+    invocation = parse(command, arguments[1:])
+    code: int = import_module(f"{__package__}.{command}").main(invocation)
+    return code

@@ -1,0 +1,10 @@
+"""The `score` command."""
+
+from ..pipeline import score_files
+from ..publish import fresh_reports
+from .arguments import Invocation
+
+
+def main(invocation: Invocation) -> int:
+    with fresh_reports(invocation.settings):
+        return score_files(invocation.settings, invocation.as_json)
