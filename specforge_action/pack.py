@@ -43,10 +43,28 @@ def family_of(task: Task) -> str:
     return task.shape if classic.read_id(task.id) else fingerprint(task.machine, with_values=False)
 
 
-def _split(tasks: Sequence[Task]) -> dict[str, list[Task]]:
+def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
+    """Tasks by family. Two families that hold the same structure, whatever its values, count as one."""
+    merged_into: dict[str, str] = {}
+
+    def root(family: str) -> str:
+        while family in merged_into:
+            family = merged_into[family]
+        return family
+
+    first_seen_in: dict[str, str] = {}
+    for task in {task.machine: task for task in tasks}.values():
+        twin = first_seen_in.setdefault(fingerprint(task.machine, with_values=False), family_of(task))
+        if root(twin) != root(family_of(task)):
+            merged_into[root(family_of(task))] = root(twin)
     families: dict[str, list[Task]] = {}
     for task in tasks:
-        families.setdefault(family_of(task), []).append(task)
+        families.setdefault(root(family_of(task)), []).append(task)
+    return families
+
+
+def _split(tasks: Sequence[Task]) -> dict[str, list[Task]]:
+    families = _kindred(tasks)
     if len(families) < len(SPLITS):
         raise InputError(f"a pack needs three structural families, and these tasks have {len(families)}. Add tasks.")
     waiting = sorted(families, key=content_hash)

@@ -7,6 +7,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..data import KeyPath
+from ..limits import NESTING
+
+TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels."
 
 
 class Span(NamedTuple):

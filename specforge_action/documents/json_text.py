@@ -9,7 +9,7 @@ from ..data import Unreadable, make_integer, make_object
 from ..errors import InputError
 from ..limits import CONTAINERS, DIGITS, NESTING
 from ..text import show
-from .document import Document, Member
+from .document import TOO_DEEP, Document, Member
 
 _SPACE = re.compile(r"[ \t\n\r]*")
 _SEPARATOR = re.compile(r"[ \t\n\r]*[,:]?[ \t\n\r]*")
@@ -31,7 +31,7 @@ def decoder_within_limits(text: str, name: str | None = None) -> json.JSONDecode
         raise InputError(f"it has more than the limit of {CONTAINERS:,} objects and lists. Split it up.", name)
     # Closing brackets past the limit belong to a syntax error, which the parser meets first.
     if max(accumulate(memoryview(changes[: 2 * CONTAINERS]).cast("b")), default=0) > NESTING:
-        raise InputError(f"it is nested deeper than the limit of {NESTING} levels.", name)
+        raise InputError(TOO_DEEP, name)
     has_long_number = b"0" * (DIGITS + 1) in data.translate(_DIGITS_AS_ZERO)
     return json.JSONDecoder(object_pairs_hook=make_object, parse_int=make_integer if has_long_number else None)
 
@@ -62,7 +62,7 @@ def parse_json(text: str, name: str) -> Document:
         except json.JSONDecodeError as error:
             raise _explain(error, name) from None
         except RecursionError:  # stray closing brackets in a broken line hid the depth
-            raise InputError(f"it is nested deeper than the limit of {NESTING} levels.", name) from None
+            raise InputError(TOO_DEEP, name) from None
         if not isinstance(value, dict | list | Unreadable):
             raise _explain(json.JSONDecodeError("Expecting an object", text, offset), name)
         places.append(Member(len(values), offset, offset if not isinstance(value, Unreadable) else len(text), end))

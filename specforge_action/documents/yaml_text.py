@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..files import too_large
 from ..limits import NESTING, YAML_BYTES, YAML_VALUES
 from ..text import shorten, show
-from .document import Document, Member
+from .document import TOO_DEEP, Document, Member
 
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[+-]?[0-9]+")
@@ -42,6 +42,8 @@ def parse_yaml(text: str, name: str, as_typed: bool = False) -> Document:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         line, column = (mark.line + 1, mark.column + 1) if mark else (None, 0)
+        if "nesting depth" in str(error.problem):  # the scanner looks ahead, and met its own limit first
+            raise InputError(TOO_DEEP, name, line) from None
         context = f" {error.context}" if error.context else ""
         raise InputError(f"not valid YAML: {shorten(str(error.problem))}{context}.", name, line, column) from None
     except (yaml.YAMLError, UnicodeError):
@@ -99,7 +101,7 @@ class _Builder:
             limit = f"the limit of {YAML_VALUES:,} values"
             raise self._error(f"with its aliases expanded, the YAML has more than {limit}. Use JSON.", event)
         if len(self.open_nodes) - 1 + depth > NESTING:
-            raise self._error(f"it is nested deeper than the limit of {NESTING} levels.", event)
+            raise self._error(TOO_DEEP, event)
 
     def _add(self, node: _Node, event: Any) -> None:
         if event.anchor:

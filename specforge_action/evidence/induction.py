@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import z3
-
 from .. import limits
 from ..errors import Fault
 from ..machine import Machine, Rule, State, matches
@@ -13,6 +11,7 @@ from .cubes import Cube, contains, describe_cube, read_cube
 from .diagnose import broken_step
 from .preimage import Preimages, bad_cubes
 from .step_formula import StepFormula
+from .z3_library import z3
 
 
 def check_cubes(machine: Machine, listed: Sequence[Any]) -> Check:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import comb, exp, hypot, lgamma, log, log1p
+from math import ceil, comb, exp, floor, lgamma, log, log1p
 
 _TAIL = 0.025
 _EXACT_FLIPS = 2000
@@ -30,13 +30,12 @@ def _upper_limit(successes: int, trials: int) -> float:
 
 
 def interval(classes: Sequence[tuple[int, int]]) -> tuple[float, float]:
-    """95% limits for the mean of the recalls: each class's exact margins, added in quadrature (MOVER)."""
+    """95% limits for the mean of the recalls. The classes pool into one count, each as large as the smallest."""
     if not classes:
         return 0.0, 1.0
-    mean = sum(credited / total for credited, total in classes) / len(classes)
-    above = hypot(*(_upper_limit(credited, total) - credited / total for credited, total in classes))
-    below = hypot(*(_upper_limit(total - credited, total) - (total - credited) / total for credited, total in classes))
-    return max(0.0, mean - below / len(classes)), min(1.0, mean + above / len(classes))
+    trials = len(classes) * min(total for _, total in classes)
+    successes = trials * sum(Fraction(*counts) for counts in classes) / len(classes)
+    return 1 - _upper_limit(trials - floor(successes), trials), _upper_limit(ceil(successes), trials)
 
 
 def paired_p_value(newly_failing: int, newly_passing: int) -> Fraction:

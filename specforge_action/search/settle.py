@@ -25,7 +25,7 @@ def settle(machine: Machine, timeout: float | None = None) -> Settled:
 
         def until_deadline(state: State) -> Any:
             if time.monotonic() > deadline:
-                raise minicheck.SearchIncomplete("deadline")
+                raise minicheck.spec.SearchIncomplete("deadline")
             return transitions(state)
 
         protocol.transitions = until_deadline

@@ -36,7 +36,8 @@ def outside_reasoning(reply: str) -> str | None:
 def find_answer(text: str) -> dict[str, Any] | None:
     """The last complete JSON object that has a `violated` key."""
     # A scan marks each brace that it meets outside a string, so only braces inside its strings start another. That
-    # one sees strings where the first saw none, and so no character is scanned more than twice.
+    # one sees strings where the first saw none,
+    # so at most two scans run through a character, and a third may stop on it.
     scanned: set[int] = set()
     answers: list[tuple[int, int]] = []
     for start in _OBJECT_START.finditer(text):

@@ -114,7 +114,7 @@ def _emit(
     watched = [target]
     monitors: list[Draft] = []
     if plan.alarms:
-        decoys = [each.unreachable for each in twins[1 : plan.alarms]]
+        decoys = list(dict.fromkeys(each.unreachable for each in twins))[1 : plan.alarms]
         watched = stream.shuffled([target, *decoys])
         quiet, monitors = _monitors(stream, [_named(space, terms) for terms in watched])
         initial, rules = initial | quiet, rules + monitors

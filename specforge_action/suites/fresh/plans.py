@@ -22,7 +22,7 @@ class Plan(NamedTuple):
 
 
 def _rota(usual: Plan, special: dict[int, Plan]) -> tuple[Plan, ...]:
-    """Rare cases come by turn, not by chance, so that every set of 50 tasks has each of them."""
+    """Rare cases come by turn, not by chance, so that a large enough set has each of them."""
     plans = []
     for turn in range(25):
         plan = usual._replace(
@@ -46,7 +46,7 @@ _EXTREME_DEEP = _DEEP._replace(services=7, width=7)
 
 PLANS: dict[str, tuple[Plan, ...]] = {
     "easy": _rota(_EASY, {12: _EASY._replace(at_start=True)}),
-    "medium": _rota(_MEDIUM, {12: _MEDIUM._replace(at_start=True)}),
+    "medium": _rota(_MEDIUM, {12: _MEDIUM._replace(at_start=True)}) + _rota(_MEDIUM, {}),
     "hard": _rota(
         _HARD,
         {

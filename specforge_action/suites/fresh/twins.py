@@ -4,19 +4,18 @@ Both are found before the label is looked at, and they are matched on what can b
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...machine import Terms
+from ...machine import Rule, Terms, Value
 from ...search.columns import Columns
 from ...search.packed import StateSpace
 from .plans import Plan
 from .stream import Stream
 
 _WALKS, _WALK_STEPS = 20, 50
-_TARGETS, _ENOUGH_TARGETS = 40, 10
+_TARGETS, _ENOUGH_TARGETS = 60, 16
 
 _Literal = tuple[int, int]  # a field and a code
 
@@ -24,6 +23,14 @@ _Literal = tuple[int, int]  # a field and a code
 class Twins(NamedTuple):
     reachable: Terms
     unreachable: Terms
+
+
+def _rules_by_term(rules: Iterable[Rule], terms: Callable[[Rule], Terms]) -> dict[tuple[int, Value], list[Rule]]:
+    found: dict[tuple[int, Value], list[Rule]] = {}
+    for rule in rules:
+        for term in terms(rule):
+            found.setdefault(term, []).append(rule)
+    return found
 
 
 class TwinFinder:
@@ -40,8 +47,8 @@ class TwinFinder:
             {field: value for field, value in rule.guards if field not in dict(rule.deltas)} | dict(rule.sets)
             for rule in machine.rules
         ]
-        self.readers = Counter(term for rule in machine.rules for term in rule.guards)
-        self.writers = Counter(term for rule in machine.rules for term in rule.sets)
+        self.readers = _rules_by_term(machine.rules, lambda rule: rule.guards)
+        self.writers = _rules_by_term(machine.rules, lambda rule: rule.sets)
 
     def find(self) -> list[Twins]:
         """The best-matched twins come first."""
@@ -136,7 +143,10 @@ class TwinFinder:
         having = self.columns.having[field][literal[1]]
         first_seen = bisect_right(self.layer_starts, (having & -having).bit_length() - 1)
         profile = [3.0 * (value == self.machine.initial[field]), first_seen / 4]
-        profile += [self.readers[field, value], self.writers[field, value]]
+        for rules in (self.readers.get((field, value), []), self.writers.get((field, value), [])):
+            profile.append(len(rules))
+            profile.append(2 * min((len(rule.guards) for rule in rules), default=0))
+            profile.append(2 * min((len(rule.sets) for rule in rules), default=0))
         for states in (self.before, self.after):
             beside = [state[f] == v for state in states if state.get(field) == value for f, v in others if f in state]
             profile += [2 * sum(beside), 2 * (len(beside) - sum(beside))]

@@ -1,0 +1,18 @@
+"""Imports Z3 so that it loads its own library.
+
+Left alone, it tries the current folder first, and a pull request could put a `libz3.so` there.
+"""
+
+import builtins
+import os
+import sys
+from importlib.util import find_spec
+
+_package = find_spec("z3")
+_folders = [os.path.join(folder, "lib") for folder in (_package and _package.submodule_search_locations) or ()]
+if not hasattr(builtins, "Z3_LIB_DIRS"):
+    builtins.Z3_LIB_DIRS = [*_folders, os.path.join(sys.prefix, "lib")]  # type: ignore[attr-defined]
+
+import z3  # noqa: E402
+
+__all__ = ["z3"]
