@@ -1,0 +1,104 @@
+name: specforge gate
+description: Scores a solver on generated verification tasks by checking its evidence, and fails on false claims or regressions
+author: nickharris808
+branding:
+  icon: check-circle
+  color: green
+
+# A default here would beat specforge.yml, so defaults are given in the descriptions.
+inputs:
+  submission:
+    description: "The answers to score: a file, or several files or globs, one per line. Default: submission.json."
+  suite:
+    description: "classic or fresh-v1. classic has at most 28 machines, and most broken solvers pass it; prefer fresh-v1. Default: classic."
+  seed:
+    description: "An integer. fresh-v1 takes any text, such as a commit hash or a secret. Default: 0."
+  n:
+    description: "Number of tasks, 1 to 100,000. Default: 20."
+  difficulty:
+    description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
+  tasks:
+    description: "Task files or minicheck specs to use instead of generating tasks, one file or glob per line."
+  min-balanced-accuracy:
+    description: "The lowest score that passes, such as 0.9 or 90%. Default: 0."
+  max-unreplayed-claims:
+    description: "Limit on unreplayed claims plus rejected proofs; none turns this gate off. Default: 0."
+  missing-answers:
+    description: "What a task with no entry counts as: uncredited or safe. Default: uncredited."
+  require-proofs:
+    description: "A safe verdict earns credit only with a proof that checks. Default: false."
+  baseline:
+    description: "What to compare with: auto (the base commit), none, a file, or git:REF on the command line. Default: auto."
+  require-baseline:
+    description: "Having nothing to compare with fails the gate. Default: false."
+  max-regression:
+    description: "The drop in balanced accuracy that is tolerated, such as 0.05 or 5%. Default: 0."
+  max-newly-failing:
+    description: "Limit on tasks that go from credited to uncredited. Default: none."
+  significance:
+    description: "For noisy solvers: a drop fails only if the paired test gives p below this. Default: none."
+  sarif-file:
+    description: "Where to write the SARIF log; none turns it off. Default: specforge.sarif."
+  report-file:
+    description: "Where to write the JSON report; none turns it off. Default: specforge-report.json."
+  junit-file:
+    description: "Where to write JUnit XML. Default: none."
+  summary-file:
+    description: "Where to write a copy of the Markdown summary. Default: none."
+  comment:
+    description: "When to comment on the pull request: never, on-failure or always. Default: never."
+  name:
+    description: "Tells matrix jobs' comments and reports apart. Unset, it is the submission's path, suite and difficulty."
+  hide-seed:
+    description: "Keeps the seed out of every output; the task-set digest stands for it. Not with classic. Default: false."
+  shard:
+    description: "I/K takes every Kth task, starting with the Ith. As an input, it goes with mode: tasks."
+  config:
+    description: "The settings file, which is optional unless named; none reads no file. Default: specforge.yml."
+  github-token:
+    description: "Reads the base commit and writes the comment. Unset, it is the job's token."
+    default: ${{ github.token }}
+  mode:
+    description: "score, or tasks to write blind tasks for your solver. Default: score."
+  tasks-file:
+    description: "Where mode: tasks writes the blind tasks. Default: specforge-tasks.jsonl."
+
+outputs:
+  passed:
+    description: "true if every gate passed, otherwise false."
+  balanced-accuracy:
+    description: "The mean of the credited shares of violated and of safe tasks."
+  accuracy:
+    description: "The credited share of all tasks."
+  accuracy-ignoring-replay:
+    description: "The share of right verdicts, whatever their evidence."
+  valid-counterexamples:
+    description: "Traces that replay."
+  unreplayed-claims:
+    description: "Claims of a violation whose trace is missing or doesn't replay."
+  valid-proofs:
+    description: "Proofs that check."
+  rejected-proofs:
+    description: "Proofs that were shown wrong or unreadable."
+  unanswered:
+    description: "Tasks with no usable verdict."
+  uncredited:
+    description: "Tasks that earned nothing."
+  baseline-balanced-accuracy:
+    description: "The baseline's score; empty with no comparison."
+  delta:
+    description: "This score minus the baseline's; empty with no comparison."
+  newly-failing:
+    description: "Tasks that lost their credit; empty with no comparison."
+  task-set-digest:
+    description: "SHA-256 that identifies the tasks."
+  sarif-file:
+    description: "The SARIF log's path, relative to the workspace."
+  report-file:
+    description: "The JSON report's path, relative to the workspace."
+  tasks-file:
+    description: "With mode: tasks, the blind tasks' path, relative to the workspace."
+
+runs:
+  using: docker
+  image: Dockerfile
