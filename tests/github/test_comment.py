@@ -1,0 +1,31 @@
+from ..support import fabricate, save
+from .stand_in import BOT
+
+
+def test_one_comment_for_each_name_and_only_ever_our_own(github, job, answers):
+    save(answers)
+    job(comment="always")
+    copied = github.comments.pop()["body"]
+    for index in range(230):
+        github.add_comment(copied, {"login": "someone"}) if index % 2 else github.add_comment(f"> {copied}", BOT)
+    others = [dict(comment) for comment in github.comments]
+    for inputs in ({}, {"min_balanced_accuracy": "0.25"}, {"name": "second"}):
+        job(comment="always", **inputs)
+    assert (github.comments[:230], len(github.comments)) == (others, 232)
+    assert "minimum of 0.250" in github.comments[230]["body"]
+
+
+def test_on_failure_is_refreshed_once_fixed(github, job, tasks, answers):
+    seen = []
+    for submission in (answers, fabricate(tasks), answers):
+        save(submission)
+        job(comment="on-failure")
+        seen.append(["Passed" in comment["body"] for comment in github.comments])
+    assert seen == [[], [False], [True]]
+
+
+def test_a_refused_comment_is_one_warning(github, job, answers):
+    github.may_write = False
+    save(answers)
+    ran = job(comment="always")
+    assert (ran.code, ran.text.count("::warning"), job.outputs["passed"]) == (0, 1, "true")
