@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from . import console
 from .errors import EXIT_PASSED, InputError
-from .files import refuse_overwrite, remove
+from .files import refuse_overwrite, remove, workspace_path
 from .github import runner
 from .guard import guarded
 from .pipeline import score_files
@@ -59,5 +59,5 @@ def _write_tasks(settings: Settings) -> int:
     write_rows(settings.tasks_file, tasks, blind=True)
     announce(notices)
     console.out(for_log(f"Wrote {count(len(tasks), 'blind task')} to {settings.tasks_file} ({task_set.describe()})."))
-    runner.write_outputs({"tasks-file": runner.workspace_path(settings.tasks_file), "task-set-digest": task_set.digest})
+    runner.write_outputs({"tasks-file": workspace_path(settings.tasks_file), "task-set-digest": task_set.digest})
     return EXIT_PASSED

@@ -4,7 +4,6 @@ import contextlib
 import gc
 import os
 import signal
-import threading
 from collections.abc import Callable
 
 from . import console
@@ -18,8 +17,8 @@ from .text import shorten
 
 def guarded(work: Callable[[], int]) -> int:
     console.prepare()
-    gc.set_threshold(200_000, 50, 50)  # scoring makes many objects and no cycles; collecting took a third of the time
-    if threading.current_thread() is threading.main_thread():
+    gc.set_threshold(200_000, 50, 50)  # scoring makes many objects and no cycles
+    with contextlib.suppress(ValueError):  # only the main thread may
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job ends as Ctrl-C does
     try:
         return work()

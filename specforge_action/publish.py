@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from . import console
 from .baseline import baseline_files
 from .errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError, Notice
-from .files import expand, refuse_overwrite, remove, same_file, write_atomically
+from .files import expand, refuse_overwrite, remove, same_file, workspace_path, write_atomically
 from .github import runner
 from .report.json_report import build_report, report_text
 from .report.result import Result
@@ -125,7 +125,7 @@ def _outputs(settings: Settings, result: Result) -> dict[str, str]:
         "delta": float(comparison.delta) if comparison else "",
         "newly-failing": len(comparison.newly_failing) if comparison else "",
         "task-set-digest": result.task_set.digest,
-        "sarif-file": runner.workspace_path(settings.sarif_file),
-        "report-file": runner.workspace_path(settings.report_file),
+        "sarif-file": workspace_path(settings.sarif_file) if settings.sarif_file else "",
+        "report-file": workspace_path(settings.report_file) if settings.report_file else "",
     }
     return {name: str(value) for name, value in outputs.items()}

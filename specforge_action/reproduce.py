@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from .about import NAME
-from .github import runner
+from .files import workspace_path
 from .settings import values
 from .settings.definitions import OPTIONS, TASK_SET_NAMES, Settings
 from .text import printable
@@ -24,7 +24,7 @@ _NOT_REPRODUCED = (
 
 def portable(path: str) -> str:
     """The container's absolute paths mean nothing on a laptop."""
-    inside = os.path.isabs(path) and not (relative := runner.workspace_path(path)).startswith("..")
+    inside = os.path.isabs(path) and not (relative := workspace_path(path)).startswith("..")
     return relative if inside else path
 
 

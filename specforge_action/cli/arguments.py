@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple, NoReturn
 
 from ..about import DOCS, NAME
@@ -54,7 +55,10 @@ def _flags(command: str) -> list[str]:
 def _parser(command: str) -> _Parser:
     operands, meaning = COMMANDS[command]
     usage = f"%(prog)s [OPTIONS] {operands}"
-    parser = _Parser(prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False)
+    layout = partial(argparse.HelpFormatter, width=100)  # asking the terminal would import shutil on every run
+    parser = _Parser(
+        prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False, formatter_class=layout
+    )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     if command in ("score", "run", "audit", "info"):
         parser.add_argument(

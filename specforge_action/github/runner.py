@@ -37,17 +37,6 @@ def blob_url() -> str:
     return f"{server}/{repository}/blob/{commit}/" if in_actions() and repository and commit else ""
 
 
-def workspace_path(path: str | None) -> str:
-    """Later steps run outside the container, where its absolute paths mean nothing."""
-    if not path:
-        return ""
-    workspace, real = os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or "."), os.path.realpath(path)
-    try:
-        return os.path.relpath(real, workspace).replace(os.sep, "/")
-    except ValueError:  # another drive
-        return real
-
-
 def write_outputs(outputs: Mapping[str, str]) -> None:
     if path := os.environ.get("GITHUB_OUTPUT"):
         append(path, "".join(f"{name}={printable(value)}\n" for name, value in outputs.items()))

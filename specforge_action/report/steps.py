@@ -30,6 +30,7 @@ def step_rows(machine: Machine, check: Check, last: int | None = None, most_fiel
         label, state = steps[number]
         before = steps[number - 1][1] if number else None
         change = "can't be taken" if state is None else _change(machine, before, state, most_fields)
-        rule = shorten(label or ("(no rule)" if number else "(start)"))
+        first = "(start)" if state == machine.initial or check.refused else "(a state that the proof allows)"
+        rule = shorten(label or ("(no rule)" if number else first))
         rows.append(StepRow(number, rule, change, check.valid or number < len(steps) - 1))
     return rows

@@ -15,6 +15,7 @@ from .terminal import describe_solver
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary whole above 1,048,576
 COMMENT_BYTES = 60_000  # and refuses a comment above 65,536 characters
 _MOST_TASKS = 500
+_LEVELS = {"warning": "⚠️ **Warning:**", "notice": "**Note:**"}
 
 
 def render_summary(result: Result, limit: int = SUMMARY_BYTES) -> str:
@@ -72,12 +73,11 @@ def _notices(result: Result, most: int) -> Iterator[str]:
     if isinstance(result.baseline, NoComparison):  # why nothing was compared comes first
         why = result.baseline.why
         notices = sorted(notices, key=lambda notice: why not in notice.message)
-    for level, kind in (("warning", "WARNING"), ("notice", "NOTE")):
-        messages = [escape(shorten(notice.message, 1000)) for notice in notices if notice.level == level]
-        if len(messages) > most:
-            messages[most:] = [f"{len(messages) - most:,} more are in the log."]
-        if messages:
-            yield f"> [!{kind}]\n> " + "\n>\n> ".join(messages)
+    lines = [f"{_LEVELS[notice.level]} {escape(shorten(notice.message, 1000))}" for notice in notices[:most]]
+    if len(notices) > most:
+        lines.append(f"{len(notices) - most:,} more are in the log.")
+    if lines:
+        yield "> " + "\n>\n> ".join(lines)
 
 
 def _score(result: Result, most_shapes: int) -> Iterator[str]:
@@ -86,8 +86,8 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     shard = f", shard {context.shard}" if context.shard else ""
     yield f"### Score: {figure(score.balanced_accuracy)}"
     yield (
-        f"Balanced accuracy, 95% interval {low:.3f} to {high:.3f}, for {code(shorten(context.name, 200))}: "
-        f"{escape(result.task_set.describe())}{shard}."
+        f"Balanced accuracy of {code(shorten(context.name, 200))}, with a 95% interval of {low:.3f} to {high:.3f}. "
+        f"Tasks: {escape(result.task_set.describe())}{shard}."
     )
     asserted, demonstrated = figures(score.accuracy_ignoring_replay, score.accuracy)
     gap = figure(score.accuracy_ignoring_replay - score.accuracy)

@@ -94,7 +94,8 @@ def test_the_entrypoint_ignores_modules_in_the_workspace(job, answers):
 
 def test_a_small_json_run_imports_no_heavy_library(answers):
     save(answers)
-    script = "import sys; from specforge_action.cli.main import main; main(['score', '--seed', '42', '--json']); print(*sys.modules)"
+    script = "import sys; from specforge_action.cli.main import main; "
+    script += "main(['score', '--seed', '42', '--json']); print(*sys.modules)"
     loaded = (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.splitlines()[-1].split()
     )

@@ -46,8 +46,8 @@ class GitHub:
     def thread(self, request, rest, query):
         if request.method == "GET":
             size, page = min(100, int(query.get("per_page", 30))), int(query.get("page", 1))
-            link = f'<http://{request.headers["Host"]}/api/v3/repos/o/r/issues/{rest}?per_page={size}&page={page + 1}>; rel="next"'
-            more = {"Link": link} if len(self.comments) > page * size else {}
+            url = f"http://{request.headers['Host']}/api/v3/repos/o/r/issues/{rest}?per_page={size}&page={page + 1}"
+            more = {"Link": f'<{url}>; rel="next"'} if len(self.comments) > page * size else {}
             return 200, self.comments[(page - 1) * size : page * size], more
         if not self.may_write:
             return REFUSED

@@ -97,7 +97,8 @@ def test_a_command_that_cannot_start_is_exit_3(flags, cli):
 def test_what_a_solver_sees(cli, monkeypatch, tmp_path):
     for name in ("GITHUB_TOKEN", "INPUT_SEED", "WANTED"):
         monkeypatch.setenv(name, "1")
-    script = f"print(json.dumps([list(task), list(os.environ), os.getcwd(), os.listdir()]), file=open('{tmp_path}/seen', 'a'))"
+    seen = "[list(task), list(os.environ), os.getcwd(), os.listdir()]"
+    script = f"print(json.dumps({seen}), file=open('{tmp_path}/seen', 'a'))"
     run(cli, f"{script}; open('litter', 'w'); {SAFE}", "--env", "WANTED", n=2)
     first, second = map(json.loads, (tmp_path / "seen").read_text().splitlines())
     assert (first[0], {"GITHUB_TOKEN", "INPUT_SEED", "WANTED"} & set(first[1])) == (
@@ -138,7 +139,8 @@ def test_the_whole_process_group_is_stopped(cli, tmp_path):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_finished_answers_survive_and_resume(stop, cli, tmp_path):
     calls, journal = tmp_path / "calls", Path(".out.json.partial")
-    script = f"print(os.getpid(), file=open('{calls}', 'a'), flush=True)\nif len(open('{calls}').readlines()) == 4: time.sleep(30)\n{SAFE}"
+    script = f"print(os.getpid(), file=open('{calls}', 'a'), flush=True)\n"
+    script += f"if len(open('{calls}').readlines()) == 4: time.sleep(30)\n{SAFE}"
     Path("solver.py").write_text(f"import os, time\n{script}")
     arguments = ["run", "--n", "6", "-o", "out.json", "--resume", "--", sys.executable, "solver.py"]
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:

@@ -92,7 +92,7 @@ BOMB = "a: &a [1,1,1,1,1,1,1,1,1]\n" + "".join(
         (b'{"a":\n"\xe9"}', "line 2: this is not valid UTF-8"),
         ("a: !!python/object:os.system x", "isn't plain data"),
         ("a: &a [*a]", "refers to nothing that is complete"),
-        pytest.param(BOMB, "more than the limit of 2,000,000 values", id="aliases"),
+        pytest.param(BOMB, "more than the limit of 1,000,000 values", id="aliases"),
         pytest.param("[" * 100_000, "deeper than the limit of 64", id="deep JSON"),
         pytest.param("a: " + "[" * 100_000, "deeper than the limit of 64", id="deep YAML"),
         pytest.param("[" + "[]," * 4_000_000 + "[]]", "limit of 4,000,000 objects and lists", id="many lists"),

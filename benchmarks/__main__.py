@@ -1,0 +1,39 @@
+"""`python -m benchmarks [NAME...]`. With no name, every quick one runs."""
+
+import contextlib
+import os
+import sys
+import tempfile
+
+from . import limits, speed, suites
+
+QUICK = {
+    "scoring": speed.scoring,
+    "start-up": speed.start_up,
+    "scale": speed.scale,
+    "evidence": speed.evidence,
+    "runner": speed.runner,
+    "generation": speed.generation,
+    "limits": limits.refusals,
+}
+SLOW = {"quality": suites.quality, "broken-solvers": suites.broken_solvers, "checkers": suites.checkers}
+
+
+def main(names: list[str]) -> int:
+    every = QUICK | SLOW
+    if not set(names) <= every.keys():
+        print(f"usage: python -m benchmarks [{' | '.join(every)}]...", file=sys.stderr)
+        return 3
+    os.environ.pop("GITHUB_ACTIONS", None)
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        stack.callback(os.chdir, os.getcwd())
+        os.chdir(folder)
+        for name in names or QUICK:
+            print(f"\n{name}")
+            for line in every[name]():
+                print(f"  {line}", flush=True)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

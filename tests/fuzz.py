@@ -1,0 +1,121 @@
+"""Fuzzes one reader with atheris: `python -m tests.fuzz READER -max_total_time=180`. It isn't part of the test run."""
+
+import contextlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["specforge_action"]):
+    import specforge_action.documents.yaml_text
+    import specforge_action.evidence.induction
+    import specforge_action.submission.replies  # noqa: F401
+    from specforge_action.errors import InputError
+    from specforge_action.formats.aiger import Encoding, to_aiger
+    from specforge_action.formats.promela import to_promela
+    from specforge_action.formats.prompt import to_prompt
+    from specforge_action.formats.witness import read_result
+    from specforge_action.matching import match
+    from specforge_action.report import annotations, json_report, junit, sarif, summary
+    from specforge_action.report.result import Context, Result
+    from specforge_action.scoring.comparison import NoComparison
+    from specforge_action.scoring.gates import evaluate
+    from specforge_action.scoring.outcomes import check_evidence
+    from specforge_action.scoring.score import score_entries
+    from specforge_action.settings.definitions import OPTIONS, Settings
+    from specforge_action.settings.goalposts import changes
+    from specforge_action.settings.resolve import read_settings_file
+    from specforge_action.solvers.json_command import read_output
+    from specforge_action.submission.answer import read_answer
+    from specforge_action.submission.reader import read_submission
+    from specforge_action.suites.task_file import read_tasks
+    from specforge_action.task import TaskSet, digest_of
+
+from .support import ROOT, mutex
+
+ROWS = [{"id": name, "spec": mutex(name == "s").spec, "property": "p"} for name in "sv"]
+TASKS, _ = read_tasks([("tasks", json.dumps(ROWS).encode())])
+TRACE = {"violated": True, "trace": [[0, 0, 0], {"label": "enter0", "state": {"p0": 1, "p1": "0", "lock": 1.0}}]}
+PROOF = {"violated": False, "proof": {"forbid": [{"p0": [1], "lock": {"min": 0, "max": 0}}]}}
+
+
+def submissions(data):
+    submission, task_set = read_submission([("f", data)]), TaskSet(TASKS, "digest", "classic", 1, "easy")
+    notices, score, base = (
+        match(submission, task_set).notices,
+        score_entries(TASKS, submission.answers()),
+        NoComparison("", ""),
+    )
+    context = Context(name="n", paths={"f": "f"}, notices=notices)
+    result = Result(task_set, submission, score, base, evaluate(Settings(), score, base), context)
+    texts = [summary.render_summary(result), sarif.render_sarif(result), *junit.render_junit(result)]
+    texts += [json_report.report_text(json_report.build_report(result)), *annotations.render_annotations(result)]
+    "".join(texts).encode()
+
+
+def task_files(data):
+    tasks, _ = read_tasks([("f", data)])
+    digest_of(tasks)
+    for task in tasks:
+        json.dumps(task.as_dict()), to_aiger(task.machine), to_promela(task.machine), to_prompt(task.machine, True)
+
+
+def settings(data):
+    changes({}, read_settings_file(data, "f"), False)
+
+
+def replies(data):
+    text = data.decode(errors="replace")
+    check_evidence(TASKS[0].machine, read_answer(text), True)
+    with contextlib.suppress(ValueError):
+        json.dumps(read_output(text, "s"))
+
+
+def witnesses(data):
+    stdout, *files = data.decode("latin-1").split("|")
+    entry = read_result(Encoding(TASKS[1].machine), stdout, files)
+    check = check_evidence(TASKS[1].machine, read_answer(json.loads(json.dumps(entry))), False)
+    assert not (check and check.valid and entry["violated"] is False), "a proof for a violated machine"
+
+
+SEEDS = {
+    submissions: [
+        json.dumps({"_meta": {"seed": 1, "shard": "1/2"}, "s": PROOF, "v": TRACE}, indent=1),
+        f"{json.dumps({'id': 's', **PROOF})}\n{json.dumps({'id': 'v', **TRACE})}\n",
+        "s: &a {violated: no, proof: {states: [[0, 0, 0]]}}\nv:\n  <<: *a\n  violated: yes\n  trace:\n  - enter0\n",
+    ],
+    task_files: [
+        (ROOT / "examples/models/lease.yml").read_text(),
+        json.dumps({"tasks": [ROWS[0] | PROOF, ROWS[1] | TRACE]}),
+    ],
+    settings: [f"{name}: {option.default or 1}\nn: 5\n" for name, option in OPTIONS.items()]
+    + ["tasks: [a]\nmax-regression: 5%"],
+    replies: [f"<think>a</think>```{json.dumps(TRACE)}``` {{", json.dumps(PROOF)],
+    witnesses: [
+        "1\nb0\n000\n00\n01\n00\n.\n",
+        "Property proved|.i 2\n.ilb lo0 lo2\n10 1\n.e\n",
+        "was asserted in frame|000\n00# DONE",
+    ],
+}
+
+
+def main():
+    reader = next(each for each in SEEDS if each.__name__ == sys.argv[1])
+
+    def attempt(data):
+        with contextlib.suppress(InputError):
+            reader(data)
+
+    corpus = tempfile.mkdtemp(prefix="specforge-fuzz-")
+    for index, seed in enumerate(SEEDS[reader]):
+        Path(corpus, str(index)).write_text(seed)
+    atheris.Setup(
+        [sys.argv[0], corpus, f"-artifact_prefix={corpus}/", "-max_len=2000", "-timeout=20", *sys.argv[2:]], attempt
+    )
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
