@@ -10,9 +10,9 @@ from .github import runner
 from .guard import guarded
 from .pipeline import score_files
 from .publish import announce, fresh_reports, input_files
+from .selection import chosen_part, select_tasks
 from .settings.definitions import OPTIONS, Settings
 from .settings.resolve import resolve
-from .suites.select import chosen_part, select_tasks
 from .text import count, did_you_mean, for_log, show
 
 

@@ -15,9 +15,9 @@ from .report.result import Context, Result
 from .reproduce import explain_command, portable, reproduce
 from .scoring.gates import evaluate
 from .scoring.score import Score, first_attempts, score_entries
+from .selection import chosen_part, select_tasks
 from .settings.definitions import Settings
 from .submission.reader import Submission, load_submission
-from .suites.select import chosen_part, select_tasks
 from .task import Shard, TaskSet
 from .text import listing
 

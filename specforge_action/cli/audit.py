@@ -9,8 +9,8 @@ from ..audit.measures import WALK_STEPS, WALKS, audit
 from ..errors import EXIT_PASSED
 from ..publish import announce
 from ..report.terminal import text_table
+from ..selection import generate_tasks, select_tasks
 from ..settings.definitions import Settings
-from ..suites.select import generate_tasks, select_tasks
 from ..task import Task
 from ..text import for_log
 from .arguments import Invocation

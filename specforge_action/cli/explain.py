@@ -9,10 +9,10 @@ from ..matching import match
 from ..publish import announce
 from ..report.explain import render_explanation
 from ..scoring.score import score_entries
+from ..selection import select_tasks
 from ..settings.definitions import TASK_SET_NAMES, Settings
 from ..submission.reader import Submission, load_submission
 from ..suites import classic
-from ..suites.select import select_tasks
 from ..task import Task
 from ..text import did_you_mean, show
 from .arguments import Invocation

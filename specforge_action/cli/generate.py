@@ -5,7 +5,7 @@ from ..errors import EXIT_PASSED
 from ..export import write_task_file
 from ..files import refuse_overwrite
 from ..publish import announce, input_files
-from ..suites.select import select_tasks
+from ..selection import select_tasks
 from ..text import count
 from .arguments import Invocation
 

@@ -4,10 +4,10 @@ from ..baseline import fetch_baseline
 from ..errors import InputError
 from ..pipeline import Answers, assess, github_token
 from ..publish import announce, fresh_reports, publish
+from ..selection import chosen_part, select_tasks
 from ..solvers.choose import choose_solver
 from ..solvers.runner import solve_tasks
 from ..submission.reader import read_submission
-from ..suites.select import chosen_part, select_tasks
 from .arguments import Invocation
 
 

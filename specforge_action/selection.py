@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 
-from ..console import progress
-from ..errors import InputError, Notice
-from ..settings.definitions import Settings
-from ..task import Task, TaskSet, digest_of
-from ..text import count, listing
-from . import classic
+from .console import progress
+from .errors import InputError, Notice
+from .settings.definitions import Settings
+from .suites import classic
+from .task import Task, TaskSet, digest_of
+from .text import count, listing
 
 
 def select_tasks(settings: Settings) -> tuple[TaskSet, list[Notice]]:
     notices: list[Notice] = []
     if settings.tasks:
-        from .task_file import load_tasks
+        from .suites.task_file import load_tasks
 
         tasks, notices = load_tasks(settings.tasks)
         task_set = TaskSet(tasks, digest_of(tasks), file=listing(settings.tasks, 3))
@@ -35,7 +35,7 @@ def generate_tasks(n: int, seed: int | str, difficulty: str) -> list[Task]:
     """`classic` for an integer seed, `fresh-v1` for text."""
     if isinstance(seed, int):
         return classic.generate(n, seed, difficulty)
-    from .fresh.generate import generate
+    from .suites.fresh.generate import generate
 
     def shown(tasks: Iterable[Task], total: int) -> Iterable[Task]:
         return progress(tasks, total, "Generating tasks")

@@ -1,0 +1,158 @@
+"""The manifest, the docs and the layout agree with the code."""
+
+import ast
+import graphlib
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from specforge_action import limits
+from specforge_action.audit.catalogue import CATALOGUE
+from specforge_action.cli.arguments import COMMANDS
+from specforge_action.scoring.outcomes import UNCREDITED
+from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS
+
+from .support import ROOT, needs, posix_only
+
+PACKAGE = ROOT / "specforge_action"
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(f"```{language}\n(.*?)```", read(name), re.DOTALL)
+
+
+def test_action_yml_matches_the_settings():
+    manifest, expected = yaml.safe_load(read("action.yml")), {}
+    for name, option in OPTIONS.items():
+        default = ACTION_DEFAULTS.get(name, option.default)
+        if "input" in option.spellings:
+            expected[name] = {"description": option.meaning + (f" Default: {default}." if default else "")}
+    expected["github-token"]["default"] = "${{ github.token }}"
+    assert manifest["inputs"] == expected
+    assert manifest["outputs"] == {name: {"description": meaning} for name, meaning in OUTPUTS.items()}
+    assert read("action.yml").count("${{") == 1, "an expression in a description stops the action from loading"
+    assert len(manifest["description"]) < 125
+
+
+def test_the_settings_page_matches_the_settings():
+    expected = []
+    for name, option in OPTIONS.items():
+        default = (
+            f"Action: `{ACTION_DEFAULTS[name]}`"
+            if name in ACTION_DEFAULTS
+            else option.default and f"`{option.default}`"
+        )
+        expected.append(f"| `{name}` | {default} | {', '.join(option.spellings)} | {option.meaning} |")
+    expected += [f"| `{name}` | {meaning} |" for name, meaning in OUTPUTS.items()]
+    expected += [
+        f"| `{f'{name} {words}'.strip().replace('|', 'or')}` | {does} |" for name, (words, does) in COMMANDS.items()
+    ]
+    assert sorted(line for line in read("docs/settings.md").splitlines() if line.startswith("| `")) == sorted(expected)
+
+
+def test_the_limits_page_matches_the_limits():
+    values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MIB"}
+    expected = [
+        f"{value // limits.MIB} MiB" if name.endswith("BYTES") else f"{value:,}" for name, value in values.items()
+    ]
+    assert sorted(re.findall(r"\| ±?([\d,]+(?: MiB)?) \|", read("docs/limits.md"))) == sorted(expected)
+
+
+def test_the_scoring_page_names_every_key_and_outcome(cli):
+    report = cli("run", "bfs", "--json").report
+    names = [*report, *report["per_task"][0], *UNCREDITED]
+    assert [name for name in names if f"`{name}`" not in read("docs/scoring.md")] == []
+    assert f"all {len(CATALOGUE)} of our" in read("README.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+        if anchor:
+            assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text(encoding="utf-8").lower(), (
+                anchor
+            )
+
+
+def test_example_workflows_use_real_inputs():
+    texts = [*blocks("README.md", "yaml"), *(path.read_text() for path in (ROOT / "examples/workflows").iterdir())]
+    steps = [step for text in texts for job in yaml.safe_load(text)["jobs"].values() for step in job["steps"]]
+    ours = [step["with"] for step in steps if "specforge-action" in step.get("uses", "")]
+    assert len(ours) == 5
+    assert all(given.get("mode", "score") in OPTIONS[name].commands for given in ours for name in given)
+
+
+@needs("actionlint")
+def test_the_readmes_workflow_passes_actionlint():
+    ran = subprocess.run(["actionlint", "-"], input=blocks("README.md", "yaml")[0], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (0, "")
+
+
+@needs("node")
+@needs("git")
+@posix_only
+def test_the_readmes_commands_run():
+    example, tests, set_up, compare = blocks("README.md", "sh")
+    assert tests.strip() in read(".ci/run").splitlines()
+    shutil.copytree(ROOT / "examples", "examples")
+    shutil.copy("examples/solver.js", "solver.js")
+    script = [
+        f'specforge-action() {{ "{sys.executable}" -m specforge_action "$@"; }}',
+        example.rpartition(".venv/bin/")[2],  # .ci/installed covers the installing
+        set_up,
+        "git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm gate",
+        compare,
+    ]
+    ran = subprocess.run(["bash", "-ec", "\n".join(script)], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout.count("PASSED"), "stayed at 1.000" in ran.stdout) == (0, 4, True), ran.stderr
+
+
+def test_the_docs_examples_work(cli, capsys):
+    Path("submission.json").write_text(blocks("docs/submissions.md", "json")[0])
+    report = cli("score", "--seed", 42, "--json").report
+    assert (report["passed"], report["true_positives"], report["valid_proofs"]) == (True, 1, 1)
+    Path("task.json").write_text(blocks("docs/solvers.md", "json")[0])
+    assert cli("run", "bfs", "--tasks", "task.json", "--json").report["true_positives"] == 1
+    exec(blocks("docs/python-api.md", "python")[0], {})
+    assert capsys.readouterr().out.startswith("PASSED: 20 of 20")
+
+
+def imports_of(path):
+    """The modules of ours that a file imports, at any depth."""
+    package = path.relative_to(PACKAGE).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = PACKAGE.joinpath(*package[: len(package) - node.level + 1], *(node.module or "").split("."))
+            for alias in node.names:
+                options = (
+                    base / f"{alias.name}.py",
+                    base / alias.name / "__init__.py",
+                    base.with_suffix(".py"),
+                    base / "__init__.py",
+                )
+                yield next(option for option in options if option.exists())
+
+
+def test_imports_run_one_way():
+    rows = re.findall(r"^\| (`.*?`) \|", read("docs/architecture.md"), re.MULTILINE)
+    depth = {name: index for index, row in enumerate(rows) for name in re.findall(r"`(\w+)`", row)}
+    graph = {path: set(imports_of(path)) for path in PACKAGE.rglob("*.py")}
+
+    def entry(path):
+        return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+    assert set(map(entry, graph)) == set(depth)
+    pairs = {(entry(path), entry(target)) for path, targets in graph.items() for target in targets}
+    assert [(user, used) for user, used in pairs if user != used and depth[used] <= depth[user]] == []
+    graphlib.TopologicalSorter(graph).prepare()
