@@ -45,12 +45,23 @@ def parse_yaml(text: str, name: str, as_typed: bool = False) -> Document:
         if "nesting depth" in str(error.problem):  # the scanner looks ahead, and met its own limit first
             raise InputError(TOO_DEEP, name, line) from None
         context = f" {error.context}" if error.context else ""
-        raise InputError(f"not valid YAML: {shorten(str(error.problem))}{context}.", name, line, column) from None
+        cause = _invisible_cause(text, line or 1) or f"{shorten(str(error.problem))}{context}"
+        raise InputError(f"not valid YAML: {cause}.", name, line, column) from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError("not valid JSON or YAML: it holds control characters. Is it a text file?", name) from None
     documents = [node for node in builder.open_nodes[0][1] if node.text != ""]
     builder.members[-1] = [Member(index, node.start, node.members_at, node.end) for index, node in enumerate(documents)]
     return Document(name, text, [node.value for node in documents], lambda start: builder.members.get(start, []))
+
+
+def _invisible_cause(text: str, line: int) -> str | None:
+    """The parser's words don't name these. It may notice them a line late."""
+    nearby = text.split("\n", line)[max(0, line - 2) : line]
+    if any(each.lstrip(" ").startswith("\t") for each in nearby):
+        return "it is indented with a tab. Use spaces"
+    if any("\xa0" in each for each in nearby):
+        return "this line or the one above has a non-breaking space. Type a plain one"
+    return "a Markdown code fence. Remove it" if any(each.startswith("```") for each in nearby) else None
 
 
 def _scalar(event: Any) -> Any:
