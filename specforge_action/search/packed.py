@@ -1,6 +1,7 @@
 """Breadth-first search over states packed into integers, a layer at a time."""
 
 from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
@@ -145,13 +146,18 @@ class StateSpace:
                 return self._path_to(min(found), depth)
         return None
 
+    @cached_property
+    def _changes(self) -> list[int]:
+        return sorted({change for table in self.packed.tables for known in table.values() for change in known})
+
+    def predecessors(self, state: int) -> list[int]:
+        candidates = [state - change for change in self._changes if state - change in self.states]
+        return [earlier for earlier in candidates if state in self.packed.successors(earlier)]
+
     def _path_to(self, state: int, depth: int) -> list[int]:
-        packed = self.packed
-        changes = sorted({change for table in packed.tables for known in table.values() for change in known})
         path = []
         for layer in reversed(self.layers[:depth]):
-            candidates = (state - change for change in changes if state - change in layer)
-            before = next(earlier for earlier in candidates if state in packed.successors(earlier))
-            path.append(next(number for number, after in packed.steps(before) if after == state))
+            before = next(earlier for earlier in self.predecessors(state) if earlier in layer)
+            path.append(next(number for number, after in self.packed.steps(before) if after == state))
             state = before
         return path[::-1]

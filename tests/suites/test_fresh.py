@@ -22,7 +22,7 @@ from ..support import COMMAND
 PINNED = {
     ("easy", 200): "85c37b75a8f2fe5935b1d5eb",
     ("medium", 100): "819f1980303f4aa6aa9e3088",
-    ("hard", 50): "10a6dba298fae7d2450ca682",
+    ("hard", 50): "78eef4674cdf401cfb1c284d",
     ("extreme", 20): "3f0753904ebf21db65e2f9df",
 }
 

@@ -60,6 +60,8 @@ def make_task(seed: str, difficulty: str, index: int, retry: int = 0) -> Task:
         space = StateSpace(bare_machine(core.initial, core.rules), plan.states[1])
         if not space.exhaustive or len(space.states) < plan.states[0] or len(space.layers) <= plan.depth:
             continue
+        if max(map(len, space.layers[plan.depth :])) < plan.breadth:
+            continue
         reached_without = StateSpace(space.packed.machine, plan.states[1], needed).states if needed else set()
         twins = TwinFinder(stream, space, plan, reached_without).find()
         if twins and (task := _emit(stream, plan, core, space, twins, violated)):

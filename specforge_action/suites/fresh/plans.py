@@ -14,6 +14,7 @@ class Plan(NamedTuple):
     parts: int = 1  # least number of parts
     one_bad_state: bool = False  # so that losing a single state may lose the violation
     late: bool = False  # nearly every state is nearer than the violation
+    breadth: int = 0  # least states at the violation's depth
     at_start: bool = False  # the property is about the initial state
     alarms: int = 0  # monitors that a `require` property watches; with none, the property is a `forbid`
     palette: int | None = None  # the values that every part uses; with none, each part draws its own
@@ -41,6 +42,9 @@ _MEDIUM = Plan((100, 1500), 11, 4, (1, 1, 2), parts=2)
 _HARD = Plan((6000, 24000), 18, 5, (1, 2, 2), parts=3)
 _DEEP = _HARD._replace(depth=70, scales=(2, 3, 3), states=(800, 5000), parts=2)
 _LARGE = _HARD._replace(states=(50000, 90000), late=True, one_bad_state=True, width=13)
+_BROAD = _HARD._replace(
+    states=(20000, 50000), scales=(1, 1, 2), parts=4, depth=14, breadth=1200, one_bad_state=True, width=15, palette=0
+)
 _EXTREME = Plan((2000, 12000), 32, 7, (1, 2, 2), parts=3, services=6)
 _EXTREME_DEEP = _DEEP._replace(services=7, width=7)
 
@@ -52,7 +56,9 @@ PLANS: dict[str, tuple[Plan, ...]] = {
         {
             3: _DEEP,
             7: _HARD._replace(needs=lambda rule: not rule.when, alarms=2),
+            10: _BROAD,
             13: _HARD._replace(needs=lambda rule: sum(type(value) is int for value in rule.update.values()) > 3),
+            21: _BROAD,
             23: _HARD._replace(needs=lambda rule: len(rule.when) > 3 and len(rule.update) > 3),
             5: _LARGE,
             9: _HARD._replace(at_start=True),

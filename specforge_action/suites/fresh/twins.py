@@ -14,6 +14,7 @@ from ...search.packed import StateSpace
 from .plans import Plan
 from .stream import Stream
 
+_DRAWS_FOR_A_LONE_STATE = 16
 _WALKS, _WALK_STEPS = 20, 50
 _TARGETS, _ENOUGH_TARGETS = 60, 16
 
@@ -94,14 +95,15 @@ class TwinFinder:
         plan, stream, order = self.plan, self.stream, self.columns.order
         deepest = len(self.space.layers) - 1
         least = max(plan.depth, bisect_left(self.layer_starts, len(order) * 0.87) if plan.late else 0)
-        if least > deepest:
+        layers = [layer for layer in range(least, deepest + 1) if len(self.space.layers[layer]) >= plan.breadth]
+        if not layers:
             return
         walked = self._walked_or_avoided() if plan.parts > 1 else 0
         for _ in range(_TARGETS):
-            depth = stream.between(least, max(least, deepest * 2 // 3))
+            depth = stream.between(least, min(layers[-1], max(least, deepest * 2 // 3)))
             too_easy = walked | (1 << self.layer_starts[depth]) - 1
-            layer = stream.between(depth, deepest)
-            target = order[stream.between(self.layer_starts[layer], self.layer_starts[layer + 1] - 1)]
+            layer = stream.pick([layer for layer in layers if layer >= depth])
+            target = self._target_in(layer)
             cube = stream.shuffled(self._literals(target))
             if not self._hard_to_reach(cube, too_easy):
                 continue
@@ -111,6 +113,13 @@ class TwinFinder:
                     cube = rest
             if len(cube) <= plan.width:
                 yield sorted(cube)
+
+    def _target_in(self, layer: int) -> int:
+        """A lone bad state should also have few ways in, or a solver that loses states would find it anyway."""
+        first, last = self.layer_starts[layer], self.layer_starts[layer + 1] - 1
+        draws = _DRAWS_FOR_A_LONE_STATE if self.plan.one_bad_state and self.plan.parts > 2 else 1
+        states = dict.fromkeys(self.columns.order[self.stream.between(first, last)] for _ in range(draws))
+        return min(states, key=lambda state: len(self.space.predecessors(state)))
 
     def _hard_to_reach(self, cube: list[_Literal], too_easy: int) -> bool:
         states = self._matching(cube)
