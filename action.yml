@@ -18,7 +18,7 @@ inputs:
   difficulty:
     description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
   tasks:
-    description: "Task files or minicheck specs to use instead of generating tasks, one file or glob per line."
+    description: "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag."
   min-balanced-accuracy:
     description: "The lowest score that passes, such as 0.9 or 90%. Default: 0."
   max-unreplayed-claims:

@@ -9,7 +9,8 @@ from .files import refuse_overwrite, remove, workspace_path
 from .github import runner
 from .guard import guarded
 from .pipeline import score_files
-from .publish import announce, fresh_reports, input_files
+from .publish import announce
+from .report_files import fresh_reports, input_files
 from .selection import chosen_part, select_tasks
 from .settings.definitions import OPTIONS, Settings
 from .settings.resolve import resolve

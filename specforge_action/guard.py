@@ -10,7 +10,7 @@ from . import console
 from .about import HOME
 from .errors import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, InputError
 from .github import runner
-from .publish import clear_reports
+from .report_files import clear_reports
 from .settings.resolve import SettingsError
 from .text import shorten
 

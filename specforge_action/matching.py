@@ -8,7 +8,7 @@ from .limits import TASKS
 from .submission.reader import Submission
 from .suites import classic
 from .suites.fresh import FRESH_ID
-from .task import Shard, TaskSet
+from .task import Shard, Task, TaskSet
 from .text import count, listing, nearest, shorten, show
 
 _SHARD = re.compile(r"([1-9][0-9]{0,5})/([1-9][0-9]{0,5})")
@@ -90,19 +90,26 @@ def _typo(strays: list[str], unanswered: list[str]) -> str:
 
 
 def _lost_shards(submission: Submission, task_set: TaskSet) -> list[Shard]:
-    """Each file says which shard it is, or shows it by answering exactly that shard's tasks."""
-    tasks, files = task_set.tasks, submission.files
-    stated = [_SHARD.fullmatch(_spelling(meta.get("shard"))) for file in files for meta in file.metas]
-    totals = sorted({int(found[2]) for found in stated if found})
-    if not totals and len(submission.entries) < len(tasks):
-        position = {task.id: index for index, task in enumerate(tasks)}
-        answered = [sorted(position.get(task_id, -1) for task_id in file.ids) for file in files]
-        totals = [
-            total
-            for total in range(len(files) + 1, min(_MOST_SHARDS, len(tasks) // 2) + 1)
-            if all(own and own == list(range(own[0] % total, len(tasks), total)) for own in answered)
-        ]
-        if len(files) == 1 and len(answered[0]) < 4:  # too few to tell a shard from chance
-            return []
-    shards = [Shard(number, total) for total in totals[:1] for number in range(1, min(total, len(tasks)) + 1)]
+    tasks = task_set.tasks
+    stated = [_SHARD.fullmatch(_spelling(meta.get("shard"))) for file in submission.files for meta in file.metas]
+    total = min((int(found[2]) for found in stated if found), default=0) or _guess_shard_count(submission, tasks)
+    shards = [Shard(number, total) for number in range(1, min(total, len(tasks)) + 1)]
     return [shard for shard in shards if not any(task.id in submission.entries for task in shard.of(tasks))]
+
+
+def _guess_shard_count(submission: Submission, tasks: list[Task]) -> int:
+    """Files with no `_meta` show that they are shards by each answering most of one shard, and nothing else."""
+    if len(submission.entries) >= len(tasks):
+        return 0
+    position = {task.id: index for index, task in enumerate(tasks)}
+    files = [[position[task_id] for task_id in file.ids if task_id in position] for file in submission.files]
+    if len(files) == 1 and (len(files[0]) < 4 or all(tasks[index].is_violated for index in files[0])):
+        return 0  # it may be chance, or a list of violations
+
+    def is_shard(own: list[int], total: int) -> bool:
+        return (
+            bool(own) and all(at % total == own[0] % total for at in own) and 3 * len(own) >= 2 * (len(tasks) // total)
+        )
+
+    totals = range(len(files) + 1, min(_MOST_SHARDS, len(tasks) // 2) + 1)
+    return next((total for total in totals if all(is_shard(own, total) for own in files)), 0)

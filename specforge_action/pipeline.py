@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from .baseline import Baseline, compare_with, fetch_baseline
-from .errors import Notice
+from .baseline.compare import compare_with
+from .baseline.fetch import Baseline, fetch_baseline
+from .errors import InputError, Notice
 from .files import repository_path
 from .github import runner
 from .matching import match
-from .publish import publish
+from .publish import publish, retract_comment
 from .report.result import Context, Result
 from .reproduce import explain_command, portable, reproduce
 from .scoring.gates import evaluate
@@ -41,10 +42,15 @@ def github_token(settings: Settings) -> str:
 
 
 def score_files(settings: Settings, as_json: bool = False) -> int:
-    answers = Answers(load_submission(settings.submission), settings.submission)
-    baseline = fetch_baseline(settings, settings.submission, github_token(settings))
-    task_set, notices = select_tasks(settings)
-    return publish(settings, assess(settings, task_set, answers, baseline, notices), github_token(settings), as_json)
+    token = github_token(settings)
+    try:
+        answers = Answers(load_submission(settings.submission), settings.submission)
+        baseline = fetch_baseline(settings, settings.submission, token)
+        task_set, notices = select_tasks(settings)
+        return publish(settings, assess(settings, task_set, answers, baseline, notices), token, as_json)
+    except InputError as error:
+        retract_comment(settings, token, _name(settings, settings.submission), error)
+        raise
 
 
 def assess(
@@ -53,20 +59,25 @@ def assess(
     tasks, submission = chosen_part(task_set, settings), answers.submission
     matched = match(submission, task_set, settings.shard)
 
+    # A record that lost its id is an answer to some task, so then no task's silence is certain.
+    silence_is_safe = settings.missing_answers == "safe" and not submission.skipped_records
+
     def score(entries: Mapping[str, Any], lost: Mapping[str, Shard] | None = None) -> Score:
-        return score_entries(tasks, entries, settings.require_proofs, settings.missing_answers == "safe", lost)
+        return score_entries(tasks, entries, settings.require_proofs, silence_is_safe, lost)
 
     entries = submission.answers()
     head, first = score(entries, matched.lost), first_attempts(entries)
-    comparison, compared = compare_with(baseline, head, task_set, lambda base: score(base.answers()))
+    comparison, compared = compare_with(
+        baseline, head, task_set, lambda base: score(base.answers()), settings.require_baseline
+    )
     notices = [*compared, *baseline.notices, *matched.notices, *notices]
     if runner.in_actions() and runner.event_name() == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     names = [file.document.name for file in submission.files] if answers.patterns else []
     context = Context(
-        name=settings.name or _default_name(settings, answers),
+        name=_name(settings, answers.patterns, answers.solver_words),
         command=reproduce(settings, answers.patterns, answers.solver_words, baseline.commit),
-        explain=partial(explain_command, settings, patterns=answers.patterns) if answers.patterns else None,
+        explain=partial(explain_command, settings, patterns=answers.patterns),
         require_proofs=settings.require_proofs,
         shard=settings.shard,
         paths={name: repository_path(name) or name for name in names},
@@ -79,10 +90,7 @@ def assess(
     return Result(task_set, submission, head, comparison, evaluate(settings, head, comparison), context)
 
 
-def _default_name(settings: Settings, answers: Answers) -> str:
-    source = (
-        listing(map(portable, answers.patterns), 3)
-        or " ".join(word for word in answers.solver_words if word != "--")[:60]
-    )
+def _name(settings: Settings, patterns: Sequence[str], solver_words: Sequence[str] = ()) -> str:
+    source = listing(map(portable, patterns), 3) or " ".join(word for word in solver_words if word != "--")[:60]
     tasks = listing(map(portable, settings.tasks), 3) or f"{settings.suite}, {settings.difficulty}"
-    return f"{source} ({tasks})"
+    return settings.name or f"{source} ({tasks})"

@@ -1,44 +1,14 @@
-"""Writes a result everywhere that it goes, and clears what an earlier run left."""
+"""Writes a result everywhere that it goes."""
 
-import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from . import console
-from .baseline import baseline_files
 from .errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError, Notice
-from .files import expand, refuse_overwrite, remove, same_file, workspace_path, write_atomically
+from .files import workspace_path, write_atomically
 from .github import runner
 from .report.json_report import build_report, report_text
 from .report.result import Result
-from .settings.definitions import CONFIG_FILE, Settings
-
-
-def input_files(settings: Settings) -> list[str]:
-    return [*expand(settings.tasks), *baseline_files(settings), settings.config or CONFIG_FILE]
-
-
-def clear_reports(settings: Settings) -> None:
-    """After a failure, as far as it is safe and possible."""
-    inputs = [*input_files(settings), *expand(settings.submission)]
-    for path in settings.report_paths():
-        if not any(same_file(path, other) for other in inputs):
-            with contextlib.suppress(InputError):
-                remove(path)
-
-
-@contextlib.contextmanager
-def fresh_reports(settings: Settings, saved_answers: Sequence[str] = ()) -> Iterator[None]:
-    """A report exists afterwards only if this run finished and wrote it."""
-    reports = settings.report_paths()
-    refuse_overwrite([*saved_answers, *reports], input_files(settings))
-    refuse_overwrite(reports, expand(settings.submission))
-    try:
-        for path in reports:
-            remove(path)
-        yield
-    except BaseException:
-        clear_reports(settings)
-        raise
+from .settings.definitions import Settings
 
 
 def announce(notices: Iterable[Notice]) -> None:
@@ -129,3 +99,13 @@ def _outputs(settings: Settings, result: Result) -> dict[str, str]:
         "report-file": workspace_path(settings.report_file) if settings.report_file else "",
     }
     return {name: str(value) for name, value in outputs.items()}
+
+
+def retract_comment(settings: Settings, token: str, name: str, error: InputError) -> None:
+    """The last push's comment must not go on saying "Passed"."""
+    if runner.in_actions() and settings.comment != "never":
+        from .github.comment import post_comment
+        from .report.summary import render_error
+
+        problem = post_comment(token, name, render_error(str(error)), only_refresh=True)
+        announce([problem] if problem else [])

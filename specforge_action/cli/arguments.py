@@ -3,8 +3,9 @@
 import argparse
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
+from .. import console
 from ..about import DOCS, NAME
 from ..errors import InputError
 from ..settings import values
@@ -78,11 +79,8 @@ def _parser(command: str) -> _Parser:
         option = OPTIONS[name]
         default = f" Default: {option.default}." if option.default and command != "init" else ""
         meaning = (option.meaning + default).replace("%", "%%")
-        if option.parse is values.boolean:
-            parser.add_argument(f"--{name}", dest=name, nargs="?", metavar="true|false", help=meaning)
-        else:
-            action = "append" if option.parse is values.lines else "store"
-            parser.add_argument(f"--{name}", dest=name, action=action, metavar="VALUE", help=meaning)
+        metavar, alone = ("true|false", " Alone, it means true.") if option.parse is values.boolean else ("VALUE", "")
+        parser.add_argument(f"--{name}", dest=name, action="append", metavar=metavar, help=meaning + alone)
     return parser
 
 
@@ -112,29 +110,36 @@ def _unknown_flag(command: str, argument: str) -> InputError:
     return InputError(f"{command} has no flag {shorten(flag)}{did_you_mean(flag, known)}.")
 
 
+def _refusal(command: str, found: dict[str, Any], words: list[str], extra: list[str]) -> InputError | None:
+    if unknown := next((argument for argument in extra if argument.startswith("-")), None):
+        return _unknown_flag(command, unknown)
+    if any(not word.strip() for word in words):
+        return InputError(f"{command} was given an empty argument. Is a variable unset?")
+    if command not in ("score", "explain") and len(words) > (command == "run"):
+        hint = " A solver's command goes after `--`." if command == "run" else ""
+        hint = " Repeat --tasks for each file." if found.get("tasks") else hint
+        return InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
+    if found.get("format") is not None and found["format"] not in (choices := _FORMATS[command]):
+        hint = did_you_mean(found["format"], choices)
+        return InputError(f"--format is {show(found['format'])}, but must be one of {', '.join(choices)}{hint}.")
+    return InputError("-o needs a path; /dev/stdout is one.") if found.get("output") in ("", "-") else None
+
+
 def parse(command: str, arguments: Sequence[str]) -> Invocation:
     split = arguments.index("--") if "--" in arguments else len(arguments)
     parsed, extra = _parser(command).parse_known_args(_with_explicit_booleans(arguments[:split]))
     found, after = vars(parsed), list(arguments[split + 1 :])
-    unknown = next((argument for argument in extra if argument.startswith("-")), None)
-    refused = _unknown_flag(command, unknown) if unknown else None
     words = [*found["words"], *extra, *([] if command == "run" else after)]
-    given = {name: found[name] for name in _flags(command) if found[name] is not None}
-    given = {name: "\n".join(value) if isinstance(value, list) else value for name, value in given.items()}
-    files = words if command == "score" else words[1:] if command == "explain" else []
-    if files and not refused:
+    given = {}
+    for name in _flags(command):
+        if typed := found[name]:
+            several = OPTIONS[name].parse is values.lines
+            given[name] = "\n".join(typed) if several else typed[-1]
+            if not several and len(set(typed)) > 1:
+                console.err(f"warning: --{name} is given more than once, and only the last counts.")
+    refused = _refusal(command, found, words, extra)
+    if not refused and (files := {"score": words, "explain": words[1:]}.get(command)):
         given["submission"] = "\n".join([*files, given.get("submission", "")])
-    elif len(words) > (command in ("run", "explain")) and not refused:
-        hint = " A solver's command goes after `--`." if command == "run" else ""
-        refused = InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
-    kind = found.get("format")
-    if kind is not None and kind not in _FORMATS[command]:
-        choices = _FORMATS[command]
-        refused = InputError(
-            f"--format is {show(kind)}, but must be one of {', '.join(choices)}{did_you_mean(kind, choices)}."
-        )
-    if found.get("output") == "":
-        refused = InputError("-o needs a path.")
     settings = resolve(given, command, refused=refused)
     as_json, blind, resume = (found.get(name, False) for name in ("json", "blind", "resume"))
-    return Invocation(settings, words, after, found.get("output"), kind, as_json, blind, resume)
+    return Invocation(settings, words, after, found.get("output"), found.get("format"), as_json, blind, resume)

@@ -59,7 +59,10 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         f"score {walks['balanced_accuracy']:.3f}; "
         f"find {walks['violations_found']:,} of {found['n_violated']:,} violations",
     )
-    yield "best single count", f"guesses {best['balanced_accuracy']:.3f} ({best['count']})" if best else "too few tasks"
+    yield (
+        "guessing from one count (0.5 is chance)",
+        f"scores {best['balanced_accuracy']:.3f}, by {best['count']}" if best else "too few tasks",
+    )
     for key in ("counterexample_steps", "reachable_states", "fields", "rules"):
         yield key.replace("_", " "), _spread(found[key])
     survivors = broken["survivors"]

@@ -7,7 +7,8 @@ from ..errors import EXIT_PASSED, InputError
 from ..export import MODEL_FORMATS, write_models, write_prompts, write_rows
 from ..files import refuse_overwrite
 from ..pack import FILES, write_pack
-from ..publish import announce, input_files
+from ..publish import announce
+from ..report_files import input_files
 from ..selection import chosen_part, select_tasks
 from ..text import count
 from .arguments import Invocation

@@ -4,7 +4,8 @@ from .. import console
 from ..errors import EXIT_PASSED
 from ..export import write_task_file
 from ..files import refuse_overwrite
-from ..publish import announce, input_files
+from ..publish import announce
+from ..report_files import input_files
 from ..selection import select_tasks
 from ..text import count
 from .arguments import Invocation

@@ -64,11 +64,17 @@ def _settings_text(settings: Settings) -> str:
         several = OPTIONS[name].parse is values.lines and "\n" in text
         value = json.dumps(values.lines(text), ensure_ascii=False) if several else _scalar(text)
         lines.append(f"{name}: {value}")
+    if not settings.tasks and not settings.gave("difficulty"):
+        lines.append("# `difficulty: hard` catches more kinds of bug, and takes some seconds longer.")
     return "\n".join(lines) + "\n"
 
 
 def main(invocation: Invocation) -> int:
     settings = invocation.settings
+    if settings.hide_seed:
+        raise InputError(
+            f"a hidden seed doesn't belong in a committed file. Give it in the workflow: {DOCS}/recipes.md"
+        )
     comment = "" if settings.comment == "never" else "  pull-requests: write # for the comment\n"
     files = {
         CONFIG_FILE: _settings_text(settings),

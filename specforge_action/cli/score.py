@@ -1,7 +1,7 @@
 """The `score` command."""
 
 from ..pipeline import score_files
-from ..publish import fresh_reports
+from ..report_files import fresh_reports
 from .arguments import Invocation
 
 

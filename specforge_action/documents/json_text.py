@@ -13,7 +13,7 @@ from .document import TOO_DEEP, Document, Member
 
 _SPACE = re.compile(r"[ \t\n\r]*")
 _SEPARATOR = re.compile(r"[ \t\n\r]*[,:]?[ \t\n\r]*")
-_RECORD_ID = re.compile(r'\{\s*"id"\s*:\s*"([^"\\]{1,200})"')
+_RECORD = re.compile(r'\{[^\n]*?"id": ?"([^"\\\n]{1,200})"[^\n]*')
 _NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"\n')
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _DEPTH_CHANGE = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
@@ -52,13 +52,8 @@ def parse_json(text: str, name: str) -> Document:
     places: list[Member] = []
     offset = _skip(_SPACE, text, 0)
     while offset < len(text):
-        line_end = text.find("\n", offset)
         try:
-            if (record := _RECORD_ID.match(text, offset)) and line_end >= 0 and _starts_record(text, line_end + 1):
-                value, end = _record_line(decoder, text[offset:line_end], record[1])
-                end += offset
-            else:
-                value, end = decoder.raw_decode(text, offset)
+            value, end = _next_value(decoder, text, offset, is_first=not values)
         except json.JSONDecodeError as error:
             raise _explain(error, name) from None
         except RecursionError:  # stray closing brackets in a broken line hid the depth
@@ -71,16 +66,20 @@ def parse_json(text: str, name: str) -> Document:
     return Document(name, text, values, lambda start: places if start < 0 else _members(decoder, text, start))
 
 
-def _starts_record(text: str, offset: int) -> bool:
-    return _RECORD_ID.match(text, _skip(_SPACE, text, offset)) is not None
-
-
-def _record_line(decoder: json.JSONDecoder, line: str, task_id: str) -> tuple[Any, int]:
-    """A broken line between others costs only the task that it names."""
-    try:
-        return decoder.raw_decode(line)
-    except json.JSONDecodeError as error:
-        return Unreadable(f"not valid JSON (column {error.colno}: {error.msg.removesuffix(' at')})", task_id), len(line)
+def _next_value(decoder: json.JSONDecoder, text: str, offset: int, is_first: bool) -> tuple[Any, int]:
+    """In JSON Lines, a broken line costs only the task that it names, unless the file is cut off there."""
+    record = _RECORD.match(text, offset) if is_first or text[offset - 1] == "\n" else None
+    if record:
+        following = _skip(_SPACE, text, record.end())
+        is_whole_last_line = following == len(text) and not is_first and record[0].rstrip().endswith("}")
+        if is_whole_last_line or _RECORD.match(text, following):
+            try:
+                return decoder.decode(record[0]), record.end()
+            except json.JSONDecodeError as error:
+                if error.msg != "Extra data" or record[0][error.pos] not in ",{":
+                    problem = f"not valid JSON (column {error.colno}: {error.msg.removesuffix(' at')})"
+                    return Unreadable(problem, record[1]), record.end()
+    return decoder.raw_decode(text, offset)
 
 
 def _members(decoder: json.JSONDecoder, text: str, start: int) -> list[Member]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..limits import INT_BOUND
-from ..machine import Machine, Rule, State, Terms
+from ..machine import Machine, Rule, State, Terms, matches
 from ..text import count, did_you_mean, listing, shorten, show
 from .check import Check, Refusal, Step
 
@@ -27,7 +27,10 @@ def _needs(machine: Machine, rule: Rule, state: State) -> str:
 def wrong_start(machine: Machine, state: State) -> Refusal:
     unmet = _unmet(tuple(enumerate(machine.initial)), state)
     reason = f"the initial state has {machine.describe(unmet)}, but in the trace's first state "
-    return Refusal("the trace doesn't start in the initial state", reason + _actual(machine, unmet, state))
+    reason += _actual(machine, unmet, state)
+    if any(matches(rule.guards, machine.initial) and rule.apply(machine.initial) == state for rule in machine.rules):
+        reason += ". That is one step later; put the initial state first"
+    return Refusal("the trace doesn't start in the initial state", reason)
 
 
 def out_of_bound(machine: Machine, rule: Rule, after: State, field: int) -> Refusal:

@@ -37,7 +37,7 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
         )
     yield ""
     if judgement is None:
-        yield "No submission was found. Name one after the task id to follow its answer."
+        yield "To follow an answer too, name its submission after the task id (`run -o FILE` saves one)."
         return
     answer, check = judgement.answer, judgement.check
     yield f"Answer in {source}: {({True: 'violated', False: 'safe', None: 'no verdict'})[answer.violated]}"

@@ -38,7 +38,11 @@ class _Writer:
 
     def link(self, judgement: Judgement) -> str:
         name, place = code(shorten(judgement.task.id)), self.result.place(judgement)
-        return f"[{name}]({self.result.context.blob_url}{quote(place.path)}#L{place.span.line})" if place else name
+        return (
+            f"[{name}]({self.result.context.blob_url}{quote(place.path, errors='replace')}#L{place.span.line})"
+            if place
+            else name
+        )
 
     def section(self, title: str, findings: Sequence[Finding]) -> Iterator[str]:
         if not findings:

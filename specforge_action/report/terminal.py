@@ -10,7 +10,7 @@ from ..scoring.outcomes import UNCREDITED
 from ..task import describe_set
 from ..text import for_log, listing, shorten
 
-_MOST_TASKS, _MOST_SHAPES = 20, 20
+_MOST_REASONS, _MOST_SHAPES = 20, 20
 _COLOURS = {"PASSED": "1;32", "FAILED": "1;31", "  pass": "32", "  FAIL": "31"}
 
 
@@ -87,7 +87,11 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "accuracy", demonstrated
     yield "accuracy ignoring replay", asserted
     names = {"TP": "true_positives", "TN": "true_negatives", "FP": "false_positives", "FN": "false_negatives"}
-    yield "outcomes", ", ".join(f"{short} {report[key]:,}" for short, key in names.items())
+    yield (
+        "outcomes",
+        ", ".join(f"{short} {report[key]:,}" for short, key in names.items())
+        + (" (FN: any violation without credit)" if report["false_negatives"] else ""),
+    )
     yield "traces", f"{report['valid_counterexamples']:,} replayed, {report['unreplayed_claims']:,} unreplayed"
     if report.get("require_proofs") or report.get("valid_proofs") or report.get("rejected_proofs"):
         yield "proofs", f"{report['valid_proofs']:,} valid, {report['rejected_proofs']:,} rejected"
@@ -102,9 +106,13 @@ def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
     rows.sort(key=lambda row: (row["id"] not in new, list(UNCREDITED).index(row["outcome"])))
     if rows:
         yield from ("", f"Uncredited tasks ({len(rows):,}), worst first:")
-    for row in rows[:_MOST_TASKS]:
-        yield f"- {shorten(row['id'])}: {UNCREDITED[row['outcome']].title}{' (new)' if row['id'] in new else ''}"
-        if "reason" in row:
-            yield f"    {row['reason']}"
-    if len(rows) > _MOST_TASKS:
-        yield f"and {len(rows) - _MOST_TASKS:,} more; --json lists every one"
+    groups: dict[tuple[str, str], list[str]] = {}
+    for row in rows:
+        title = UNCREDITED[row["outcome"]].title + (" (new)" if row["id"] in new else "")
+        groups.setdefault((title, row.get("reason", "")), []).append(row["id"])
+    for (title, reason), ids in list(groups.items())[:_MOST_REASONS]:
+        yield f"- {listing(map(shorten, ids), 10)}: {title}"
+        if reason:
+            yield f"    {reason}"
+    if left_out := sum(map(len, list(groups.values())[_MOST_REASONS:])):
+        yield f"and {left_out:,} more; --json lists every one"

@@ -38,7 +38,8 @@ UNCREDITED = {
     "unproved": Outcome(
         "Safety not proved",
         "The verdict is right, but its proof was rejected, or is required and missing.",
-        "A proof must allow the initial state, no bad state, and every successor of a state that it allows.",
+        "A proof must allow the initial state, no bad state, and every successor of a state that it allows. "
+        "If the state shown is unreachable, exclude it too.",
     ),
     "malformed": Outcome(
         "Unreadable entry",

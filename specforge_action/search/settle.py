@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import minicheck
 
 from ..evidence.replay import replay
-from ..limits import SEARCH_STATES
+from ..limits import INT_BOUND, SEARCH_STATES
 from ..machine import Machine, State
+from ..text import shorten
 
 
 class Settled(NamedTuple):
@@ -36,10 +37,11 @@ def settle(machine: Machine, timeout: float | None = None) -> Settled:
         return Settled(True, found["counterexample"], states)
     if found["holds"] is True and search["exhaustive"]:
         return Settled(False, None, states)
+    kind, _, detail = search.get("incomplete_reason", "").partition(": ")
+    escape = shorten(detail.rpartition(", outside int_bound")[0].removeprefix("transition "), 200)
     obstacles = {
-        "IntBoundExceeded": "a rule leaves the integer bound",
+        "IntBoundExceeded": f"a rule leaves the integer bound of ±{INT_BOUND} ({escape})",
         "StateSpaceExceeded": f"it has more than {SEARCH_STATES:,} states",
         "SearchIncomplete": "the search ran out of time",
     }
-    kind = search.get("incomplete_reason", "").partition(":")[0]
     return Settled(None, None, states, obstacles.get(kind, "minicheck's counterexample doesn't replay"))

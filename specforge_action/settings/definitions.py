@@ -50,7 +50,7 @@ def _optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
 
 
 OPTIONS: dict[str, Option[Any]] = {}
-_path = or_none(text)
+_path = or_none(values.output_path)
 
 
 class Settings:
@@ -74,7 +74,7 @@ class Settings:
     difficulty = Option(one_of(*fresh.DIFFICULTIES), "medium", _CHOOSING,
         "easy, medium or hard; fresh-v1 adds extreme.")
     tasks = Option(lines, "", _CHOOSING,
-        "Task files or minicheck specs to use instead of generating tasks, one file or glob per line.")
+        "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag.")
     min_balanced_accuracy = Option(share, "0", _SCORING,
         "The lowest score that passes, such as 0.9 or 90%.")
     max_unreplayed_claims = Option(or_none(whole(0)), "0", _SCORING,
@@ -115,7 +115,7 @@ class Settings:
         "Reads the base commit and writes the comment. Unset, it is the job's token.", ("input",))
     mode = Option(one_of("score", "tasks"), "score", ("score", "tasks"),
         "score, or tasks to write blind tasks for your solver.", ("input",))
-    tasks_file = Option(text, "specforge-tasks.jsonl", ("tasks",),
+    tasks_file = Option(values.output_path, "specforge-tasks.jsonl", ("tasks",),
         "Where mode: tasks writes the blind tasks.", ("input", "key"))
     timeout = Option(_optional(values.seconds), "", ("run",),
         "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs.", _LOCAL)
@@ -127,6 +127,8 @@ class Settings:
         "The name of an environment variable to pass on to the program. Repeat it for more.", ("flag",))
     allow_network = Option(boolean, "false", ("run",),
         "Lets the program use the network.", ("flag",))
+    show_stderr = Option(boolean, "false", ("run",),
+        "Prints the end of what the program wrote to stderr, after each task.", ("flag",))
     endpoint = Option(text, "", ("run",),
         "For llm: the address of an OpenAI-compatible server, such as http://127.0.0.1:8080/v1.", ("flag",))
     api_key_env = Option(text, "OPENAI_API_KEY", ("run",),

@@ -18,6 +18,12 @@ def text(raw: str) -> str:
     return raw
 
 
+def output_path(raw: str) -> str:
+    if raw.lower() in ("true", "false", "yes", "no", "on", "off", "null", "-"):
+        raise ValueError("the path of a file")
+    return text(raw)
+
+
 def lines(raw: str) -> tuple[str, ...]:
     return tuple(text(line.strip()) for line in raw.split("\n") if line.strip())
 

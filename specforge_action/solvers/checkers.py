@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import time
 from pathlib import Path
 
 from ..errors import InputError
@@ -20,6 +19,7 @@ from .sandbox import Sandbox
 
 _SAT_EXIT_CODES = (0, 10, 20, 30)
 _MOST_FILES = 8
+_RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
 _ABC_SCRIPT = "read model.aig; pdr -d -I invariant.pla; write_cex -a witness.txt"
 
 
@@ -31,8 +31,8 @@ def _program(hint: str, *names: str) -> str:
 
 
 class _Checker(Solver):
-    def __init__(self, sandbox: Sandbox, timeout: float) -> None:
-        self._sandbox, self._timeout = sandbox, timeout
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
 
     def stop(self) -> None:
         self._sandbox.stop()
@@ -41,7 +41,7 @@ class _Checker(Solver):
         raise NotImplementedError
 
     def solve(self, problem: Problem) -> Solved:
-        deadline = time.monotonic() + self._timeout
+        deadline = self._sandbox.deadline()
         with self._sandbox.folder() as folder:
             entry = self.check(problem.machine, folder, deadline, True)
         if entry.get("error") == LEAVES_BOUND:
@@ -53,21 +53,22 @@ class _Checker(Solver):
 
 
 class AigerCommand(_Checker):
-    def __init__(self, command: CommandLine, sandbox: Sandbox, timeout: float) -> None:
-        super().__init__(sandbox, timeout)
+    def __init__(self, command: CommandLine, sandbox: Sandbox) -> None:
+        super().__init__(sandbox)
         self._command = command
 
     @classmethod
-    def abc(cls, sandbox: Sandbox, timeout: float) -> "AigerCommand":
+    def abc(cls, sandbox: Sandbox) -> "AigerCommand":
         program = _program("berkeley-abc", "berkeley-abc", "yosys-abc", "abc")
-        return cls(CommandLine([program], ["-c", _ABC_SCRIPT]), sandbox, timeout)
+        return cls(CommandLine([program], ["-c", _ABC_SCRIPT]), sandbox)
 
     def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
         model = Path(folder, "model.aig")
         model.write_bytes(to_aiger(machine, flag_overflow))
-        self._command.prepare(folder)
+        self._command.prepare(folder, _RESULT_SUFFIXES)
         words = [word.replace("{}", str(model)) for word in self._command.words]
-        finished = self._sandbox.run(words, folder, deadline - time.monotonic())
+        finished = self._sandbox.run(words, folder, deadline)
+        self._sandbox.show_stderr(os.path.basename(words[0]), finished)
         if failure := finished.failure(_SAT_EXIT_CODES):
             return unanswered(failure)
         left = [
@@ -84,8 +85,8 @@ class AigerCommand(_Checker):
 
 
 class Spin(_Checker):
-    def __init__(self, sandbox: Sandbox, timeout: float) -> None:
-        super().__init__(sandbox, timeout)
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__(sandbox)
         self._spin, self._compiler = _program("spin", "spin"), _program("gcc", "gcc", "cc")
 
     def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
@@ -96,11 +97,11 @@ class Spin(_Checker):
         commands = [[*spin, "-a", "model.pml"], [self._compiler, *options, "-o", "pan", "pan.c"]]
         commands.append([os.path.join(folder, "pan"), "-E", "-m1000000", "-w22"])
         for command in commands:
-            finished = self._sandbox.run(command, folder, deadline - time.monotonic())
+            finished = self._sandbox.run(command, folder, deadline)
             if failure := finished.failure():
                 return unanswered(failure)
         if "assertion violated" in finished.stdout:
-            trail = self._sandbox.run([*spin, "-t", "-T", "model.pml"], folder, deadline - time.monotonic())
+            trail = self._sandbox.run([*spin, "-t", "-T", "model.pml"], folder, deadline)
             if trail.stopped_for:
                 return unanswered(trail.stopped_for)
             return follow(machine, map(int, re.findall(rf"{STEP_MARK} ([0-9]+)", trail.stdout)))

@@ -8,9 +8,9 @@ from ..settings.definitions import Settings
 from ..text import did_you_mean, show
 from .base import Solver
 
-_PROGRAM = ("timeout", "memory", "env", "allow-network")
+_PROGRAM = ("timeout", "memory", "env", "allow-network", "show-stderr")
 _LLM = ("timeout", "endpoint", "api-key-env", "model", "attempts", "max-tokens", "temperature")
-SOLVERS = {"bfs": ("timeout",), "always-safe": (), "abc": _PROGRAM, "spin": _PROGRAM, "llm": _LLM}
+SOLVERS = {"bfs": ("timeout",), "always-safe": (), "abc": _PROGRAM, "spin": _PROGRAM[:-1], "llm": _LLM}
 _PROGRAM_SECONDS, _REQUEST_SECONDS = 60.0, 600.0
 
 
@@ -51,14 +51,15 @@ def _program(
         raise InputError("with --format aiger, the command needs {} where the model's path goes.")
     variables = {variable: os.environ[variable] for variable in settings.env}
     variables |= {"SPECFORGE_REQUIRE_PROOFS": "1"} if settings.require_proofs else {}
-    sandbox, timeout = Sandbox(settings.memory, variables, settings.allow_network), settings.timeout or _PROGRAM_SECONDS
+    timeout = settings.timeout or _PROGRAM_SECONDS
+    sandbox = Sandbox(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr)
     if name:
-        return AigerCommand.abc(sandbox, timeout) if name == "abc" else Spin(sandbox, timeout), []
+        return AigerCommand.abc(sandbox) if name == "abc" else Spin(sandbox), []
     exposed = sandbox.has_network and not settings.allow_network
     notices = (
         [Notice("notice", "This system can't take the network from the solver without privileges.")] if exposed else []
     )
-    return (AigerCommand if kind == "aiger" else JsonCommand)(CommandLine(words), sandbox, timeout), notices
+    return (AigerCommand if kind == "aiger" else JsonCommand)(CommandLine(words), sandbox), notices
 
 
 def _language_model(settings: Settings) -> Solver:

@@ -1,6 +1,7 @@
 """A user's command, made to work from another folder as it was typed in this one."""
 
 import contextlib
+import glob
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..errors import InputError
-from ..text import show
+from ..text import shorten, show
 
 
 def _anchored(argument: str) -> str:
@@ -19,29 +20,41 @@ def _anchored(argument: str) -> str:
     return flag + equals + os.path.abspath(value) if looks_like_file or leaves_folder else argument
 
 
+def named_files(words: Sequence[str]) -> list[str]:
+    """The files and folders here that a command mentions: as arguments, after -m, or inside a `sh -c` script."""
+    names = {*words, *re.split(r"""[\s'"=;:,<>|&()]+""", " ".join(words))}
+    for flag, module in pairwise(words):
+        if flag == "-m":  # a module imports its neighbours from the folder where it was started
+            names |= {module.partition(".")[0], *glob.glob("*.py"), *map(os.path.dirname, glob.glob("*/__init__.py"))}
+    return [name for name in sorted(names) if name.strip("./") and os.path.exists(name)]
+
+
+def _not_found(name: str) -> InputError:
+    if os.path.isfile(name):
+        problem = (
+            "it isn't executable. Make it so, or name its interpreter" if os.sep in name else f"write ./{shorten(name)}"
+        )
+    else:
+        problem = (
+            f"no such program. {'Remove the quotes around the command' if ' ' in name else 'Check its name and PATH'}"
+        )
+    return InputError(f"the command {show(name)} can't be started: {problem}.")
+
+
 class CommandLine:
     def __init__(self, words: Sequence[str], verbatim: Sequence[str] = ()) -> None:
         """`verbatim` are arguments of our own, which name nothing in this folder."""
         program = shutil.which(words[0])
         if program is None:
-            exists = os.path.isfile(words[0])
-            fix = (
-                "Make it executable, or start it as ./NAME or with its interpreter"
-                if exists
-                else "Check its name and PATH"
-            )
-            raise InputError(f"the command {show(words[0])} can't be started: no such program. {fix}.")
-        self.words = [os.path.abspath(program), *map(_anchored, words[1:])]
-        # What is left may be a folder, a module after -m, or a file named inside a `sh -c` script.
-        unchanged = " ".join(word for word, anchored in zip(words, self.words, strict=True) if word == anchored)
-        names = {token.removeprefix("./").partition("/")[0] for token in re.split(r"""[\s'"=;:,<>|&()]+""", unchanged)}
-        for flag, module in pairwise(words):
-            if flag == "-m":
-                names |= {module.partition(".")[0], f"{module}.py"}
-        self._linked = [name for name in sorted(names) if name.strip(".") and os.path.exists(name)]
-        self.words += verbatim
+            raise _not_found(words[0])
+        self.words = [os.path.abspath(program), *map(_anchored, words[1:]), *verbatim]
+        # The program and its script are given by their absolute paths, and need no link.
+        rest = words[2:] if words[1:] and self.words[1] != words[1] else words[1:]
+        tops = {os.path.normpath(name).partition(os.sep)[0] for name in named_files(rest) if not os.path.isabs(name)}
+        self._linked = sorted(tops - {os.pardir})
 
-    def prepare(self, folder: str) -> None:
+    def prepare(self, folder: str, unlinked_suffixes: tuple[str, ...] = ()) -> None:
         for name in self._linked:
-            with contextlib.suppress(OSError):  # Windows allows links only with a privilege
-                os.symlink(os.path.abspath(name), os.path.join(folder, name))
+            if not name.endswith(unlinked_suffixes):
+                with contextlib.suppress(OSError):  # Windows allows links only with a privilege
+                    os.symlink(os.path.abspath(name), os.path.join(folder, name))

@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import count
 from typing import Any
 
 from ..errors import InputError, Notice
@@ -19,24 +20,34 @@ def journal_path(output: str) -> str:
 
 
 class Journal:
-    def __init__(self, output: str, task_set: TaskSet, meta: dict[str, Any]) -> None:
-        self._output, self._task_set, self._meta = output, task_set, meta
+    def __init__(self, output: str, task_set: TaskSet, meta: dict[str, Any], solver: str) -> None:
+        """`solver` is a hash of what is being run."""
+        self._output, self._task_set, self._meta, self._solver = output, task_set, meta, solver
         self.path = journal_path(output)
 
-    def recover(self) -> list[Solved]:
+    def recover(self) -> tuple[list[Solved], list[Notice]]:
         """What an earlier run finished. Tasks that ended in a time-out, a crash or a server error are run again."""
-        found = self._from_journal() if os.path.exists(self.path) else self._from_output()
-        return [each for each in found if isinstance(each.entry, dict) and not each.entry.get("error")]
+        found, solver = self._from_journal() if os.path.exists(self.path) else (self._from_output(), self._solver)
+        changed = Notice(
+            "warning", "The saved answers came from another solver or command. They are kept, and mixed in."
+        )
+        kept = [each for each in found if isinstance(each.entry, dict) and not each.entry.get("error")]
+        return kept, [] if solver == self._solver else [changed]
 
-    def _from_journal(self) -> list[Solved]:
+    def _check(self, meta: Any, name: str) -> None:
+        check_meta(meta, self._task_set, name)
+        if meta.get("shard") != self._meta.get("shard"):
+            raise InputError("it holds the answers of another shard. Give each shard its own -o.", name)
+
+    def _from_journal(self) -> tuple[list[Solved], str]:
         *lines, _unfinished = read_bytes(self.path, 1 << 40).split(b"\n")
         try:
             header, *rows = map(json.loads, lines)
-            meta, found = header[META], [Solved(**row) for row in rows]
+            meta, solver, found = header[META], header["solver"], [Solved(**row) for row in rows]
         except (ValueError, TypeError, KeyError):
             raise InputError("the saved answers can't be read. Delete this file to start again.", self.path) from None
-        check_meta(meta, self._task_set, self.path)
-        return found
+        self._check(meta, self.path)
+        return found, solver
 
     def _from_output(self) -> list[Solved]:
         if not os.path.exists(self._output):
@@ -44,21 +55,22 @@ class Journal:
         submission = load_submission([self._output])
         if not submission.files[0].metas:
             raise InputError("it has no _meta, so `run` didn't write it. Leave out --resume.", self._output)
-        check_meta(submission.files[0].metas[0], self._task_set, self._output)
+        self._check(submission.files[0].metas[0], self._output)
         return [Solved(task_id, entry) for task_id, entry in submission.answers().items()]
 
     def set_aside(self) -> list[Notice]:
         """Forgetting --resume shouldn't cost hours of answers."""
         if not os.path.exists(self.path):
             return []
+        kept = next(path for number in count(1) if not os.path.exists(path := f"{self.path}.{number}"))
         try:
-            os.replace(self.path, f"{self.path}.old")
+            os.replace(self.path, kept)
         except OSError as error:
             raise cannot_write(self.path, error) from None
-        return [Notice("notice", f"Starting again without --resume. The unfinished run is kept in {self.path}.old.")]
+        return [Notice("notice", f"Starting again without --resume. The unfinished run is kept in {kept}.")]
 
     def start(self, kept: list[Solved]) -> None:
-        rows = [{META: self._meta}, *(each._asdict() for each in kept)]
+        rows = [{META: self._meta, "solver": self._solver}, *(each._asdict() for each in kept)]
         write_atomically(self.path, (json.dumps(row) + "\n" for row in rows))
 
     def add(self, solved: Solved) -> None:

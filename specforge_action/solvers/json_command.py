@@ -1,6 +1,7 @@
 """Any program: one blind task as JSON on stdin, one answer on stdout."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from ..data import Repeated, Unreadable
@@ -16,8 +17,8 @@ _ANSWER_KEYS = ("violated", "trace", "proof", "reply", "error")
 
 
 class JsonCommand(Solver):
-    def __init__(self, command: CommandLine, sandbox: Sandbox, timeout: float) -> None:
-        self._command, self._sandbox, self._timeout = command, sandbox, timeout
+    def __init__(self, command: CommandLine, sandbox: Sandbox) -> None:
+        self._command, self._sandbox = command, sandbox
 
     def stop(self) -> None:
         self._sandbox.stop()
@@ -26,16 +27,19 @@ class JsonCommand(Solver):
         task = {"id": problem.id, "spec": problem.machine.spec, "property": problem.machine.property_name}
         with self._sandbox.folder() as folder:
             self._command.prepare(folder)
-            finished = self._sandbox.run(self._command.words, folder, self._timeout, json.dumps(task).encode() + b"\n")
+            finished = self._sandbox.run(
+                self._command.words, folder, self._sandbox.deadline(), json.dumps(task).encode() + b"\n"
+            )
+        self._sandbox.show_stderr(problem.id, finished)
         if failure := finished.failure():
             return Solved(problem.id, unanswered(failure))
         try:
-            return Solved(problem.id, read_output(finished.stdout, problem.id))
+            return Solved(problem.id, read_output(finished.stdout, problem.id, self._sandbox.redact))
         except ValueError as error:
             return Solved(problem.id, unanswered(finished.with_stderr(f"unreadable output: {error}")))
 
 
-def read_output(text: str, task_id: str) -> Entry:
+def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> Entry:
     """Keeps only the answer, so that a solver's timings don't reach the submission. Raises ValueError."""
     if not text.strip():
         raise ValueError("it printed nothing")
@@ -44,18 +48,19 @@ def read_output(text: str, task_id: str) -> Entry:
         value = decoder.decode(text)
     except json.JSONDecodeError:
         raise ValueError(
-            f"expected one JSON answer on stdout (logs go to stderr), but got {show(text.strip())}"
+            f"expected one JSON answer on stdout (logs go to stderr), but got {show(redact(text.strip()))}"
         ) from None
     _require_plain(value)
     if isinstance(value, dict) and list(value) == [task_id]:
         value = value[task_id]
-    entry = value if isinstance(value, dict) else {"violated": value}
+    entry = value if isinstance(value, dict) else {"reply" if read_answer(value).from_reply else "violated": value}
     if str(entry.get("id", task_id)) != task_id:
         raise ValueError(f"the answer is for {show(entry['id'])}")
     answer = read_answer(entry)
     if answer.malformed or answer.cause == "no verdict":
         raise ValueError(answer.reason)
-    return {key: entry[key] for key in _ANSWER_KEYS if key in entry}
+    kept = {key: entry[key] for key in _ANSWER_KEYS if key in entry}
+    return kept | ({"error": redact(kept["error"])} if isinstance(kept.get("error"), str) else {})
 
 
 def _require_plain(value: Any) -> None:

@@ -32,7 +32,7 @@ class LanguageModel(Solver):
             try:
                 completion = self._chat.complete(messages)
             except NoCompletion as error:
-                entry = entry or unanswered(str(error))
+                entry = entry | {"error": str(error)} if entry else unanswered(str(error))
                 break
             prompt_tokens += completion.prompt_tokens
             completion_tokens += completion.completion_tokens

@@ -1,65 +1,80 @@
 """Gives a solver its tasks, and saves the submission."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..console import progress
 from ..errors import InputError, Notice
 from ..files import is_stream, write_atomically
 from ..settings.definitions import Settings
 from ..submission.writer import meta_for, submission_text
-from ..task import Task, TaskSet
+from ..task import Task, TaskSet, content_hash
 from ..text import count
 from .base import Problem, Solved, Solver
 from .journal import Journal
 
 _SLOWEST = 5
+_MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
+_FOLDER_HINT = "Each run starts in a fresh temporary folder. Name the files that the solver opens in its command."
+
+Announce = Callable[[Iterable[Notice]], None]
+
+
+class Run(NamedTuple):
+    solver: Solver
+    words: Sequence[str]  # that name the solver on the command line
+    output: str | None
+    resume: bool
 
 
 def solve_tasks(
-    solver: Solver,
-    task_set: TaskSet,
-    tasks: Sequence[Task],
-    settings: Settings,
-    output: str | None,
-    resume: bool,
-    announce: Callable[[Iterable[Notice]], None],
+    run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce
 ) -> tuple[str, dict[str, Any]]:
     """The submission's text, and what solving cost."""
-    meta, ids = meta_for(task_set, settings.shard), {task.id for task in tasks}
-    if output and os.path.isdir(output):
-        raise InputError("this is a folder. Give -o the name of a file.", output)
-    journal = Journal(output, task_set, meta) if output and not is_stream(output) else None
-    done: dict[str, Solved] = {}
-    if journal:
-        if resume:
-            done = {each.id: each for each in journal.recover() if each.id in ids}
-        announce(
-            [Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")] if resume else journal.set_aside()
-        )
+    meta, journal, done = meta_for(task_set, settings.shard), None, {}
+    if run.output and os.path.isdir(run.output):
+        raise InputError("this is a folder. Give -o the name of a file.", run.output)
+    if run.output and not is_stream(run.output):
+        journal = Journal(run.output, task_set, meta, content_hash(list(run.words), settings.model))
+        if run.resume:
+            done = _recover(journal, tasks, settings.require_proofs, announce)
+        else:
+            announce(journal.set_aside())
         journal.start(list(done.values()))
     problems = [Problem(task.id, task.machine) for task in tasks if task.id not in done]
     try:
-        for solved in progress(solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
+        for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
             if journal:
                 journal.add(solved)
             done[solved.id] = solved
     except BaseException as error:
-        solver.stop()
+        run.solver.stop()
         if journal and not done:
             journal.discard()
         elif journal and isinstance(error, KeyboardInterrupt):
-            raise KeyboardInterrupt(
-                f"{count(len(done), 'answer')} saved in {journal.path}; go on with --resume."
-            ) from None
+            saved = f"{count(len(done), 'answer')} saved in {journal.path}; go on with --resume."
+            raise KeyboardInterrupt(saved) from None
         raise
     submission = submission_text(meta, ((task.id, done[task.id].entry) for task in tasks))
-    if output:
-        write_atomically(output, submission)
+    if run.output:
+        write_atomically(run.output, submission)
     if journal:
         journal.discard()
+    if any(_MISSING_FILE.search(str(each.entry.get("error", ""))) for each in done.values()):
+        announce([Notice("notice", _FOLDER_HINT)])
     return submission, _costs(list(done.values()))
+
+
+def _recover(journal: Journal, tasks: Sequence[Task], require_proofs: bool, announce: Announce) -> dict[str, Solved]:
+    (saved, notices), ids = journal.recover(), {task.id for task in tasks}
+    unproved = {each.id for each in saved if each.entry == {"violated": False}} if require_proofs else set()
+    done = {each.id: each for each in saved if each.id in ids and each.id not in unproved}
+    if len(done) == len(tasks):
+        notices.append(Notice("warning", "Every task has a saved answer, so the solver was not run."))
+    announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}."), *notices])
+    return done
 
 
 def _costs(solved: list[Solved]) -> dict[str, Any]:

@@ -11,9 +11,11 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
+from .. import console
 from ..errors import InputError
 from ..limits import MIB, SOLVER_OUTPUT_BYTES
 from ..text import shorten, show
@@ -22,7 +24,7 @@ _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
     *("SYSTEMROOT", "PATHEXT", "COMSPEC"),
 )
-_STDERR_BYTES = 2000
+_STDERR_BYTES = 20_000
 _NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
 _LIMITER = "specforge-limit"
 
@@ -55,9 +57,17 @@ def _network_wrapper() -> list[str]:
 
 
 class Sandbox:
-    def __init__(self, memory: int | None, variables: Mapping[str, str], allow_network: bool) -> None:
+    def __init__(
+        self,
+        timeout: float,
+        memory: int | None = None,
+        variables: Mapping[str, str] | None = None,
+        allow_network: bool = False,
+        shows_stderr: bool = False,
+    ) -> None:
+        self._timeout, self._shows_stderr = timeout, shows_stderr
         self._environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-        self._passed_on = dict(variables)
+        self._passed_on = dict(variables or {})
         self._wrapper = [] if allow_network else _network_wrapper()
         self.has_network = not self._wrapper
         if memory is not None:
@@ -82,6 +92,21 @@ class Sandbox:
                 f"a solver's temporary folder failed: {error.strerror}. Free some space, or set TMPDIR."
             ) from None
 
+    def deadline(self) -> float:
+        return time.monotonic() + self._timeout
+
+    def redact(self, text: str) -> str:
+        """What --env passes on may be a key, and errors end up in files that are committed."""
+        for value in self._passed_on.values():
+            text = text.replace(value, "***") if len(value) >= 8 else text
+        return text
+
+    def show_stderr(self, source: str, finished: Finished) -> None:
+        if self._shows_stderr:
+            with self._lock:
+                for line in finished.stderr.splitlines():
+                    console.err(f"[{shorten(source)}] {line}")
+
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
@@ -90,7 +115,7 @@ class Sandbox:
         for path in list(self._folders):
             shutil.rmtree(path, ignore_errors=True)
 
-    def run(self, command: Sequence[str], folder: str, timeout: float, stdin: bytes = b"") -> Finished:
+    def run(self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"") -> Finished:
         process = self._start(command, folder, stdin)
         stopped_for: list[str] = []
 
@@ -110,7 +135,9 @@ class Sandbox:
                         halt(f"too much output: more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
                         return
 
-        timer = threading.Timer(timeout, halt, ["timed out: still running at the time limit"])
+        timer = threading.Timer(
+            deadline - time.monotonic(), halt, [f"timed out: still running after {self._timeout:g} s (--timeout)"]
+        )
         pipes = ((process.stdout, stdout), (process.stderr, stderr))
         readers = [threading.Thread(target=collect, args=pipe) for pipe in pipes]
         for thread in (timer, *readers):
@@ -123,7 +150,7 @@ class Sandbox:
             self._running.discard(process)
         for reader in readers:
             reader.join(1)  # a process that left the group may hold the pipe open
-        errors = stderr.decode(errors="replace").replace(folder, ".")
+        errors = self.redact(stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
         if code in (126, 127) and errors.startswith(("unshare:", f"{_LIMITER}:")):
             raise _cannot_start(command, errors.strip().rpartition(": ")[2])
         text = "" if stopped_for else stdout.decode("utf-8-sig", "replace")

@@ -32,6 +32,7 @@ class Submission(NamedTuple):
     entries: dict[str, Entry]
     sha256: str
     notices: list[Notice]
+    skipped_records: int
 
     @property
     def name(self) -> str:
@@ -49,6 +50,7 @@ def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
     files: list[SubmissionFile] = []
     entries: dict[str, Entry] = {}
     hashes, notices, repeats = [], [], []
+    skipped = 0
     for name, data in contents:
         hashes.append(hashlib.sha256(data).hexdigest())
         file = SubmissionFile(read_document(data, name), [], [])
@@ -69,11 +71,12 @@ def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
                 raise InputError(f'this is {show(nameless[0].value)} with no "id". {_SHAPES}', name, line)
             message = f'{name}: skipped {count(len(nameless), "record")} with no "id", the first on line {line}.'
             notices.append(Notice("warning", message, name))
+        skipped += len(nameless)
         files.append(file)
     if repeats:
         notices.append(Notice("warning", f"The same answer is given twice for {listing(map(shorten, repeats), 3)}."))
     combined = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
-    submission = Submission(files, entries, combined, notices)
+    submission = Submission(files, entries, combined, notices, skipped)
     if not entries:
         raise InputError(f"it holds no answers. {_SHAPES}", submission.name)
     return submission

@@ -54,7 +54,7 @@ def _scan(text: str, position: int, scanned: set[int], answers: list[tuple[int, 
     """Follows JSON's grammar until the first object closes or the text stops being JSON."""
     open_at: list[int] = []
     has_verdict: set[int] = set()
-    expected, may_close = "value", False
+    expected, may_close, found_before = "value", False, len(answers)
     while token := _TOKEN.match(text, position):
         position, kind = token.end(), token.lastindex
         mark = token[_MARK]
@@ -79,4 +79,7 @@ def _scan(text: str, position: int, scanned: set[int], answers: list[tuple[int, 
         elif mark == expected:
             expected, may_close = "key" if mark == "," and in_object else "value", False
         else:
-            return
+            break
+    # What lies inside an unfinished answer is a part of that answer, not one of its own.
+    unfinished = next((begin for begin in open_at if begin in has_verdict), len(text))
+    answers[found_before:] = [answer for answer in answers[found_before:] if answer[1] < unfinished]

@@ -115,7 +115,7 @@ class _Labeller:
         from_evidence = self._from_evidence(row, machine)
         violated, trace, states, obstacle = from_evidence or self._search(row, machine)
         if violated is None:
-            fix = "Add a `trace` or a `proof` to its row, or make the model smaller"
+            fix = "Bound the model, or give it as a row (id, spec, property) with a `trace` or `proof`"
             raise row.error(f"task {shorten(str(task_id))} can't be settled, because {obstacle}. {fix}")
         if stated is not None and stated != violated:
             words = {True: "violated", False: "safe"}

@@ -34,6 +34,7 @@ def test_no_stale_report_outlives_a_failed_run(mistake, job):
         "score --report-file out --sarif-file out",
         "run bfs -o submission.json --baseline submission.json",
         "run bfs -o specforge.yml",
+        "score other.json --report-file submission.json --typo",
         "generate --tasks submission.json -o submission.json",
     ],
 )
@@ -95,3 +96,19 @@ def test_a_terminal_that_is_not_utf_8():
         [*COMMAND, "score", "--seed", "42"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
     assert (ran.returncode, ran.stdout[:6]) == (0, b"PASSED")
+
+
+def test_a_glob_does_not_take_the_last_report_for_a_submission(cli):
+    assert [cli("score", "*.json", "--seed", 42, "--report-file", "report.json").code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("kind", ["sarif", "report", "junit", "summary"])
+def test_every_kind_of_report_is_cleared_after_a_usage_error(kind, cli):
+    assert (cli("score", "--seed", 42, f"--{kind}-file", "out").code, os.path.exists("out")) == (0, True)
+    assert (cli("score", "--n", "x", f"--{kind}-file", "out").code, os.path.exists("out")) == (3, False)
+
+
+@posix_only
+def test_a_file_name_that_is_not_utf_8(job):
+    save({"handshake_medium_43": True}, "odd/caf\udce9.json")
+    assert job(seed=42, submission="odd/*", junit_file="junit.xml").code == 1

@@ -68,6 +68,7 @@ def test_a_lost_shard_is_named_even_without_meta(job):
     for number in (1, 3):
         job(mode="tasks", shard=f"{number}/3", **FRESH)
         solve_with_node(f"part{number}.jsonl")
+    Path("part1.jsonl").write_text(Path("part1.jsonl").read_text().partition("\n")[2])
     job(submission="part*.jsonl", missing_answers="safe", **FRESH)
     assert job.report["unanswered_by_cause"] == {"shard 2/3 is missing": 7}
 

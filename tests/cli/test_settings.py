@@ -32,6 +32,10 @@ from ..support import save
         ("score --config absent.yml", "absent.yml: no such file"),
         ("score --github-token x", "never a flag"),
         ("generate -o t --min-balanced-accuracy 1", "has no effect on generate"),
+        ("score --sarif-file false", "none, or the path of a file"),
+        ("export -o -", "/dev/stdout"),
+        ("run bfs --tasks a.yml b.yml", "Repeat --tasks"),
+        ("init --hide-seed --seed secret", "doesn't belong in a committed file"),
         ("generate", "required: -o"),
         ("export -o t --format aig", "did you mean aiger?"),
         ("export -o t --require-proofs", "no effect on --format jsonl"),
@@ -124,3 +128,8 @@ def test_help_and_info(cli, capsys):
     with pytest.raises(SystemExit) as stopped:
         cli("run", "--help")
     assert (stopped.value.code, "--min-balanced-accuracy" in capsys.readouterr().out) == (0, True)
+
+
+def test_repeated_flags_and_empty_arguments_are_not_ignored(cli):
+    assert "--n is given more than once" in cli("run", "bfs", "--n", 2, "--n", 4, "-o", "submission.json").err
+    assert "empty argument" in cli("score", "", "--n", 4).err

@@ -88,7 +88,8 @@ EARLY = "the trace ends before any violation"
         (
             RACE[1:],
             "the trace doesn't start in the initial state",
-            "step 0: the initial state has p0 = 0, lock = 0, but in the trace's first state p0 is 1, lock is 1",
+            "step 0: the initial state has p0 = 0, lock = 0, but in the trace's first state p0 is 1, lock is 1. "
+            "That is one step later; put the initial state first",
             (0,),
         ),
         (["entr0"], "a label names no rule", 'step 1: no rule is labelled "entr0" (did you mean enter0?)', (0,)),

@@ -175,3 +175,21 @@ def test_a_file_baseline(cli, answers):
     assert cli("score", "--seed", 42, "--baseline", save(answers, "old.json")).code == 1
     assert cli("score", "--seed", 42, "--baseline", "absent.json").code == 3
     assert "max-regression had no effect" in cli("score", "--seed", 42, "--max-regression", "0.1").err
+
+
+def test_a_submission_cannot_quietly_be_its_own_baseline(github, job, answers):
+    Path("specforge.yml").write_text("baseline: submission.json")
+    save(answers)
+    ran = job()
+    assert ("the baseline is the submission itself" in ran.out, "another baseline" in ran.out) == (True, True)
+    assert job(require_baseline="true").code == 1
+
+
+def test_tasks_that_the_base_never_saw_cannot_quietly_pay_for_a_loss(github, job, answers):
+    github.files[BASE]["submission.json"] = json.dumps(dict(list(answers.items())[:10]))
+    save(answers)
+    assert (job(require_baseline="true").code, job.report["notices"]) == (0, [])
+    save(without(answers, SAFE))
+    assert "may hide the newly failing" in job().out
+    assert job(require_baseline="true").code == 1
+    assert "answers 4 tasks that this run doesn't have" in job(n=6).out

@@ -29,3 +29,10 @@ def test_a_refused_comment_is_one_warning(github, job, answers):
     save(answers)
     ran = job(comment="always")
     assert (ran.code, ran.text.count("::warning"), job.outputs["passed"]) == (0, 1, "true")
+
+
+def test_a_run_that_cannot_be_scored_takes_back_the_last_pass(github, job, answers):
+    for submission in (answers, {}):
+        save(submission)
+        job(comment="always")
+    assert ["Not scored" in comment["body"] for comment in github.comments] == [True]

@@ -14,7 +14,7 @@ import specforge_action as api
 from specforge_action.documents.document import Document
 from specforge_action.report.line_hash import LineHashes
 
-from ..support import SHARED, fabricate, needs_shared, save, spec_of
+from ..support import ROOT, SHARED, fabricate, needs_shared, save, spec_of
 
 SAFE, VIOLATED = "resource_pool_medium_45", "mutual_exclusion_medium_46"
 SNAPSHOT = Path(__file__).with_name("mixed_summary.md")
@@ -169,3 +169,9 @@ def test_explain(cli, mixed):
     assert re.search(r"step 2 +enter1 +p1: 0 -> 1, lock: 1 -> 0 +<-- breaks here", trace)
     assert "which matches forbid[0] (aux0 = 1)" in cli("explain", SAFE, "submission.json").out
     assert f"did you mean {SAFE}?" in cli("explain", SAFE + "x", "--seed", 42).err
+
+
+def test_explain_takes_the_start_of_an_id_and_leaves_out_an_unrelated_submission(cli, mixed):
+    save(mixed)
+    ran = cli("explain", "lease_one", "--tasks", ROOT / "examples/models/lease.yml")
+    assert (ran.code, "step 2   lease_expires" in ran.out, "Left out submission.json" in ran.err) == (0, True, True)

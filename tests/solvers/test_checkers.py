@@ -53,7 +53,7 @@ def test_against_minicheck_on_random_machines(build, each):
         spec = random_spec(rng)
         if not Oracle(spec).bad(Oracle(spec).initial) or rng.random() < 0.1:
             by_verdict[Oracle(spec).verdict()].append(Machine(spec, "p"))
-    solver = build(Sandbox(None, {}, True), 60)
+    solver = build(Sandbox(60))
     for verdict, machines in by_verdict.items():
         for machine in machines[:each]:
             entry = solver.solve(Problem("t", machine)).entry
@@ -133,3 +133,10 @@ def test_tla_checks_the_bound_and_names_its_module_as_its_file(cli):
     assert " MODULE Task_bounded_retry_medium_42 " in text
     assert "WithinBound == f0_tries \\in -64..64\n====" in text
     assert "INVARIANT WithinBound" in Path("out/Task_bounded_retry_medium_42.cfg").read_text()
+
+
+@ABC
+def test_a_file_with_the_witnesss_name_is_left_alone(cli):
+    Path("cex.txt").write_text("mine")
+    ran = cli("run", "--n", 4, "--format", "aiger", "--", "berkeley-abc", "-c", "read {}; pdr; write_cex -a cex.txt")
+    assert (ran.code, Path("cex.txt").read_text()) == (0, "mine")

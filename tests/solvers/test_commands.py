@@ -87,7 +87,7 @@ def test_a_failure_leaves_the_task_unanswered(script, flags, reason, cli):
 @pytest.mark.parametrize("flags", [[], ["--allow-network"], ["--allow-network", "--memory", "100"]])
 def test_a_command_that_cannot_start_is_exit_3(flags, cli):
     Path("broken").write_text("#!/no/such/interpreter\n")
-    assert "Make it executable" in cli("run", *flags, "--", "./broken").err
+    assert "isn't executable" in cli("run", *flags, "--", "./broken").err
     os.chmod("broken", 0o755)
     for command in ("./broken", "no-such-program"):
         ran = cli("run", "-o", "out.json", *flags, "--", command)
@@ -124,7 +124,7 @@ def test_relative_paths_work_as_typed(command, cli):
 
 
 def test_no_network_unless_allowed(cli):
-    if Sandbox(None, {}, False).has_network:
+    if Sandbox(1).has_network:
         pytest.skip("this system has no unprivileged network namespaces")
     with socket.create_server(("127.0.0.1", 0)) as server:
         script = f"import socket; socket.create_connection({server.getsockname()}, 5); {SAFE}"
@@ -163,10 +163,46 @@ def test_finished_answers_survive_and_resume(stop, cli, tmp_path):
 def test_forgetting_resume_loses_nothing(cli):
     Path(".out.json.partial").write_text("hours of work")
     assert "--resume" in cli("run", "bfs", "-o", "out.json").err
-    assert Path(".out.json.partial.old").read_text() == "hours of work"
+    assert Path(".out.json.partial.1").read_text() == "hours of work"
 
 
 def test_bfs_with_proofs_jobs_and_a_time_limit(cli):
     assert cli("run", "bfs", "--require-proofs", "--jobs", 2, "--json").report["balanced_accuracy"] == 1
     assert cli("run", "always-safe", "--require-proofs", "--json").report["balanced_accuracy"] == 0
     assert "ran out of time" in cli("run", "bfs", "--timeout", "1e-9").out
+
+
+def test_files_and_modules_beside_the_solver(cli):
+    Path("config.json").write_text("false")
+    Path("helper.py").write_text("")
+    Path("solver.py").write_text("import helper; print(open('config.json').read())")
+    ran = cli("run", "--n", 1, "--", sys.executable, "solver.py")
+    assert (ran.code, "fresh temporary folder" in ran.err, os.getcwd() in ran.out) == (1, True, False)
+    assert cli("run", "--n", 1, "--", sys.executable, "solver.py", "./config.json").code == 0
+    assert cli("run", "--n", 1, "--", sys.executable, "-m", "solver", "--config=config.json").code == 0
+
+
+@pytest.mark.parametrize("flag", ["-o", "--report-file"])
+def test_no_output_overwrites_the_solver(flag, cli):
+    assert (run(cli, SAFE, flag, "solver.py").code, SAFE in Path("solver.py").read_text()) == (3, True)
+
+
+def test_stderr_is_shown_on_request_and_never_holds_a_passed_secret(cli, monkeypatch):
+    monkeypatch.setenv("KEY", "a-long-secret")
+    ran = run(cli, "sys.exit('bad key ' + os.environ['KEY'])", "--env", "KEY", "--show-stderr", "-o", "out.json")
+    assert ("] bad key ***" in ran.err, "a-long-secret" in ran.text + Path("out.json").read_text()) == (True, False)
+
+
+def test_bare_text_is_a_reply(cli):
+    assert run(cli, """print(json.dumps('I think {"violated": false}'))""").report["true_negatives"] == 1
+
+
+def test_resume_says_what_it_reuses(cli):
+    cli("run", "bfs", "--shard", "1/2", "-o", "out.json")
+    resume = ["-o", "out.json", "--resume", "--json"]
+    assert "the solver was not run" in cli("run", "always-safe", "--shard", "1/2", *resume).err
+    assert "another shard" in cli("run", "bfs", "--shard", "2/2", *resume).err
+    assert cli("run", "bfs", "--shard", "1/2", "--require-proofs", *resume).report["balanced_accuracy"] == 1
+    header = {"_meta": json.loads(Path("out.json").read_text())["_meta"], "solver": "other"}
+    Path(".out.json.partial").write_text(json.dumps(header) + "\n")
+    assert "another solver" in cli("run", "bfs", "--shard", "1/2", *resume).err

@@ -173,3 +173,8 @@ def test_a_pack(flags, cli):
 
 def test_a_pack_needs_three_families(cli):
     assert "three structural families" in cli("export", "--format", "pack", "--n", 2, "-o", "pack").err
+
+
+def test_a_server_failure_on_a_later_attempt_is_recorded_for_resume(ask):
+    ask([said("hm"), *[(503, {})] * 5], "--attempts", 2)
+    assert ask([said(SAFE)], "--attempts", 2, "--resume").report["balanced_accuracy"] == 1

@@ -147,9 +147,22 @@ def test_one_entry_decides_only_its_own_task(entry, outcome, cli, answers):
     assert len(first["reason"]) < 200
 
 
-def test_a_broken_line_costs_only_its_task(cli, answers):
-    report = score(cli, lines(answers).replace("false", "False", 1), "--sarif-file", "s").report
-    assert [row["outcome"] for row in report["per_task"] if not row["credited"]] == ["malformed"]
+@pytest.mark.parametrize("index", [0, 7, 19])
+@pytest.mark.parametrize(
+    "broken", ['{"id": "ID", "violated": False}', '{"violated": nope, "id": "ID"}', '{"id": "ID"}}']
+)
+def test_a_broken_line_costs_only_its_task(index, broken, cli, answers):
+    rows = lines(answers).splitlines()
+    rows[index] = broken.replace("ID", list(answers)[index])
+    report = score(cli, "\n".join(rows), "--sarif-file", "s").report
+    assert [(at, row["outcome"]) for at, row in enumerate(report["per_task"]) if not row["credited"]] == [
+        (index, "malformed")
+    ]
+
+
+def test_a_record_with_no_id_is_not_silence(cli, answers):
+    text = lines(answers).replace('"id"', '"violated": true, "task_id"', 1).replace('"violated": false, ', "", 1)
+    assert score(cli, text, "--missing-answers", "safe").report["unanswered"] == 1
 
 
 def test_silence_is_safe_only_on_request_and_only_for_silence(cli, answers):

@@ -41,6 +41,7 @@ def test_the_last_answer_outside_reasoning(reply, verdict):
         (f"{NO}<think>but", "cut off while thinking"),
         ({"reply": None, "finish_reason": "length"}, "cut off while thinking"),
         ({"reply": '{"violated": tr', "finish_reason": "length"}, "cut off at the token limit"),
+        ('{"violated": true, "not": ' + NO + ', "trace": ["a', "no answer in the reply"),
         ({"reply": ""}, "empty reply"),
         (NO + ' {"violated": "unknown"}', "answered unknown"),
         (NO + ' {"violated": "maybe"}', "the entry can't be read"),
@@ -52,9 +53,7 @@ def test_replies_with_no_answer_by_cause(entry, cause):
 
 
 @settings(max_examples=1500)
-@given(
-    st.lists(st.sampled_from([*'{}[]":, \\1', '"violated"', '{"violated":', "true", '"a"', NO, '{"a":']), max_size=14)
-)
+@given(st.lists(st.sampled_from([*'{}[]":, \\1', '{"violated":1}', "true", '"a"', NO, '{"a":']), max_size=14))
 def test_agrees_with_trying_every_brace(pieces):
     text, found = "".join(pieces), []
     for start in (index for index, char in enumerate(text) if char == "{"):

@@ -1,0 +1,1 @@
+"""The submission to compare with, and why when there is none."""
