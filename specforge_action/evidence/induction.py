@@ -20,7 +20,7 @@ def check_cubes(machine: Machine, listed: Sequence[Any]) -> Check:
         try:
             cubes.append(read_cube(machine, raw))
         except Refusal as refusal:
-            return Check("wrong", "the proof can't be read", f"forbid[{index}]: {refusal.reason}", ("forbid", index))
+            return Check("wrong", refusal.cause, f"forbid[{index}]: {refusal.reason}", ("forbid", index))
     return _check_start(machine, cubes) or _check_steps(machine, cubes)
 
 
@@ -63,7 +63,7 @@ def _check_steps(machine: Machine, cubes: list[Cube]) -> Check:
         reason = f"Z3 reached its resource limit ({limits.Z3_RESOURCES:,} units) before the proof was settled"
         return Check("over_limit", "Z3 ran out of resources", reason, ("forbid",))
     model = solver.model()
-    state = formula.state(lambda name: z3.is_true(model.eval(z3.Bool(name, context), model_completion=True)))
+    state = formula.state(lambda name: z3.is_true(model[z3.Bool(name, context)]))
     return _confirm(machine, cubes, state)
 
 

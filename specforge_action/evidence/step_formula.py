@@ -44,11 +44,11 @@ class StepFormula:
         return lines
 
     def state(self, is_true: Callable[[str], bool]) -> State:
-        """A state from a model. Of a class's values it takes the initial one or the smallest, which read best."""
+        """A state from a model. Of a class's values it takes the initial one or the shortest, which read best."""
         machine, values = self._machine, []
         for field, classes in enumerate(self._classes):
             mask = next(mask for name, mask in classes.items() if is_true(name))
             options = [value for value, code in machine.codes[field].items() if mask >> code & 1]
             start = machine.initial[field]
-            values.append(start if start in options else min(options, key=lambda v: abs(v) if type(v) is int else 0))
+            values.append(start if start in options else min(options, key=lambda value: (len(str(value)), str(value))))
         return tuple(values)

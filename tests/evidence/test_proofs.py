@@ -114,7 +114,6 @@ ONE_FORM = 'the proof needs exactly one of "states" and "forbid"'
         ({"forbid": [*CUBES, 3]}, "forbid[2]: a cube is an object that maps fields to values, not 3", ("forbid", 2)),
         ({"forbid": [{"lok": 1}]}, 'forbid[0]: the machine has no field "lok" (did you mean lock?)', ("forbid", 0)),
         ({"forbid": [Repeated([("p0", 1), ("p0", 0)])]}, 'forbid[0]: the cube gives "p0" twice', ("forbid", 0)),
-        ({"forbid": [{"p0": [[1]]}]}, "forbid[0]: p0 is a list, not a single value", ("forbid", 0)),
         ({"forbid": [{"p0": {"lt": 1}}]}, RANGE, ("forbid", 0)),
         ({"forbid": [{"p0": {}}]}, RANGE, ("forbid", 0)),
         ({"forbid": [{"p0": {"min": 0.5}}]}, RANGE, ("forbid", 0)),
@@ -266,3 +265,35 @@ def test_a_z3_library_in_the_workspace_is_not_loaded():
         shutil.copy(another_library, name)
     ran = subprocess.run([*COMMAND, "run", "bfs", "--require-proofs", "--n", "2"], capture_output=True, text=True)
     assert (ran.returncode, "1 valid" in ran.stdout) == (0, True), ran.stderr
+
+
+def test_a_list_within_a_cubes_list():
+    check = check_proof(mutex(), {"forbid": [{"p0": [[1]]}]})
+    assert (check.status, check.reason) == ("wrong", "forbid[0]: p0 is a list, not a single value")
+
+
+@pytest.mark.parametrize(("amount", "valid"), [(128, True), (129, False), (10**30, False)])
+def test_the_largest_step_that_stays_within_the_bound(amount, valid):
+    machine = machine_of({"c": -64}, [("up", {"c": -64}, {"c": {"incr": amount}})], forbid={"c": 0})
+    assert check_proof(machine, {"forbid": []}).valid is valid
+
+
+def test_written_cubes_list_numbers_in_order_and_the_state_shown_has_short_values():
+    rules = [(f"t{value}", {"a": 1}, {"b": value}) for value in (-10, 30, 7)] + [("go", {}, {"a": 1})]
+    machine = machine_of({"a": 0, "b": 20}, rules, forbid={"a": 1})
+    assert write_cube(machine, read_cube(machine, {"b": [20, 7, -10]})) == {"b": [-10, 7, 20]}
+    counter = machine_of({"c": 0}, [("down", {}, {"c": {"decr": 60}})], forbid={"c": 99})
+    assert check_proof(counter, {"forbid": []}).steps[0] == (None, (-5,))
+
+
+def test_z3_gets_its_own_context_and_leaves_ctrl_c_to_us(monkeypatch):
+    options, contexts, real = {}, [], induction.z3.Solver.set
+
+    def record(solver, name, value):
+        options[name] = value
+        contexts.append(solver.ctx)
+        real(solver, name, value)
+
+    monkeypatch.setattr(induction.z3.Solver, "set", record)
+    assert [check_proof(mutex(), {"forbid": CUBES}).valid for _ in range(2)] == [True, True]
+    assert (options, contexts[0] is contexts[-1]) == ({"rlimit": limits.Z3_RESOURCES, "ctrl_c": False}, False)

@@ -196,3 +196,24 @@ def test_a_missing_trace_and_the_length_limit(monkeypatch):
     assert replay(COUNTER, [[0], [1], [2]]).valid
     too_long = ("over_limit", "the trace is too long", "the trace has 3 steps; the limit is 2")
     assert replay(COUNTER, ["up"] * 3)[:3] == replay(COUNTER, [[0]] * 4)[:3] == too_long
+
+
+def test_a_value_that_is_no_integer_is_shown_as_it_was_given():
+    assert 'p0 is "yes"' in replay(mutex(), [["yes", 0, 0]]).reason
+    words = machine_of({"a": "x"}, [("t", {}, {"a": "y"})], forbid={"a": "y"})
+    assert replay(words, [["7"]]).reason.endswith('a is "7"')
+
+
+def test_descriptions_of_large_machines_are_short():
+    name, state = "n" * 99, dict.fromkeys("abcdefghijklm", 0)
+    wide = machine_of(state, [("t", {}, {"a": 1})], forbid=state)
+    assert wide.named(wide.initial) == state
+    assert wide.describe_state(wide.initial).endswith("l = 0 and 1 more")
+    assert wide.describe_property().endswith("l = 0 and 1 more")
+    assert wide.describe_state(wide.initial, 1) == "a = 0 and 12 more"
+    long = Machine(
+        machine_of({name: 0}, [("t", {}, {name: 1})], forbid={name: 1}).spec
+        | {"invariants": {name: {"forbid": {name: 1}}}},
+        name,
+    )
+    assert long.describe_property() == f"{name[:37]}... forbids {name[:37]}... = 1"

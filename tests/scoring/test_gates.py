@@ -7,8 +7,9 @@ import specforge_action as api
 from specforge_action import limits
 from specforge_action.scoring.comparison import NoComparison, compare
 from specforge_action.scoring.gates import evaluate
-from specforge_action.scoring.score import score_entries
+from specforge_action.scoring.score import first_attempts, score_entries
 from specforge_action.settings.resolve import resolve
+from specforge_action.task import Shard
 
 from ..support import fabricate, without
 
@@ -37,6 +38,7 @@ def gates(tasks, answers, base=None, **given):
         (SAFE, {"violated": True, "trace": []}, False, "false_positive", 1, 0),
         (SAFE, {"violated": False, "trace": 1}, False, "true_negative", 0, 0),
         (SAFE, False, True, "unproved", 0, 0),
+        (SAFE, {"violated": False, "proof": {"forbid": [{"held": 9}]}}, False, "unproved", 0, 1),
         (SAFE, EMPTY_PROOF, False, "unproved", 0, 1),
         (SAFE, {"violated": False, "proof": "yes"}, False, "unproved", 0, 1),
         (SAFE, {"violated": False, "proof": {"forbid": [{}] * (limits.PROOF_CUBES + 1)}}, False, "unproved", 0, 0),
@@ -141,3 +143,51 @@ def test_require_baseline(tasks, answers):
     found = gates(tasks, answers, require_baseline="true")
     assert found["require-baseline"] == (False, "a baseline is required, but it is new", [])
     assert "require-baseline" not in gates(tasks, answers, answers, require_baseline="true")
+
+
+def test_a_baseline_adds_to_the_other_gates(tasks, answers):
+    assert list(gates(tasks, answers, answers)) == ["max-unreplayed-claims", "min-balanced-accuracy", "max-regression"]
+    comparison = compare(score_entries(tasks, without(answers, SAFE)), score_entries(tasks, answers), "main")
+    assert (comparison.source, [each.task.id for each in comparison.newly_passing]) == ("main", [SAFE])
+
+
+def test_no_verdict_is_unanswered_or_malformed(tasks):
+    assert [each.outcome for each in score_entries(tasks[:2], {tasks[0].id: []}).judgements] == [
+        "malformed",
+        "unanswered",
+    ]
+
+
+def test_credit_keeps_what_was_checked(tasks):
+    score = score_entries(tasks[3:5], api.bfs_baseline(tasks, require_proofs=True))
+    assert [(each.check.status, each.check.length) for each in score.judgements] == [("valid", 0), ("valid", 3)]
+    assert score.valid_proofs == 1
+
+
+def test_totals(tasks, answers):
+    answers = without(answers, SAFE) | {VIOLATED: True, "handshake_medium_43": [], "handshake_medium_48": False}
+    score = score_entries(tasks, answers)
+    assert (score.n, score.violated, score.true_positives, score.true_negatives) == (20, 10, 8, 8)
+    assert (score.unanswered, score.unreplayed_claims, score.rejected_proofs, score.valid_proofs) == (2, 1, 0, 0)
+    assert score.unanswered_by_cause() == {"the entry can't be read": 1, "answered unknown": 1}
+    assert score.by_shape()["handshake"] == {"n": 5, "correct": 3}
+
+
+def test_silence_and_lost_shards(tasks):
+    score = score_entries(tasks[:2], {}, silence_is_safe=True, lost={tasks[1].id: Shard(2, 3)})
+    assert [(each.outcome, each.reason) for each in score.judgements] == [
+        ("true_negative", "safe, as claimed"),
+        ("unanswered", "shard 2/3 is missing"),
+    ]
+    assert score.unanswered_by_cause() == {"shard 2/3 is missing": 1}
+    assert score_entries(tasks[:1], {}).unanswered == 1
+
+
+def test_first_attempts():
+    entries = {
+        "a": {"reply": "3", "earlier_replies": ["1", "2"]},
+        "b": {"reply": "1", "earlier_replies": []},
+        "c": True,
+    }
+    assert first_attempts(entries) == entries | {"a": {"reply": "1"}}
+    assert first_attempts({"a": {"reply": "1", "earlier_replies": "x"}}) is None
