@@ -9,7 +9,7 @@ from ..scoring.statistics import interval
 from ..text import count, listing, shorten
 from .markup import code, escape, fenced, table
 from .result import Result
-from .summary_tasks import task_sections
+from .summary_tasks import TaskSections
 from .terminal import describe_solver
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary whole above 1,048,576
@@ -47,12 +47,16 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
                 for name, before, after, how in result.context.changes
             ),
         )
+    tasks = TaskSections(result, room)
+    if result.comparison:
+        yield from tasks.flipped(result.comparison)
+    yield "### Gates"
     yield table(
         ("Gate", "Result"),
         ((code(gate.name), f"{'✅' if gate.passed else '❌'} {escape(gate.message)}") for gate in result.gates),
     )
     yield from _score(result, min(20, 5 + room))
-    yield from task_sections(result, room)
+    yield from tasks.remaining()
     if hint := result.explain_hint:
         yield f"To follow one task step by step: {code(hint)}"
     yield "### Reproduce this run"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from ..scoring.comparison import Comparison
 from ..scoring.outcomes import UNCREDITED, Judgement
 from ..text import count, shorten
 from .markup import code, diagram, escape, folded, table
@@ -15,26 +16,24 @@ _OPEN_ROWS = 8
 _TASKS_IN_A_ROW = 10
 
 
-def task_sections(result: Result, room: int) -> Iterator[str]:
-    """`room` is the number of tasks that may be named."""
-    writer = _Writer(result, room)
-    if not result.comparison:
-        yield from writer.section("Uncredited tasks", result.findings)
-        return
-    yield from writer.section("Newly failing", [finding for finding in result.findings if finding.is_new])
-    if passing := result.comparison.newly_passing:
-        shown = passing[: min(50, room)]
-        rest = f" (left out: {len(passing) - len(shown):,} more)" if len(shown) < len(passing) else ""
-        yield f"### Newly passing ({len(passing):,})"
-        yield ", ".join(map(writer.link, shown)) + rest
-    yield from writer.section("Uncredited at the base too", [each for each in result.findings if not each.is_new])
-
-
-class _Writer:
+class TaskSections:
     def __init__(self, result: Result, room: int) -> None:
+        """`room` is the number of tasks that may be named."""
         self.result = result
         self.room = room
         self.traces = min(_TRACES, room)
+
+    def flipped(self, comparison: Comparison) -> Iterator[str]:
+        shown = comparison.newly_passing[: min(50, self.room)]
+        yield from self.section("Newly failing", [finding for finding in self.result.findings if finding.is_new])
+        if passing := len(comparison.newly_passing):
+            rest = f" (left out: {passing - len(shown):,} more)" if len(shown) < passing else ""
+            yield f"### Newly passing ({passing:,})"
+            yield ", ".join(map(self.link, shown)) + rest
+
+    def remaining(self) -> Iterator[str]:
+        title = "Uncredited at the base too" if self.result.comparison else "Uncredited tasks"
+        yield from self.section(title, [finding for finding in self.result.findings if not finding.is_new])
 
     def link(self, judgement: Judgement) -> str:
         name, place = code(shorten(judgement.task.id)), self.result.place(judgement)

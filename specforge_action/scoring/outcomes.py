@@ -86,7 +86,7 @@ class Judgement(NamedTuple):
             steps = self.task.counterexample_length
             when = "" if steps is None else f" after {count(steps, 'step')}" if steps else " in the initial state"
             proof = f"; its proof is rejected: {evidence}" if self.rejected_proof else ""
-            return f"claimed safe, but {shorten(self.task.property, 40)} can be broken{when}{proof}"
+            return f"claimed safe, but the property {shorten(self.task.property, 40)} can be broken{when}{proof}"
         if self.outcome == "true_positive":
             return "the trace replays"
         if self.outcome == "true_negative":

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -143,7 +144,8 @@ def test_finished_answers_survive_and_resume(stop, cli, tmp_path):
     script += f"if len(open('{calls}').readlines()) == 4: time.sleep(30)\n{SAFE}"
     Path("solver.py").write_text(f"import os, time\n{script}")
     arguments = ["run", "--n", "6", "-o", "out.json", "--resume", "--", sys.executable, "solver.py"]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as process:
         wait_for(
             lambda: calls.exists() and len(calls.read_text().split()) == 4 and journal.read_text().count("\n") == 4
         )
