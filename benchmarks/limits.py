@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from specforge_action import generate, limits
 
@@ -44,10 +46,32 @@ _INPUTS: dict[str, Callable[[], str]] = {
 }
 
 
+def _pigeonholes(holes: int = 16) -> tuple[dict[str, Any], list[dict[str, int]]]:
+    """A right proof that no solver of Z3's kind can confirm in reasonable time."""
+    pigeons = [f"p{index}" for index in range(holes + 1)]
+    rules = [{"when": {"go": 0}, "set": {name: hole}} for name in pigeons for hole in range(holes)]
+    rules.append({"when": {"go": 1}, "set": {"go": 1, "bad": 1}})
+    initial = dict.fromkeys([*pigeons, "go", "bad"], 0)
+    spec = {
+        "fields": list(initial),
+        "initial": initial,
+        "transitions": rules,
+        "invariants": {"p": {"forbid": {"bad": 1}}},
+    }
+    cubes = [{"go": 1, one: hole, other: hole} for one, other in combinations(pigeons, 2) for hole in range(holes)]
+    return {"id": _TASK, "spec": spec, "proof": {"forbid": [{"go": 1}]}}, cubes
+
+
+def _refusal(name: str, submission: str, *flags: object) -> str:
+    Path("submission.json").write_text(submission)
+    cost = process([*PRODUCT, "score", "--json", "--sarif-file", "sarif", *flags], memory_cap=2**30, codes=(0, 1, 3))
+    said = cost.stderr.strip() or json.loads(last_output())["per_task"][0]["reason"]
+    return f"{name}: exit {cost.code} in {cost.wall_seconds:.1f} s and {cost.mebibytes:.0f} MiB: {said}"
+
+
 def refusals() -> Iterator[str]:
     for name, content in _INPUTS.items():
-        Path("submission.json").write_text(content())
-        chosen = ["--n", limits.TASKS + 1] if name == "n" else ["--n", 1, "--sarif-file", "sarif"]
-        cost = process([*PRODUCT, "score", "--json", *chosen], memory_cap=2**30, codes=(0, 1, 3))
-        said = cost.stderr.strip() or json.loads(last_output())["per_task"][0]["reason"]
-        yield f"{name}: exit {cost.code} in {cost.wall_seconds:.1f} s and {cost.mebibytes:.0f} MiB: {said}"
+        yield _refusal(name, content(), "--n", limits.TASKS + 1 if name == "n" else 1)
+    row, cubes = _pigeonholes()
+    Path("task.json").write_text(json.dumps(row))
+    yield _refusal("Z3", _entry(json.dumps({"violated": False, "proof": {"forbid": cubes}})), "--tasks", "task.json")

@@ -54,13 +54,14 @@ def _check_steps(machine: Machine, cubes: list[Cube]) -> Check:
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", limits.Z3_RESOURCES)
+    solver.set("max_conflicts", limits.Z3_CONFLICTS)  # on a hard formula, units alone would take minutes
     solver.set("ctrl_c", False)  # or Ctrl-C would read as "unknown", and the run would go on
     solver.from_string(formula.text)
     answer = solver.check()
     if answer == z3.unsat:
         return Check("valid")
     if answer != z3.sat:
-        reason = f"Z3 reached its resource limit ({limits.Z3_RESOURCES:,} units) before the proof was settled"
+        reason = f"Z3 reached its resource limit ({limits.Z3_RESOURCES:,} units or {limits.Z3_CONFLICTS:,} conflicts)"
         return Check("over_limit", "Z3 ran out of resources", reason, ("forbid",))
     model = solver.model()
     state = formula.state(lambda name: z3.is_true(model[z3.Bool(name, context)]))

@@ -229,7 +229,7 @@ def test_cubes_are_written_in_their_shortest_form(wanted, written, described):
 
 def test_running_out_of_resources_is_never_a_proof(monkeypatch):
     monkeypatch.setattr(limits, "Z3_RESOURCES", 1)
-    reason = "Z3 reached its resource limit (1 units) before the proof was settled"
+    reason = "Z3 reached its resource limit (1 units or 50,000 conflicts)"
     assert check_proof(mutex(), {"forbid": CUBES})[:4] == ("over_limit", "Z3 ran out of resources", reason, ("forbid",))
 
 
@@ -274,7 +274,7 @@ def test_a_list_within_a_cubes_list():
 
 @pytest.mark.parametrize(("amount", "valid"), [(128, True), (129, False), (10**30, False)])
 def test_the_largest_step_that_stays_within_the_bound(amount, valid):
-    machine = machine_of({"c": -64}, [("up", {"c": -64}, {"c": {"incr": amount}})], forbid={"c": 0})
+    machine = machine_of({"c": -64, "a": 0}, [("up", {"c": -64}, {"c": {"incr": amount}})], forbid={"a": 1})
     assert check_proof(machine, {"forbid": []}).valid is valid
 
 
@@ -296,4 +296,7 @@ def test_z3_gets_its_own_context_and_leaves_ctrl_c_to_us(monkeypatch):
 
     monkeypatch.setattr(induction.z3.Solver, "set", record)
     assert [check_proof(mutex(), {"forbid": CUBES}).valid for _ in range(2)] == [True, True]
-    assert (options, contexts[0] is contexts[-1]) == ({"rlimit": limits.Z3_RESOURCES, "ctrl_c": False}, False)
+    assert (options, contexts[0] is contexts[-1]) == (
+        {"rlimit": limits.Z3_RESOURCES, "max_conflicts": limits.Z3_CONFLICTS, "ctrl_c": False},
+        False,
+    )
