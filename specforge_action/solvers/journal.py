@@ -13,17 +13,28 @@ from ..task import TaskSet
 from .base import Solved
 
 
-def journal_path(output: str) -> str:
+def _beside(output: str, ending: str) -> str:
     """Hidden, so that a glob over the shards' files doesn't take it for one."""
     folder, name = os.path.split(output)
-    return os.path.join(folder, f".{name}.partial")
+    return os.path.join(folder, f".{name}.{ending}")
+
+
+def _move(path: str, destination: str) -> None:
+    try:
+        os.replace(path, destination)
+    except OSError as error:
+        raise cannot_write(destination, error) from None
+
+
+def failed(entry: Any) -> bool:
+    return isinstance(entry, dict) and bool(entry.get("error"))
 
 
 class Journal:
     def __init__(self, output: str, task_set: TaskSet, meta: dict[str, Any], solver: str) -> None:
         """`solver` is a hash of what is being run."""
         self._output, self._task_set, self._meta, self._solver = output, task_set, meta, solver
-        self.path = journal_path(output)
+        self.path = _beside(output, "partial")
 
     def recover(self) -> tuple[list[Solved], list[Notice]]:
         """What an earlier run finished. Tasks that ended in a time-out, a crash or a server error are run again."""
@@ -31,7 +42,7 @@ class Journal:
         changed = Notice(
             "warning", "The saved answers came from another solver or command. They are kept, and mixed in."
         )
-        kept = [each for each in found if isinstance(each.entry, dict) and not each.entry.get("error")]
+        kept = [each for each in found if isinstance(each.entry, dict) and not failed(each.entry)]
         return kept, [] if solver == self._solver else [changed]
 
     def _check(self, meta: Any, name: str) -> None:
@@ -63,11 +74,20 @@ class Journal:
         if not os.path.exists(self.path):
             return []
         kept = next(path for number in count(1) if not os.path.exists(path := f"{self.path}.{number}"))
-        try:
-            os.replace(self.path, kept)
-        except OSError as error:
-            raise cannot_write(self.path, error) from None
+        _move(self.path, kept)
         return [Notice("notice", f"Starting again without --resume. The unfinished run is kept in {kept}.")]
+
+    def set_output_aside(self) -> list[Notice]:
+        """Nor should a mistyped command. The answers can't stay where they are, or they would pass for this run's."""
+        try:
+            earlier = load_submission([self._output]).answers()
+        except InputError:
+            return []
+        if all(map(failed, earlier.values())):
+            return []
+        kept = _beside(self._output, "previous")
+        _move(self._output, kept)
+        return [Notice("notice", f"The solver failed on every task. The earlier answers are kept in {kept}.")]
 
     def start(self, kept: list[Solved]) -> None:
         rows = [{META: self._meta, "solver": self._solver}, *(each._asdict() for each in kept)]

@@ -13,7 +13,7 @@ from ..submission.writer import meta_for, submission_text
 from ..task import Task, TaskSet, content_hash
 from ..text import count
 from .base import Problem, Solved, Solver
-from .journal import Journal
+from .journal import Journal, failed
 
 _SLOWEST = 5
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
@@ -58,6 +58,8 @@ def solve_tasks(
             raise KeyboardInterrupt(saved) from None
         raise
     submission = submission_text(meta, ((task.id, done[task.id].entry) for task in tasks))
+    if journal and all(failed(each.entry) for each in done.values()):
+        announce(journal.set_output_aside())
     if run.output:
         write_atomically(run.output, submission)
     if journal:

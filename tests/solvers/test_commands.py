@@ -168,6 +168,18 @@ def test_forgetting_resume_loses_nothing(cli):
     assert Path(".out.json.partial.1").read_text() == "hours of work"
 
 
+def test_a_solver_that_always_fails_neither_loses_nor_inherits_the_earlier_answers(cli):
+    kept = Path(".out.json.previous")
+    for script in ("sys.exit(1)", SAFE, SAFE):
+        run(cli, script, "-o", "out.json")
+    earlier = Path("out.json").read_text()
+    assert not kept.exists()
+    assert kept.name in run(cli, "sys.exit(1)", "-o", "out.json").err
+    assert kept.name not in run(cli, "sys.exit(2)", "-o", "out.json").err
+    assert kept.read_text() == earlier
+    assert cli("score", "out.json", "--n", 1).code == 1
+
+
 def test_bfs_with_proofs_jobs_and_a_time_limit(cli):
     assert cli("run", "bfs", "--require-proofs", "--jobs", 2, "--json").report["balanced_accuracy"] == 1
     assert cli("run", "always-safe", "--require-proofs", "--json").report["balanced_accuracy"] == 0
