@@ -19,25 +19,13 @@ from .search.invariant import prove
 from .search.settle import settle
 from .settings.definitions import Settings
 from .suites import classic, fresh
-from .suites.classic import DIFFICULTIES, SHAPES
+from .suites.classic import DIFFICULTIES as DIFFICULTIES
+from .suites.classic import SHAPES as SHAPES
 from .suites.fresh.generate import generate as generate_fresh
 from .suites.spec_check import check_spec
-from .task import Task, TaskSet, digest_of, summary_of
-from .training import reward
-
-__all__ = [
-    "DIFFICULTIES",
-    "SHAPES",
-    "Task",
-    "always_safe_baseline",
-    "bfs_baseline",
-    "generate",
-    "generate_one",
-    "reward",
-    "score",
-    "summarise",
-    "validate_trace",
-]
+from .task import Task as Task
+from .task import TaskSet, digest_of, summary_of
+from .training import reward as reward
 
 
 def _independent(task: Task) -> Task:

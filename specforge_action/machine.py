@@ -1,5 +1,6 @@
 """A spec and one of its properties, in the form that the checkers work on."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -86,6 +87,10 @@ class Machine:
             found.setdefault(rule.label, []).append(rule)
         return found
 
+    @property
+    def labels_are_unique(self) -> bool:
+        return len(self.rules_by_label) == len(self.rules)
+
     @cached_property
     def counters(self) -> frozenset[int]:
         return frozenset(field for rule in self.rules for field, _ in rule.deltas)
@@ -115,6 +120,10 @@ class Machine:
 
     def named(self, state: State) -> dict[str, Value]:
         return dict(zip(self.fields, state, strict=True))
+
+    def named_steps(self, steps: Iterable[tuple[str | None, State]]) -> list[dict[str, Any]]:
+        """A trace as minicheck writes it."""
+        return [{"label": label, "state": self.named(state)} for label, state in steps]
 
     def field_name(self, field: int) -> str:
         return shorten(self.fields[field], 40)

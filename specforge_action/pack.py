@@ -54,9 +54,10 @@ def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
 
     first_seen_in: dict[str, str] = {}
     for task in {task.machine: task for task in tasks}.values():
-        twin = first_seen_in.setdefault(fingerprint(task.machine, with_values=False), family_of(task))
-        if root(twin) != root(family_of(task)):
-            merged_into[root(family_of(task))] = root(twin)
+        family = family_of(task)
+        twin = first_seen_in.setdefault(fingerprint(task.machine, with_values=False), family)
+        if root(twin) != root(family):
+            merged_into[root(family)] = root(twin)
     families: dict[str, list[Task]] = {}
     for task in tasks:
         families.setdefault(root(family_of(task)), []).append(task)

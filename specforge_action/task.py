@@ -46,8 +46,7 @@ class Task:
         """The `trace` or `proof` that bears the label out. Most proofs are only worked out when asked for."""
         if self.is_violated:
             steps = self.counterexample or []
-            unique = len(self.machine.rules_by_label) == len(self.machine.rules)
-            return {"trace": [step["label"] for step in steps[1:]] if unique else steps}
+            return {"trace": [step["label"] for step in steps[1:]] if self.machine.labels_are_unique else steps}
         from .search.invariant import prove
 
         return {"proof": self.proof or prove(self.machine)}

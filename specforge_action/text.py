@@ -59,6 +59,16 @@ def did_you_mean(word: Any, choices: Iterable[str]) -> str:
     return f" (did you mean {shorten(match)}?)" if match else ""
 
 
+def redact(text: str, secret: str) -> str:
+    """Placeholder keys such as "x" are no secret, and masking them would garble the text."""
+    return text.replace(secret, "***") if len(secret) >= 8 else text
+
+
+def json_for_log(text: str) -> str:
+    """GitHub's runner would obey `##[` anywhere in a log, so it is written as an escape."""
+    return text.replace("##[", "#\\u0023[")
+
+
 def for_log(text: str) -> str:
     """One line that GitHub's runner can't take for a workflow command."""
     line = printable(text).replace("##[", "## [")

@@ -13,6 +13,7 @@ from urllib.parse import urljoin, urlsplit
 from .about import NAME, VERSION
 from .documents.json_text import load_json
 from .limits import FILE_BYTES
+from .text import redact
 
 _MOST_REDIRECTS = 5
 
@@ -65,8 +66,7 @@ class Client:
         self._opener = urllib.request.build_opener(_KeepRedirects)
 
     def redact(self, text: str) -> str:
-        """Placeholder keys such as "x" are no secret, and masking them would garble the text."""
-        return text.replace(self._token, "***") if len(self._token) >= 8 else text
+        return redact(text, self._token)
 
     def send(self, method: str, url: str, headers: Mapping[str, str], payload: Any = None) -> Response:
         for _ in range(_MOST_REDIRECTS):

@@ -33,7 +33,7 @@ class BrokenSolver(NamedTuple):
 
 def _trace(real: Machine, believed: Machine, rules: list[Rule]) -> list[Any]:
     """Labels where they are unique: they forgive wrong states, so the solver gets every chance."""
-    if len(real.rules_by_label) == len(real.rules):
+    if real.labels_are_unique:
         return [rule.label for rule in rules]
     states = [believed.initial]
     for rule in rules:

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from statistics import median
 from typing import Any
@@ -94,20 +94,14 @@ def broken_solvers(tasks: Sequence[Task], progress: Progress) -> dict[str, Any]:
 
 
 def audit(tasks: Sequence[Task], other_seed: Sequence[Task] | None, progress: Progress) -> dict[str, Any]:
-    cache: dict[Machine, str] = {}
-
-    def print_of(task: Task) -> str:
-        if task.machine not in cache:
-            cache[task.machine] = fingerprint(task.machine)
-        return cache[task.machine]
-
-    prints = list(map(print_of, tasks))
+    print_of = cache(fingerprint)
+    prints = [print_of(task.machine) for task in tasks]
     distinct = list({task.machine: task for task in tasks}.values())
     violated = [task for task in tasks if task.is_violated]
     found = {task.id for task in violated if walks_find_violation(task.machine, task.id)}
     table = None
     if other_seed is not None:
-        known = set(map(print_of, other_seed))
+        known = {print_of(task.machine) for task in other_seed}
         table = {
             "tasks_found": sum(each in known for each in prints),
             "balanced_accuracy": _balanced(

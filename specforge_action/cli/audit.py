@@ -12,7 +12,7 @@ from ..report.terminal import text_table
 from ..selection import generate_tasks, select_tasks
 from ..settings.definitions import Settings
 from ..task import Task
-from ..text import for_log
+from ..text import for_log, json_for_log
 from .arguments import Invocation
 
 
@@ -22,7 +22,7 @@ def main(invocation: Invocation) -> int:
     announce(notices)
     found = audit(task_set.tasks, _another_seed(settings), console.progress)
     if invocation.as_json:
-        console.out(json.dumps({"task_set": task_set.identity(), **found}, indent=2).replace("##[", "#\\u0023["))
+        console.out(json_for_log(json.dumps({"task_set": task_set.identity(), **found}, indent=2)))
         return EXIT_PASSED
     lines = [for_log(f"Audit of {task_set.describe()}"), "", *text_table(("measure", "result"), _rows(found), left=2)]
     if survivors := found["broken_solvers"]["survivors"]:

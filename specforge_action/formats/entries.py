@@ -19,9 +19,9 @@ def unanswered(cause_and_detail: str) -> Entry:
 
 def violation(machine: Machine, steps: Sequence[Step]) -> Entry:
     """Short traces are written as states, which specforge reads too. Long ones are far smaller as labels."""
-    if len(steps) * len(machine.fields) > _MOST_VALUES and len(machine.rules_by_label) == len(machine.rules):
+    if len(steps) * len(machine.fields) > _MOST_VALUES and machine.labels_are_unique:
         return {"violated": True, "trace": [label for label, _ in steps[1:]]}
-    return {"violated": True, "trace": [{"label": label, "state": machine.named(state)} for label, state in steps]}
+    return {"violated": True, "trace": machine.named_steps(steps)}
 
 
 def follow(machine: Machine, numbers: Iterable[int]) -> Entry:

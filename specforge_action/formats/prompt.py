@@ -43,7 +43,7 @@ def describe_rule(machine: Machine, rule: Rule) -> str:
 
 def to_prompt(machine: Machine, require_proofs: bool) -> str:
     bad = f"{'when' if machine.forbids else 'unless'} {_terms(machine, machine.condition, ' and ')}"
-    trace = _LABEL_TRACE if len(machine.rules_by_label) == len(machine.rules) else _STATE_TRACE
+    trace = _LABEL_TRACE if machine.labels_are_unique else _STATE_TRACE
     return "\n\n".join(
         [
             _INTRODUCTION,

@@ -10,6 +10,7 @@ from ..about import NAME, VERSION
 from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement
 from ..scoring.statistics import interval
+from ..text import json_for_log
 from .result import Result
 
 SCHEMA_VERSION = 1
@@ -108,6 +109,6 @@ def build_report(result: Result) -> dict[str, Any]:
 
 
 def report_text(report: dict[str, Any]) -> str:
-    """A key to a line. The runner would obey `##[` anywhere in a log, so it is written as an escape."""
+    """A key to a line."""
     lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in report.items())
-    return f"{{\n{lines}\n}}\n".replace("##[", "#\\u0023[")
+    return json_for_log(f"{{\n{lines}\n}}\n")

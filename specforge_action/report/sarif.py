@@ -63,9 +63,7 @@ def _rules() -> list[Any]:
             name=name.title().replace("_", ""),
             short_description=om.MultiformatMessageString(text=outcome.title),
             full_description=om.MultiformatMessageString(text=outcome.meaning),
-            help=om.MultiformatMessageString(
-                text=f"{outcome.meaning} {outcome.advice}".replace("{", "{{").replace("}", "}}")
-            ),
+            help=om.MultiformatMessageString(text=_literal(f"{outcome.meaning} {outcome.advice}")),
             help_uri=f"{DOCS}/scoring.md",
             default_configuration=om.ReportingConfiguration(level="warning"),
         )
@@ -73,9 +71,13 @@ def _rules() -> list[Any]:
     ]
 
 
-def _message(text: str) -> Any:
+def _literal(text: str) -> str:
     """Braces are placeholders, and `[text](target)` is a link."""
-    return om.Message(text=shorten(text, 1000).replace("{", "{{").replace("}", "}}").replace("](", "] ("))
+    return text.replace("{", "{{").replace("}", "}}").replace("](", "] (")
+
+
+def _message(text: str) -> Any:
+    return om.Message(text=_literal(shorten(text, 1000)))
 
 
 def _location(place: Place | None, message: Any = None) -> Any:

@@ -22,11 +22,11 @@ def _change(machine: Machine, before: State | None, after: State, most: int) -> 
     return listing(changes, most) or "no change"
 
 
-def step_rows(machine: Machine, check: Check, last: int | None = None, most_fields: int = 12) -> list[StepRow]:
+def step_rows(machine: Machine, check: Check, last: int, most_fields: int = 12) -> list[StepRow]:
     """The last few steps, ending with the one that fails."""
     steps = [*check.steps, *([check.refused] if check.refused else [])]
     rows = []
-    for number in range(0 if last is None else max(0, len(steps) - last), len(steps)):
+    for number in range(max(0, len(steps) - last), len(steps)):
         label, state = steps[number]
         before = steps[number - 1][1] if number else None
         change = "can't be taken" if state is None else _change(machine, before, state, most_fields)

@@ -10,7 +10,7 @@ from ..text import count, listing, shorten
 from .markup import code, escape, fenced, table
 from .result import Result
 from .summary_tasks import TaskSections
-from .terminal import describe_solver
+from .terminal import describe_solver, weakest_first
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary whole above 1,048,576
 COMMENT_BYTES = 60_000  # and refuses a comment above 65,536 characters
@@ -115,7 +115,7 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
             f"[move to `fresh-v1`]({DOCS}/suites.md)."
         )
     yield "\n".join(f"- {fact}" for fact in facts)
-    shapes = sorted(score.by_shape().items(), key=lambda item: (item[1]["correct"] / item[1]["n"], item[0]))
+    shapes = weakest_first(score.by_shape())
     yield table(
         ("Shape", "Credited", "Tasks"),
         ((code(shorten(shape, 60)), f"{row['correct']:,}", f"{row['n']:,}") for shape, row in shapes[:most_shapes]),

@@ -39,6 +39,10 @@ def describe_solver(solver: Mapping[str, Any]) -> str:
     return text
 
 
+def weakest_first(by_shape: Mapping[str, dict[str, int]]) -> list[tuple[str, dict[str, int]]]:
+    return sorted(by_shape.items(), key=lambda item: (item[1]["correct"] / item[1]["n"], item[0]))
+
+
 def _exact(value: float) -> Fraction:
     return Fraction(value).limit_denominator(10**12)
 
@@ -62,7 +66,7 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
     if "solver" in report:
         yield describe_solver(report["solver"])
     yield ""
-    shapes = sorted(report["by_shape"].items(), key=lambda item: (item[1]["correct"] / item[1]["n"], item[0]))
+    shapes = weakest_first(report["by_shape"])
     rows = [(shorten(shape, 60), row["correct"], row["n"]) for shape, row in shapes[:_MOST_SHAPES]]
     yield from text_table(("shape", "credited", "tasks"), rows)
     if len(shapes) > _MOST_SHAPES:

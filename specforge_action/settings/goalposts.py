@@ -16,7 +16,7 @@ class Change(NamedTuple):
     loosening: str  # how it loosens the gate; empty if it doesn't
 
 
-def _limit_raised(old: int | None, new: int | None) -> bool:
+def _limit_raised(old: float | None, new: float | None) -> bool:
     return old is not None and (new is None or new > old)
 
 
@@ -42,7 +42,7 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "baseline": ("another baseline", lambda old, new: new.lower() != "auto"),
     "hide-seed": ("the seed is no longer hidden", lambda old, new: old),
     "attempts": ("more attempts", lambda old, new: new > old),
-    "timeout": ("more time", lambda old, new: old is not None and (new is None or new > old)),
+    "timeout": ("more time", _limit_raised),
 }
 
 

@@ -18,7 +18,7 @@ from typing import IO, NamedTuple
 from .. import console
 from ..errors import InputError
 from ..limits import MIB, SOLVER_OUTPUT_BYTES
-from ..text import shorten, show
+from ..text import redact, shorten, show
 
 _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
@@ -98,7 +98,7 @@ class Sandbox:
     def redact(self, text: str) -> str:
         """What --env passes on may be a key, and errors end up in files that are committed."""
         for value in self._passed_on.values():
-            text = text.replace(value, "***") if len(value) >= 8 else text
+            text = redact(text, value)
         return text
 
     def show_stderr(self, source: str, finished: Finished) -> None:

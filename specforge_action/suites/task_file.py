@@ -159,8 +159,7 @@ class _Labeller:
         for key, checker in (("trace", replay), ("proof", check_proof)):
             check = checker(machine, row.values.get(key))
             if check.valid:
-                trace = [{"label": label, "state": machine.named(state)} for label, state in check.steps]
-                return Settled(key == "trace", trace or None, 0)
+                return Settled(key == "trace", machine.named_steps(check.steps) or None, 0)
             if check.status != "missing":
                 self._warn(row, (*row.path, key), f"this {key} doesn't check, so a search decides: {check.reason}")
         return None

@@ -208,6 +208,7 @@ def test_descriptions_of_large_machines_are_short():
     name, state = "n" * 99, dict.fromkeys("abcdefghijklm", 0)
     wide = machine_of(state, [("t", {}, {"a": 1})], forbid=state)
     assert wide.named(wide.initial) == state
+    assert wide.named_steps([("t", wide.initial)]) == [{"label": "t", "state": state}]
     assert wide.describe_state(wide.initial).endswith("l = 0 and 1 more")
     assert wide.describe_property().endswith("l = 0 and 1 more")
     assert wide.describe_state(wide.initial, 1) == "a = 0 and 12 more"

@@ -153,7 +153,7 @@ def _attach_trace(task: Task, machine: Machine, labels: list[str]) -> None:
     check = replay(machine, labels)
     if not check.valid:
         raise Fault(f"a generated trace doesn't replay: {check.reason}")
-    task.counterexample = [{"label": label, "state": machine.named(state)} for label, state in check.steps]
+    task.counterexample = machine.named_steps(check.steps)
     task.counterexample_length = len(labels)
 
 
