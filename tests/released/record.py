@@ -1,0 +1,60 @@
+"""Records what a release does: `python -m tests.released.record COMMIT`.
+
+The folder named after the commit holds `commands.txt`, the files that those commands read, and `recorded.json`.
+"""
+
+import hashlib
+import io
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).parent
+# Wording, timings and versions may change. Everything else in a report is a promise.
+_FREE_KEYS = {"reason", "message", "notices", "versions", "solver", "about"}
+
+
+def commands(folder):
+    return [line for line in (folder / "commands.txt").read_text().splitlines() if line and not line.startswith("#")]
+
+
+def promised(value):
+    if isinstance(value, dict):
+        return {key: promised(item) for key, item in value.items() if key not in _FREE_KEYS}
+    return list(map(promised, value)) if isinstance(value, list) else value
+
+
+def observed(code, stdout):
+    """What a command did, given that it wrote only under `out`."""
+    written = sorted(path for path in Path("out").rglob("*") if path.is_file())
+    return {
+        "exit": code,
+        "report": promised(json.loads(stdout)) if stdout.startswith("{") else None,
+        "files": {path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()[:24] for path in written},
+    }
+
+
+def main(commit):
+    folder, recorded = HERE / commit, {}
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = subprocess.check_output(["git", "archive", commit, "specforge_action"], cwd=HERE.parent.parent)
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(scratch)
+        os.chdir(shutil.copytree(folder, Path(scratch, "workspace")))
+        for command in commands(folder):
+            shutil.rmtree("out", ignore_errors=True)
+            words = [sys.executable, "-m", "specforge_action", *shlex.split(command)]
+            ran = subprocess.run(words, capture_output=True, text=True, env={"PYTHONPATH": scratch})
+            recorded[command] = observed(ran.returncode, ran.stdout)
+        os.chdir(HERE)
+    rows = ",\n".join(f"{json.dumps(command)}: {json.dumps(found)}" for command, found in recorded.items())
+    (folder / "recorded.json").write_text(f"{{\n{rows}\n}}\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
