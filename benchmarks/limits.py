@@ -6,7 +6,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from specforge_action import generate, limits
+from specforge_action import generate
+from specforge_action.base import limits
 
 from .measure import PRODUCT, last_output, process
 

@@ -8,9 +8,9 @@ from specforge_action import Task, generate
 from specforge_action.audit import measures
 from specforge_action.audit.counts import counts
 from specforge_action.audit.structure import fingerprint
-from specforge_action.parallel import cores, ordered_map
 from specforge_action.search.settle import settle
-from specforge_action.suites.fresh import DIFFICULTIES
+from specforge_action.suites.fresh_v1 import DIFFICULTIES
+from specforge_action.system.parallel import cores, ordered_map
 
 from .measure import PRODUCT, last_output, process
 

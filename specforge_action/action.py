@@ -3,18 +3,18 @@
 import os
 from collections.abc import Mapping
 
-from . import console
-from .errors import EXIT_PASSED, InputError
-from .files import refuse_overwrite, remove, workspace_path
+from .base.errors import EXIT_PASSED, InputError
+from .base.text import count, did_you_mean, for_log, show
 from .github import runner
-from .guard import guarded
-from .pipeline import score_files
-from .publish import announce
-from .report_files import fresh_reports, input_files
-from .selection import chosen_part, select_tasks
+from .pipeline.exit_codes import guarded
+from .pipeline.output_paths import fresh_reports, input_files
+from .pipeline.publish import announce
+from .pipeline.run import score_files
+from .pipeline.select_tasks import chosen_part, select_tasks
 from .settings.definitions import OPTIONS, Settings
 from .settings.resolve import resolve
-from .text import count, did_you_mean, for_log, show
+from .system import console
+from .system.files import refuse_overwrite, remove, workspace_path
 
 
 def main() -> int:
@@ -51,7 +51,7 @@ def _misplaced(given: Mapping[str, str], mode: str) -> InputError | None:
 
 
 def _write_tasks(settings: Settings) -> int:
-    from .export import write_rows
+    from .export.rows import write_rows
 
     refuse_overwrite([settings.tasks_file], input_files(settings))
     remove(settings.tasks_file)

@@ -6,9 +6,10 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .errors import Fault
+from .base.errors import Fault
 from .evidence.replay import replay
-from .machine import Machine
+from .machine.compiled import Machine
+from .machine.spec_check import check_spec
 from .report.json_report import build_report, trace_summary
 from .report.result import Context, Result
 from .report.terminal import render_terminal
@@ -18,14 +19,14 @@ from .scoring.score import score_entries
 from .search.invariant import prove
 from .search.settle import settle
 from .settings.definitions import Settings
-from .suites import classic, fresh
+from .suites import classic
+from .suites import fresh_v1 as fresh
 from .suites.classic import DIFFICULTIES as DIFFICULTIES
 from .suites.classic import SHAPES as SHAPES
-from .suites.fresh.generate import generate as generate_fresh
-from .suites.spec_check import check_spec
+from .suites.fresh_v1.generate import generate as generate_fresh
 from .task import Task as Task
 from .task import TaskSet, digest_of, summary_of
-from .training import reward as reward
+from .training.reward import reward as reward
 
 
 def _independent(task: Task) -> Task:

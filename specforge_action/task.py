@@ -1,18 +1,15 @@
 """A task with its answer key, and a set of them."""
 
 import functools
-import hashlib
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import minicheck
 
-from .machine import Machine, Spec
-from .text import shorten
-
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+from .base.hashing import content_hash
+from .base.text import shorten
+from .machine.compiled import Machine, Spec
 
 
 @dataclass
@@ -65,10 +62,6 @@ class Task:
             **self.meta,
             **(self.evidence() if self.row_has_evidence else {}),
         }
-
-
-def content_hash(*parts: Any) -> str:
-    return hashlib.sha256(_canonical(parts).encode()).hexdigest()
 
 
 def digest_of(tasks: Sequence[Task]) -> str:

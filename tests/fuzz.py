@@ -12,12 +12,11 @@ with atheris.instrument_imports(include=["specforge_action"]):
     import specforge_action.documents.yaml_text
     import specforge_action.evidence.induction
     import specforge_action.submission.replies  # noqa: F401
-    from specforge_action.errors import InputError
+    from specforge_action.base.errors import InputError
     from specforge_action.formats.aiger import Encoding, to_aiger
     from specforge_action.formats.promela import to_promela
     from specforge_action.formats.prompt import to_prompt
     from specforge_action.formats.witness import read_result
-    from specforge_action.matching import match
     from specforge_action.report import annotations, json_report, junit, sarif, summary
     from specforge_action.report.result import Context, Result
     from specforge_action.scoring.comparison import NoComparison
@@ -27,8 +26,9 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.settings.definitions import OPTIONS, Settings
     from specforge_action.settings.goalposts import changes
     from specforge_action.settings.resolve import read_settings_file
-    from specforge_action.solvers.json_command import read_output
+    from specforge_action.solvers.programs.json_command import read_output
     from specforge_action.submission.answer import read_answer
+    from specforge_action.submission.matching import match
     from specforge_action.submission.reader import read_submission
     from specforge_action.suites.task_file import read_tasks
     from specforge_action.task import TaskSet, digest_of

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import minicheck
 import pytest
 
-from specforge_action.machine import Machine
+from specforge_action.machine.compiled import Machine
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from specforge_action import limits
 from specforge_action.audit.catalogue import CATALOGUE
+from specforge_action.base import limits
 from specforge_action.cli.arguments import COMMANDS
 from specforge_action.scoring.outcomes import UNCREDITED
 from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS

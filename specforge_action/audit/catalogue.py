@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..evidence.replay import replay
-from ..machine import Machine, Rule, State, Terms, Value, matches
+from ..machine.compiled import Machine, Rule, State, Terms, Value, matches
 from ..task import Task
 from .faulty_search import Search
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..machine import Machine, Value
+from ..machine.compiled import Machine, Value
 
 
 def _spread(name: str, values: Sequence[float]) -> dict[str, float]:

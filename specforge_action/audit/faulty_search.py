@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from ..limits import SEARCH_STATES
-from ..machine import Machine, Rule, State, Value, matches
+from ..base.limits import SEARCH_STATES
+from ..machine.compiled import Machine, Rule, State, Value, matches
 
 Steps = list[tuple[Rule, State]]
 

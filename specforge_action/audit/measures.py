@@ -8,10 +8,10 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
-from .. import parallel
-from ..limits import SEARCH_STATES
-from ..machine import Machine
+from ..base.limits import SEARCH_STATES
+from ..machine.compiled import Machine
 from ..search.packed import PackedMachine, StateSpace
+from ..system import parallel
 from ..task import Task
 from .catalogue import CATALOGUE, CORRECT
 from .counts import counts

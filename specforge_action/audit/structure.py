@@ -1,7 +1,7 @@
 """A fingerprint of a machine that ignores every name, and the order of fields and rules."""
 
-from ..machine import Machine
-from ..task import content_hash
+from ..base.hashing import content_hash
+from ..machine.compiled import Machine
 
 _ROUNDS = 3
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Protocol
 
-from ..errors import InputError, Notice
-from ..files import is_pattern, read_bytes, repository_path
+from ..base.errors import InputError, Notice
 from ..settings.definitions import Settings
 from ..settings.goalposts import Change, changes
 from ..settings.resolve import read_settings_file
+from ..system.files import is_pattern, read_bytes, repository_path
 
 
 class Commit(Protocol):

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from ..errors import InputError, Notice
-from ..matching import match
+from ..base.errors import InputError, Notice
+from ..base.text import count
 from ..scoring.comparison import Comparison, NoComparison, compare
 from ..scoring.score import Score
+from ..submission.matching import match
 from ..submission.reader import Submission, read_submission
 from ..task import TaskSet
-from ..text import count
 from .fetch import Baseline
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import InputError, Notice
-from ..files import expand, read_bytes, same_file
+from ..base.errors import InputError, Notice
+from ..base.text import listing
 from ..github import runner
 from ..scoring.comparison import NoComparison
 from ..settings.definitions import Settings
 from ..settings.goalposts import Change
-from ..text import listing
+from ..system.files import expand, read_bytes, same_file
 
 if TYPE_CHECKING:
     from .commit import Commit
@@ -37,7 +37,7 @@ def fetch_baseline(settings: Settings, scored: Sequence[str], token: str) -> Bas
     """`scored` names the files being scored; none for a solver's answers that aren't saved."""
     patterns = scored or settings.submission
     if settings.baseline.startswith("git:"):
-        from ..git import LocalCommit
+        from .git_commit import LocalCommit
 
         return _at_commit(settings, patterns, LocalCommit(settings.baseline.removeprefix("git:")))
     if settings.baseline.lower() != "auto":

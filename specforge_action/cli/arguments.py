@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from .. import console
-from ..about import DOCS, NAME
-from ..errors import InputError
+from ..base.about import DOCS, NAME
+from ..base.errors import InputError
+from ..base.text import did_you_mean, shorten, show
 from ..settings import values
 from ..settings.definitions import OPTIONS, Settings
 from ..settings.resolve import resolve
-from ..text import did_you_mean, shorten, show
+from ..system import console
 
 COMMANDS = {
     "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from .. import console
 from ..audit.measures import WALK_STEPS, WALKS, audit
-from ..errors import EXIT_PASSED
-from ..publish import announce
+from ..base.errors import EXIT_PASSED
+from ..base.text import for_log, json_for_log
+from ..pipeline.publish import announce
+from ..pipeline.select_tasks import generate_tasks, select_tasks
 from ..report.terminal import text_table
-from ..selection import generate_tasks, select_tasks
 from ..settings.definitions import Settings
+from ..system import console
 from ..task import Task
-from ..text import for_log, json_for_log
 from .arguments import Invocation
 
 

@@ -2,19 +2,19 @@
 
 import os
 
-from .. import console
-from ..errors import EXIT_PASSED, InputError, Notice
-from ..files import expand
-from ..matching import match
-from ..publish import announce
+from ..base.errors import EXIT_PASSED, InputError, Notice
+from ..base.text import did_you_mean, show
+from ..pipeline.publish import announce
+from ..pipeline.select_tasks import select_tasks
 from ..report.explain import render_explanation
 from ..scoring.score import score_entries
-from ..selection import select_tasks
 from ..settings.definitions import TASK_SET_NAMES, Settings
+from ..submission.matching import match
 from ..submission.reader import Submission, load_submission
 from ..suites import classic
+from ..system import console
+from ..system.files import expand
 from ..task import Task, TaskSet
-from ..text import did_you_mean, show
 from .arguments import Invocation
 
 

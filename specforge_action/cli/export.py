@@ -2,15 +2,15 @@
 
 import os
 
-from .. import console
-from ..errors import EXIT_PASSED, InputError
-from ..export import MODEL_FORMATS, write_models, write_prompts, write_rows
-from ..files import refuse_overwrite
-from ..pack import FILES, write_pack
-from ..publish import announce
-from ..report_files import input_files
-from ..selection import chosen_part, select_tasks
-from ..text import count
+from ..base.errors import EXIT_PASSED, InputError
+from ..base.text import count
+from ..export.rows import MODEL_FORMATS, write_models, write_prompts, write_rows
+from ..pipeline.output_paths import input_files
+from ..pipeline.publish import announce
+from ..pipeline.select_tasks import chosen_part, select_tasks
+from ..system import console
+from ..system.files import refuse_overwrite
+from ..training.pack import FILES, write_pack
 from .arguments import Invocation
 
 

@@ -1,13 +1,13 @@
 """The `generate` command."""
 
-from .. import console
-from ..errors import EXIT_PASSED
-from ..export import write_task_file
-from ..files import refuse_overwrite
-from ..publish import announce
-from ..report_files import input_files
-from ..selection import select_tasks
-from ..text import count
+from ..base.errors import EXIT_PASSED
+from ..base.text import count
+from ..export.rows import write_task_file
+from ..pipeline.output_paths import input_files
+from ..pipeline.publish import announce
+from ..pipeline.select_tasks import select_tasks
+from ..system import console
+from ..system.files import refuse_overwrite
 from .arguments import Invocation
 
 

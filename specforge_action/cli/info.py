@@ -2,11 +2,12 @@
 
 import json
 
-from .. import console
-from ..errors import EXIT_PASSED
+from ..base.errors import EXIT_PASSED
 from ..report.terminal import text_table
-from ..suites import classic, fresh
-from ..suites.fresh.plans import PLANS
+from ..suites import classic
+from ..suites import fresh_v1 as fresh
+from ..suites.fresh_v1.plans import PLANS
+from ..system import console
 from .arguments import Invocation
 
 _CLASSIC = "The tasks of specforge 0.1.0, and the default. At most 28 distinct machines: most broken solvers pass it."

@@ -5,14 +5,14 @@ import os
 import re
 import shlex
 
-from .. import console
-from ..about import DOCS, NAME, REPOSITORY
-from ..errors import EXIT_PASSED, InputError
-from ..files import write_atomically
+from ..base.about import DOCS, NAME, REPOSITORY
+from ..base.errors import EXIT_PASSED, InputError
+from ..base.text import for_log
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
-from ..suites import fresh
-from ..text import for_log
+from ..suites import fresh_v1 as fresh
+from ..system import console
+from ..system.files import write_atomically
 from .arguments import Invocation
 
 WORKFLOW_FILE = ".github/workflows/specforge.yml"

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from .. import console
-from ..about import NAME, VERSION
-from ..errors import EXIT_PASSED, InputError
-from ..guard import guarded
-from ..text import did_you_mean, show
+from ..base.about import NAME, VERSION
+from ..base.errors import EXIT_PASSED, InputError
+from ..base.text import did_you_mean, show
+from ..pipeline.exit_codes import guarded
+from ..system import console
 from .arguments import COMMANDS, overview, parse
 
 

@@ -1,13 +1,13 @@
 """The `run` command."""
 
+from ..base.errors import InputError
 from ..baseline.fetch import fetch_baseline
-from ..errors import InputError
-from ..pipeline import Answers, assess, github_token
-from ..publish import announce, publish
-from ..report_files import fresh_reports
-from ..selection import chosen_part, select_tasks
+from ..pipeline.output_paths import fresh_reports
+from ..pipeline.publish import announce, publish
+from ..pipeline.run import Answers, assess, github_token
+from ..pipeline.select_tasks import chosen_part, select_tasks
 from ..solvers.choose import choose_solver
-from ..solvers.command_line import named_files
+from ..solvers.programs.command_line import named_files
 from ..solvers.runner import Run, solve_tasks
 from ..submission.reader import read_submission
 from .arguments import Invocation

@@ -1,7 +1,7 @@
 """The `score` command."""
 
-from ..pipeline import score_files
-from ..report_files import fresh_reports
+from ..pipeline.output_paths import fresh_reports
+from ..pipeline.run import score_files
 from .arguments import Invocation
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..data import KeyPath
-from ..limits import NESTING
+from ..base.limits import NESTING
+from ..base.unreadable import KeyPath
 
 TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels."
 

@@ -5,10 +5,10 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from ..data import Unreadable, make_integer, make_object
-from ..errors import InputError
-from ..limits import CONTAINERS, DIGITS, NESTING
-from ..text import show
+from ..base.errors import InputError
+from ..base.limits import CONTAINERS, DIGITS, NESTING
+from ..base.text import show
+from ..base.unreadable import Unreadable, make_integer, make_object
 from .document import TOO_DEEP, Document, Member
 
 _SPACE = re.compile(r"[ \t\n\r]*")

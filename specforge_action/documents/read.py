@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from ..errors import InputError
-from ..text import show
+from ..base.errors import InputError
+from ..base.text import show
 from .document import Document
 from .json_text import parse_json
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ..data import KeyPath
-from ..machine import State
+from ..base.unreadable import KeyPath
+from ..machine.compiled import State
 
 Step = tuple[str | None, State]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..limits import INT_BOUND
-from ..machine import Machine, State, matches
+from ..base.limits import INT_BOUND
+from ..machine.compiled import Machine, State, matches
 from .check import Check, Refusal
 from .diagnose import broken_step
 from .values import read_state

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..data import Repeated
-from ..machine import Machine, State, Terms
-from ..text import did_you_mean, listing, show
+from ..base.text import did_you_mean, listing, show
+from ..base.unreadable import Repeated
+from ..machine.compiled import Machine, State, Terms
 from .check import Refusal
 from .values import as_integer, read_value
 

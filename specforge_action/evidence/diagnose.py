@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..limits import INT_BOUND
-from ..machine import Machine, Rule, State, Terms, matches
-from ..text import count, did_you_mean, listing, shorten, show
+from ..base.limits import INT_BOUND
+from ..base.text import count, did_you_mean, listing, shorten, show
+from ..machine.compiled import Machine, Rule, State, Terms, matches
 from .check import Check, Refusal, Step
 
 GUARD_FAILS = "a step's guard doesn't hold"

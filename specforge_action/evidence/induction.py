@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .. import limits
-from ..errors import Fault
-from ..machine import Machine, Rule, State, matches
+from ..base import limits
+from ..base.errors import Fault
+from ..machine.compiled import Machine, Rule, State, matches
 from .check import Check, Refusal
 from .cubes import Cube, contains, describe_cube, read_cube
 from .diagnose import broken_step

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..machine import COUNTER_VALUES, Machine
+from ..machine.compiled import COUNTER_VALUES, Machine
 from .cubes import Cube, cube_of, whole_domain
 
 _INTEGERS = (1 << len(COUNTER_VALUES)) - 1  # a counter's codes for -64 to 64

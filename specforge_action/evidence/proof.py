@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..data import Repeated
-from ..limits import PROOF_CUBES, PROOF_STATES
-from ..machine import Machine
-from ..text import did_you_mean, show
+from ..base.limits import PROOF_CUBES, PROOF_STATES
+from ..base.text import did_you_mean, show
+from ..base.unreadable import Repeated
+from ..machine.compiled import Machine
 from .check import Check
 from .closed_set import check_closed_set
 

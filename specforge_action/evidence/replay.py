@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..limits import TRACE_STEPS
-from ..machine import Machine, Rule, State, matches
-from ..text import show
+from ..base.limits import TRACE_STEPS
+from ..base.text import show
+from ..machine.compiled import Machine, Rule, State, matches
 from . import diagnose
 from .check import Check, Refusal, Step
 from .values import read_state

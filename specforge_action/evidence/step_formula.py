@@ -6,7 +6,7 @@ numbers of our own enter the text, never a user's names or values.
 
 from collections.abc import Callable
 
-from ..machine import Machine, State
+from ..machine.compiled import Machine, State
 from .cubes import Cube, whole_domain
 
 

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from ..data import Repeated
-from ..machine import Machine, State, Value
-from ..text import count, did_you_mean, listing, show
+from ..base.text import count, did_you_mean, listing, show
+from ..base.unreadable import Repeated
+from ..machine.compiled import Machine, State, Value
 from .check import Refusal
 
 UNREADABLE_STATE = "a state can't be read"

@@ -3,7 +3,7 @@
 from itertools import accumulate
 from typing import Any
 
-from ..machine import COUNTER_VALUES, Machine, Rule, Terms
+from ..machine.compiled import COUNTER_VALUES, Machine, Rule, Terms
 from .circuit import FALSE, Circuit
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..evidence.check import Step
-from ..machine import Machine, matches
+from ..machine.compiled import Machine, matches
 
 Entry = dict[str, Any]
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..machine import Machine, Value
+from ..machine.compiled import Machine, Value
 
 FIRST_SYMBOL = 1000  # far outside the integer bound
 NEVER = 999

@@ -1,7 +1,7 @@
 """Promela for SPIN. minicheck's exporter skips an assignment that overflows, which can give a false "safe"."""
 
-from ..limits import INT_BOUND
-from ..machine import Machine, Rule, Terms
+from ..base.limits import INT_BOUND
+from ..machine.compiled import Machine, Rule, Terms
 from .numbering import FIRST_SYMBOL, Numbering
 
 STEP_MARK = "specforge rule"

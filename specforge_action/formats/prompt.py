@@ -2,8 +2,8 @@
 
 import json
 
-from ..limits import INT_BOUND
-from ..machine import Machine, Rule, Terms
+from ..base.limits import INT_BOUND
+from ..machine.compiled import Machine, Rule, Terms
 
 _INTRODUCTION = f"""\
 Decide whether this state machine can reach a bad state.

@@ -4,9 +4,9 @@ from typing import Any
 
 import minicheck
 
-from ..errors import InputError
-from ..limits import INT_BOUND
-from ..machine import Machine, Terms
+from ..base.errors import InputError
+from ..base.limits import INT_BOUND
+from ..machine.compiled import Machine, Terms
 from .numbering import FIRST_SYMBOL, Numbering
 
 CONFIGURATION = """\

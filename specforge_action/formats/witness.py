@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..base.limits import PROOF_CUBES, TRACE_STEPS
 from ..evidence.cubes import write_cube
-from ..limits import PROOF_CUBES, TRACE_STEPS
 from .aiger import Encoding
 from .entries import Entry, follow, unanswered
 

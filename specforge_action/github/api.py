@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from ..text import shorten
-from ..web import Client, Response, Unreachable
+from ..base.text import shorten
+from ..system.http import Client, Response, Unreachable
 
 _TRIES = 4
 _FIRST_PAUSE = 0.5

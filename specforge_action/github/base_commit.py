@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import quote
 
-from ..errors import InputError
+from ..base.errors import InputError
 from . import runner
 from .api import Api, ApiError
 

@@ -1,7 +1,7 @@
 """One comment for each name, updated in place."""
 
-from ..errors import Notice
-from ..task import content_hash
+from ..base.errors import Notice
+from ..base.hashing import content_hash
 from . import runner
 from .api import Api, ApiError
 

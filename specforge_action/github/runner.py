@@ -5,9 +5,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import InputError
-from ..files import append, read_bytes
-from ..text import printable
+from ..base.errors import InputError
+from ..base.text import printable
+from ..system.files import append, read_bytes
 
 
 def in_actions() -> bool:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..base.text import count, for_log, shorten
 from ..scoring.outcomes import UNCREDITED
-from ..text import count, for_log, shorten
 from .result import Result
 
 _PER_LEVEL = 10  # GitHub shows no more for one step

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from ..base.text import count, for_log, shorten
 from ..evidence.check import Check
 from ..evidence.replay import replay
 from ..formats.prompt import describe_rule
-from ..machine import Machine
+from ..machine.compiled import Machine
 from ..scoring.outcomes import UNCREDITED, Judgement
 from ..task import Task
-from ..text import count, for_log, shorten
 from .steps import step_rows
 
 _MOST_STEPS, _MOST_RULES, _MOST_FIELDS = 300, 500, 100

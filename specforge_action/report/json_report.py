@@ -6,11 +6,11 @@ from typing import Any
 
 import minicheck
 
-from ..about import NAME, VERSION
+from ..base.about import NAME, VERSION
+from ..base.text import json_for_log
 from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement
 from ..scoring.statistics import interval
-from ..text import json_for_log
 from .result import Result
 
 SCHEMA_VERSION = 1

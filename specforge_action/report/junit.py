@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.sax.saxutils import quoteattr
 
-from ..text import printable
+from ..base.text import printable
 from .result import Result
 
 

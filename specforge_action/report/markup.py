@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..text import printable
+from ..base.text import printable
 from .steps import StepRow
 
 # An underscore inside a word starts no emphasis, and ids are full of them.

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..data import KeyPath
+from ..base.errors import Notice
+from ..base.unreadable import KeyPath
 from ..documents.document import Document, Span
-from ..errors import Notice
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.gates import Gate
 from ..scoring.outcomes import UNCREDITED, Judgement

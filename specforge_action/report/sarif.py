@@ -7,11 +7,11 @@ from urllib.parse import quote
 import attr
 import sarif_om as om
 
-from ..about import DOCS, HOME, NAME, VERSION
+from ..base.about import DOCS, HOME, NAME, VERSION
+from ..base.hashing import content_hash
+from ..base.text import shorten
 from ..documents.document import Span
 from ..scoring.outcomes import UNCREDITED
-from ..task import content_hash
-from ..text import shorten
 from .line_hash import LineHashes
 from .result import Finding, Place, Result
 from .steps import step_rows

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from ..base.text import listing, shorten, show
 from ..evidence.check import Check
-from ..machine import Machine, State
-from ..text import listing, shorten, show
+from ..machine.compiled import Machine, State
 
 
 class StepRow(NamedTuple):

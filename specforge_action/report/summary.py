@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..about import DOCS
+from ..base.about import DOCS
+from ..base.text import count, listing, shorten
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.figures import figure, figures, p_figure, signed
 from ..scoring.statistics import interval
-from ..text import count, listing, shorten
 from .markup import code, escape, fenced, table
 from .result import Result
 from .summary_tasks import TaskSections

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from ..base.text import count, shorten
 from ..scoring.comparison import Comparison
 from ..scoring.outcomes import UNCREDITED, Judgement
-from ..text import count, shorten
 from .markup import code, diagram, escape, folded, table
 from .result import Finding, Result
 from .steps import step_rows

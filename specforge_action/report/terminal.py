@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from ..base.text import for_log, listing, shorten
 from ..scoring.figures import figure, figures, p_figure, signed
 from ..scoring.outcomes import UNCREDITED
 from ..task import describe_set
-from ..text import for_log, listing, shorten
 
 _MOST_REASONS, _MOST_SHAPES = 20, 20
 _COLOURS = {"PASSED": "1;32", "FAILED": "1;31", "  pass": "32", "  FAIL": "31"}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..base.text import count
 from ..settings.definitions import Settings
-from ..text import count
 from .comparison import Comparison, NoComparison
 from .figures import figures, p_figure
 from .outcomes import Judgement

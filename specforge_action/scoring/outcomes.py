@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from ..errors import Fault
+from ..base.errors import Fault
+from ..base.text import count, shorten
 from ..evidence.check import Check
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
-from ..machine import Machine
+from ..machine.compiled import Machine
 from ..submission.answer import Answer
 from ..task import Task
-from ..text import count, shorten
 
 
 class Outcome(NamedTuple):

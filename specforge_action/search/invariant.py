@@ -8,10 +8,10 @@ from collections import deque
 from itertools import accumulate
 from typing import Any
 
+from ..base.limits import SEARCH_STATES
 from ..evidence.cubes import Cube, whole_domain, write_cube
 from ..evidence.preimage import Preimages, bad_cubes
-from ..limits import SEARCH_STATES
-from ..machine import Machine
+from ..machine.compiled import Machine
 from .columns import Columns
 from .packed import StateSpace
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
-from ..machine import COUNTER_VALUES, Machine, Rule, State, Terms
+from ..machine.compiled import COUNTER_VALUES, Machine, Rule, State, Terms
 
 _GROUP_SIZE = 400  # value combinations that one table of moves may have to learn
 _TYPICAL_COUNTER_VALUES = 6

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import minicheck
 
+from ..base.limits import INT_BOUND, SEARCH_STATES
+from ..base.text import shorten
 from ..evidence.replay import replay
-from ..limits import INT_BOUND, SEARCH_STATES
-from ..machine import Machine, State
-from ..text import shorten
+from ..machine.compiled import Machine, State
 
 
 class Settled(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Any, Generic, Literal, TypeVar
 
-from ..limits import TASKS
-from ..suites import fresh
+from ..base.limits import TASKS
+from ..suites import fresh_v1 as fresh
 from . import values
 from .values import boolean, lines, one_of, or_none, share, text, whole
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ..suites import fresh
-from ..text import shorten
+from ..base.text import shorten
+from ..suites import fresh_v1 as fresh
 from .definitions import OPTIONS, Settings
 from .resolve import Typed, apply
 

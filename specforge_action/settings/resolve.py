@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..data import Repeated
-from ..errors import InputError
-from ..files import read_bytes
-from ..limits import DIGITS, SETTINGS_BYTES
-from ..suites import fresh
-from ..text import did_you_mean, show
+from ..base.errors import InputError
+from ..base.limits import DIGITS, SETTINGS_BYTES
+from ..base.text import did_you_mean, show
+from ..base.unreadable import Repeated
+from ..suites import fresh_v1 as fresh
+from ..system.files import read_bytes
 from . import values
 from .definitions import ACTION_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings
 

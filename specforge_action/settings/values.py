@@ -5,8 +5,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TypeVar
 
+from ..base.text import did_you_mean
 from ..task import Shard
-from ..text import did_you_mean
 
 T = TypeVar("T")
 _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE]-[0-9]{1,2})?"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..formats.entries import Entry
-from ..machine import Machine
+from ..machine.compiled import Machine
 
 
 class Problem(NamedTuple):

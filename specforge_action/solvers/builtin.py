@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from .. import parallel
 from ..formats.entries import unanswered, violation
-from ..machine import Machine
+from ..machine.compiled import Machine
 from ..search.invariant import prove
 from ..search.settle import settle
+from ..system import parallel
 from .base import Problem, Solved, Solver
 
 

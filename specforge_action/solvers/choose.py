@@ -3,9 +3,9 @@
 import os
 from collections.abc import Sequence
 
-from ..errors import InputError, Notice
+from ..base.errors import InputError, Notice
+from ..base.text import did_you_mean, show
 from ..settings.definitions import Settings
-from ..text import did_you_mean, show
 from .base import Solver
 
 _PROGRAM = ("timeout", "memory", "env", "allow-network", "show-stderr")
@@ -38,10 +38,10 @@ def choose_solver(
 def _program(
     name: str | None, words: Sequence[str], kind: str | None, settings: Settings
 ) -> tuple[Solver, list[Notice]]:
-    from .checkers import AigerCommand, Spin
-    from .command_line import CommandLine
-    from .json_command import JsonCommand
-    from .sandbox import Sandbox
+    from .programs.checkers import AigerCommand, Spin
+    from .programs.command_line import CommandLine
+    from .programs.json_command import JsonCommand
+    from .programs.sandbox import Sandbox
 
     if unset := [variable for variable in settings.env if variable not in os.environ]:
         raise InputError(
@@ -63,8 +63,8 @@ def _program(
 
 
 def _language_model(settings: Settings) -> Solver:
-    from .chat import Chat
-    from .llm import LanguageModel
+    from .language_model.chat import Chat
+    from .language_model.llm import LanguageModel
 
     if not settings.endpoint or not settings.model:
         raise InputError("run llm needs --endpoint URL and --model NAME. There is no default host.")

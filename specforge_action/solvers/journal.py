@@ -5,10 +5,10 @@ import os
 from itertools import count
 from typing import Any
 
-from ..errors import InputError, Notice
-from ..files import append, cannot_write, read_bytes, remove, write_atomically
-from ..matching import check_meta
+from ..base.errors import InputError, Notice
+from ..submission.matching import check_meta
 from ..submission.reader import META, load_submission
+from ..system.files import append, cannot_write, read_bytes, remove, write_atomically
 from ..task import TaskSet
 from .base import Solved
 

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..console import progress
-from ..errors import InputError, Notice
-from ..files import is_stream, write_atomically
+from ..base.errors import InputError, Notice
+from ..base.hashing import content_hash
+from ..base.text import count
 from ..settings.definitions import Settings
 from ..submission.writer import meta_for, submission_text
-from ..task import Task, TaskSet, content_hash
-from ..text import count
+from ..system.console import progress
+from ..system.files import is_stream, write_atomically
+from ..task import Task, TaskSet
 from .base import Problem, Solved, Solver
 from .journal import Journal, failed
 

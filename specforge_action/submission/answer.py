@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from ..data import Repeated, Unreadable
-from ..limits import REPLY_CHARACTERS
-from ..text import nearest, shorten, show
+from ..base.limits import REPLY_CHARACTERS
+from ..base.text import nearest, shorten, show
+from ..base.unreadable import Repeated, Unreadable
 
 _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
 

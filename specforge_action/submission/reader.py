@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ..data import KeyPath, Unreadable, pairs_of
+from ..base.errors import InputError, Notice
+from ..base.text import count, listing, shorten, show
+from ..base.unreadable import KeyPath, Unreadable, pairs_of
 from ..documents.document import Document
 from ..documents.read import read_document
-from ..errors import InputError, Notice
-from ..files import expand, read_bytes
-from ..text import count, listing, shorten, show
+from ..system.files import expand, read_bytes
 
 META = "_meta"
 _SHAPES = 'Give an object keyed by task id, a list of records with "id", or JSON Lines.'

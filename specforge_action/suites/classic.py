@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..machine import Machine
+from ..machine.compiled import Machine
 from ..search.settle import Settled, settle
 from ..task import Task
 

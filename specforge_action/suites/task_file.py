@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from ..data import KeyPath, Repeated
+from ..base.errors import InputError, Notice
+from ..base.limits import SEARCH_STATES, TASKS
+from ..base.text import did_you_mean, listing, shorten, show
+from ..base.unreadable import KeyPath, Repeated
 from ..documents.document import Document
 from ..documents.read import read_document
-from ..errors import InputError, Notice
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
-from ..files import expand, read_bytes
-from ..limits import SEARCH_STATES, TASKS
-from ..machine import Machine, matches
+from ..machine.compiled import Machine, matches
+from ..machine.spec_check import SpecProblem, check_spec, oddities
 from ..search.packed import StateSpace
 from ..search.settle import Settled, settle
+from ..system.files import expand, read_bytes
 from ..task import Task
-from ..text import did_you_mean, listing, shorten, show
-from .fresh import FRESH_ID
-from .spec_check import SpecProblem, check_spec, oddities
+from .fresh_v1 import FRESH_ID
 
 _ROW_KEYS = {
     *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),

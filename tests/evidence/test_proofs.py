@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action import limits
-from specforge_action.data import Repeated
-from specforge_action.errors import Fault
+from specforge_action.base import limits
+from specforge_action.base.errors import Fault
+from specforge_action.base.unreadable import Repeated
 from specforge_action.evidence import induction, proof
 from specforge_action.evidence.cubes import describe_cube, read_cube, write_cube
 from specforge_action.evidence.proof import check_proof
-from specforge_action.machine import Machine
+from specforge_action.machine.compiled import Machine
 from specforge_action.search.invariant import prove
 
 from ..support import COMMAND, Oracle, machine_of, mutex, posix_only, random_spec

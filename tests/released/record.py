@@ -4,14 +4,12 @@ The folder named after the commit holds `commands.txt`, the files that those com
 """
 
 import hashlib
-import io
 import json
 import os
 import shlex
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -44,7 +42,7 @@ def main(commit):
     folder, recorded = HERE / commit, {}
     with tempfile.TemporaryDirectory() as scratch:
         archive = subprocess.check_output(["git", "archive", commit, "specforge_action"], cwd=HERE.parent.parent)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(scratch)
+        subprocess.run(["tar", "-xC", scratch], input=archive, check=True)
         os.chdir(shutil.copytree(folder, Path(scratch, "workspace")))
         for command in commands(folder):
             shutil.rmtree("out", ignore_errors=True)

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import specforge_action as api
-from specforge_action import limits
+from specforge_action.base import limits
 from specforge_action.scoring.comparison import NoComparison, compare
 from specforge_action.scoring.gates import evaluate
 from specforge_action.scoring.score import first_attempts, score_entries

@@ -1,0 +1,1 @@
+"""Pure basics, which import nothing else of ours."""

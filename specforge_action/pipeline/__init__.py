@@ -1,0 +1,1 @@
+"""One whole run. The only package that joins settings, input and output, and scoring."""

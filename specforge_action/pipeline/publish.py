@@ -1,0 +1,111 @@
+"""Writes a result everywhere that it goes."""
+
+from collections.abc import Iterable
+
+from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError, Notice
+from ..github import runner
+from ..report.json_report import build_report, report_text
+from ..report.result import Result
+from ..settings.definitions import Settings
+from ..system import console
+from ..system.files import workspace_path, write_atomically
+
+
+def announce(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        if runner.in_actions():
+            from ..report.annotations import annotation
+
+            console.err(annotation(notice.level, notice.message, title="specforge", file=notice.file), is_command=True)
+        else:
+            console.err(f"{notice.level}: {notice.message}")
+
+
+def publish(settings: Settings, result: Result, token: str, as_json: bool) -> int:
+    report = build_report(result)
+    text = report_text(report) if as_json or settings.report_file else ""
+    if settings.report_file:
+        write_atomically(settings.report_file, text)
+    _write_files(settings, result)
+    if as_json:
+        console.out(text)
+    else:
+        from ..report.terminal import render_terminal
+
+        console.out(render_terminal(report, console.wants_colour()))
+        if hint := result.explain_hint:
+            console.err(f"To follow one task step by step: {hint}")
+    if runner.in_actions():
+        _tell_github(settings, result, token, as_json)
+    else:
+        announce(result.context.notices)
+        if "comment" in settings.explicit and settings.comment != "never":
+            announce([Notice("notice", "No comment was written: this is not a GitHub Actions run.")])
+    return EXIT_PASSED if result.passed else EXIT_GATE_FAILED
+
+
+def _write_files(settings: Settings, result: Result) -> None:
+    if settings.sarif_file:
+        from ..report.sarif import render_sarif
+
+        write_atomically(settings.sarif_file, render_sarif(result))
+    if settings.junit_file:
+        from ..report.junit import render_junit
+
+        write_atomically(settings.junit_file, render_junit(result))
+    if settings.summary_file:
+        from ..report.summary import render_summary
+
+        write_atomically(settings.summary_file, render_summary(result))
+
+
+def _tell_github(settings: Settings, result: Result, token: str, as_json: bool) -> None:
+    from ..report.annotations import render_annotations
+    from ..report.summary import COMMENT_BYTES, render_summary
+
+    for line in render_annotations(result):
+        if as_json:  # stdout holds the report alone; the runner reads both streams
+            console.err(line, is_command=True)
+        else:
+            console.out(line)
+    runner.write_summary(render_summary(result))
+    if settings.comment != "never":
+        from ..github.comment import post_comment
+
+        only_refresh = settings.comment == "on-failure" and result.passed
+        problem = post_comment(token, result.context.name, render_summary(result, COMMENT_BYTES), only_refresh)
+        announce([problem] if problem else [])
+    runner.write_outputs(_outputs(settings, result))
+
+
+def _outputs(settings: Settings, result: Result) -> dict[str, str]:
+    score, comparison = result.score, result.comparison
+    outputs = {
+        "passed": "true" if result.passed else "false",
+        "balanced-accuracy": float(score.balanced_accuracy),
+        "accuracy": float(score.accuracy),
+        "accuracy-ignoring-replay": float(score.accuracy_ignoring_replay),
+        "valid-counterexamples": score.true_positives,
+        "unreplayed-claims": score.unreplayed_claims,
+        "valid-proofs": score.valid_proofs,
+        "rejected-proofs": score.rejected_proofs,
+        "unanswered": score.unanswered,
+        "uncredited": len(score.uncredited),
+        "baseline-balanced-accuracy": float(comparison.base.balanced_accuracy) if comparison else "",
+        "delta": float(comparison.delta) if comparison else "",
+        "newly-failing": len(comparison.newly_failing) if comparison else "",
+        "task-set-digest": result.task_set.digest,
+        "sarif-file": workspace_path(settings.sarif_file) if settings.sarif_file else "",
+        "report-file": workspace_path(settings.report_file) if settings.report_file else "",
+    }
+    return {name: str(value) for name, value in outputs.items()}
+
+
+def retract_comment(settings: Settings, token: str, name: str, error: InputError) -> None:
+    """The last push's comment must not go on saying "Passed"."""
+    if runner.in_actions() and settings.comment != "never":
+        from ..github.comment import post_comment
+        from ..report.summary import render_error
+
+        problem = post_comment(token, name, render_error(str(error)), only_refresh=True)
+        announce([problem] if problem else [])

@@ -1,0 +1,48 @@
+"""A language model as a solver."""
+
+from ...formats.entries import Entry, unanswered
+from ...formats.prompt import to_prompt
+from ...machine.compiled import Machine
+from ...scoring.outcomes import check_evidence
+from ...submission.answer import read_answer
+from ...submission.replies import outside_reasoning
+from ..base import Problem, Solved, Solver
+from .chat import Chat, NoCompletion
+
+
+def feedback(machine: Machine, entry: Entry, require_proofs: bool) -> str | None:
+    """Why the reply can't be accepted as it is. A machine holds no label, so neither can this."""
+    answer = read_answer(entry)
+    if answer.violated is None:
+        return None if answer.cause == "answered unknown" else f"Your answer could not be read: {answer.reason}."
+    check = check_evidence(machine, answer, require_proofs)
+    return None if check is None or check.valid else f"Your evidence does not check: {check.reason}."
+
+
+class LanguageModel(Solver):
+    def __init__(self, chat: Chat, attempts: int, require_proofs: bool) -> None:
+        self._chat, self._attempts, self._require_proofs = chat, attempts, require_proofs
+
+    def solve(self, problem: Problem) -> Solved:
+        messages = [{"role": "user", "content": to_prompt(problem.machine, self._require_proofs)}]
+        replies: list[str] = []
+        entry: Entry = {}
+        prompt_tokens = completion_tokens = 0
+        for attempt in range(1, self._attempts + 1):
+            try:
+                completion = self._chat.complete(messages)
+            except NoCompletion as error:
+                entry = entry | {"error": str(error)} if entry else unanswered(str(error))
+                break
+            prompt_tokens += completion.prompt_tokens
+            completion_tokens += completion.completion_tokens
+            entry = {"reply": completion.text} | ({"finish_reason": "length"} if completion.hit_token_limit else {})
+            entry |= {"earlier_replies": list(replies)} if self._attempts > 1 else {}
+            replies.append(completion.text)
+            reason = feedback(problem.machine, entry, self._require_proofs) if attempt < self._attempts else None
+            if reason is None:
+                break
+            said = (outside_reasoning(completion.text) or "").replace("\0", "").strip() or "(no answer)"
+            messages.append({"role": "assistant", "content": said})
+            messages.append({"role": "user", "content": f"{reason} Try again, and end with one JSON object."})
+        return Solved(problem.id, entry, 0.0, prompt_tokens, completion_tokens)

@@ -1,0 +1,118 @@
+"""HTTP with bounded replies, and credentials that go only to the host they were meant for."""
+
+import http.client
+import json
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from typing import Any, NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from ..base.about import NAME, VERSION
+from ..base.limits import FILE_BYTES
+from ..base.text import redact
+from ..documents.json_text import load_json
+
+_MOST_REDIRECTS = 5
+
+
+class Unreachable(Exception):
+    """No complete reply came. `kind` is "connect", "timeout" or "dropped"."""
+
+    def __init__(self, kind: str, detail: object) -> None:
+        super().__init__(str(detail) or type(detail).__name__)
+        self.kind = kind
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def json(self) -> Any:
+        """None if the body isn't JSON."""
+        try:
+            return load_json(self.body.decode("utf-8", "replace"))
+        except ValueError:
+            return None
+
+    def retry_after(self) -> float | None:
+        try:
+            if "retry-after-ms" in self.headers:
+                return max(0.0, float(self.headers["retry-after-ms"]) / 1000)
+            value = self.headers.get("retry-after", "").strip()
+            if value.replace(".", "", 1).isdigit():
+                return float(value)
+            return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+        except (ValueError, OverflowError):
+            return None
+
+
+class _KeepRedirects(urllib.request.HTTPRedirectHandler):
+    def redirect_request(self, *_: Any) -> None:
+        return None
+
+
+def _origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc.lower()
+
+
+class Client:
+    def __init__(self, base_url: str, token: str, timeout: float) -> None:
+        self.base_url, self._token, self._timeout = base_url.rstrip("/"), token, timeout
+        self._opener = urllib.request.build_opener(_KeepRedirects)
+
+    def redact(self, text: str) -> str:
+        return redact(text, self._token)
+
+    def send(self, method: str, url: str, headers: Mapping[str, str], payload: Any = None) -> Response:
+        for _ in range(_MOST_REDIRECTS):
+            response = self._send_once(method, url, headers, payload)
+            if response.status not in (301, 302, 307, 308) or "location" not in response.headers:
+                return response
+            url = urljoin(url, response.headers["location"])
+        raise Unreachable("connect", "too many redirects")
+
+    def _send_once(self, method: str, url: str, extra: Mapping[str, str], payload: Any) -> Response:
+        headers = {"User-Agent": f"{NAME}/{VERSION}", **extra}
+        body = None if payload is None else json.dumps(payload).encode()
+        if body:
+            headers["Content-Type"] = "application/json"
+        try:
+            if _origin(url)[0] not in ("http", "https"):
+                raise Unreachable("connect", "the address must start with http:// or https://")
+            if self._token and _origin(url) == _origin(self.base_url):
+                headers["Authorization"] = f"Bearer {self._token}"
+            try:
+                reply = self._opener.open(
+                    urllib.request.Request(url, body, headers, method=method), None, self._timeout
+                )
+            except urllib.error.HTTPError as error:
+                reply = error
+            with reply:
+                return Response(
+                    reply.status, {key.lower(): value for key, value in reply.headers.items()}, _read(reply)
+                )
+        except urllib.error.URLError as error:
+            dropped = isinstance(error.reason, ConnectionResetError | BrokenPipeError)
+            raise Unreachable("dropped" if dropped else "connect", error.reason) from None
+        except TimeoutError:
+            raise Unreachable("timeout", f"no reply in {self._timeout:g} s") from None
+        except (ValueError, http.client.InvalidURL):  # the message could quote the token
+            raise Unreachable("connect", "the address or the credential has characters that HTTP can't send") from None
+        except (OSError, http.client.HTTPException) as error:
+            raise Unreachable("dropped", f"the connection was dropped ({type(error).__name__})") from None
+
+
+def _read(reply: Any) -> bytes:
+    chunks, size = [], 0
+    while size <= FILE_BYTES and (chunk := reply.read(1 << 20)):
+        chunks.append(chunk)
+        size += len(chunk)
+    promised = reply.headers.get("content-length", "")
+    if promised.isdecimal() and size < min(int(promised), FILE_BYTES):
+        raise Unreachable("dropped", "the connection was dropped before the reply ended")
+    return b"".join(chunks)

@@ -1,0 +1,1 @@
+"""Packs and rewards, for training language models."""
