@@ -8,8 +8,9 @@ from specforge_action import Task, generate
 from specforge_action.audit import measures
 from specforge_action.audit.counts import counts
 from specforge_action.audit.structure import fingerprint
+from specforge_action.base.progress import silently
 from specforge_action.search.settle import settle
-from specforge_action.suites.fresh_v1 import DIFFICULTIES
+from specforge_action.suites import DIFFICULTIES
 from specforge_action.system.parallel import cores, ordered_map
 
 from .measure import PRODUCT, last_output, process
@@ -52,7 +53,7 @@ def broken_solvers() -> Iterator[str]:
     sets = [("classic", "hard", 1), ("fresh-v1", "easy", 1), ("fresh-v1", "medium", 1)]
     for suite, difficulty, seed in [*sets, *(("fresh-v1", "hard", seed) for seed in range(1, 6))]:
         tasks = generate(100, seed=seed, suite=suite, difficulty=difficulty)
-        found = measures.broken_solvers(tasks, lambda items, *_: items)
+        found = measures.broken_solvers(tasks, silently)
         verdicts = ordered_map(_verdict, tasks, cores())
         agreed = sum(task.is_violated is verdict for task, verdict in zip(tasks, verdicts, strict=True))
         survivors = f"{len(found['survivors'])} of {found['total']} survive"

@@ -5,24 +5,25 @@ from collections.abc import Mapping
 
 from .base.errors import EXIT_PASSED, InputError
 from .base.text import count, did_you_mean, for_log, show
-from .github import runner
+from .github.runner import Runner
 from .pipeline.exit_codes import guarded
-from .pipeline.output_paths import fresh_reports, input_files
+from .pipeline.output_paths import input_files
 from .pipeline.publish import announce
-from .pipeline.run import score_files
+from .pipeline.run import run_gate
 from .pipeline.select_tasks import chosen_part, select_tasks
+from .pipeline.source import Files
 from .settings.definitions import OPTIONS, Settings
 from .settings.resolve import resolve
 from .system import console
-from .system.files import refuse_overwrite, remove, workspace_path
+from .system.files import refuse_overwrite, remove
 
 
 def main() -> int:
-    os.environ["GITHUB_ACTIONS"] = "true"
-    return guarded(_run)
+    runner = Runner({**os.environ, "GITHUB_ACTIONS": "true"})
+    return guarded(runner, lambda: _run(runner))
 
 
-def _run() -> int:
+def _run(runner: Runner) -> int:
     given = {
         key.removeprefix("INPUT_").lower(): value.strip()
         for key, value in os.environ.items()
@@ -31,10 +32,7 @@ def _run() -> int:
     mode = "tasks" if given.get("mode", "").lower() == "tasks" else "score"
     known = {name: value for name, value in given.items() if name in OPTIONS}
     settings = resolve(known, mode, in_action=True, refused=_misplaced(given, mode))
-    if mode == "tasks":
-        return _write_tasks(settings)
-    with fresh_reports(settings):
-        return score_files(settings)
+    return _write_tasks(settings, runner) if mode == "tasks" else run_gate(Files(settings, runner))
 
 
 def _misplaced(given: Mapping[str, str], mode: str) -> InputError | None:
@@ -50,15 +48,19 @@ def _misplaced(given: Mapping[str, str], mode: str) -> InputError | None:
     return None
 
 
-def _write_tasks(settings: Settings) -> int:
+def _write_tasks(settings: Settings, runner: Runner) -> int:
+    from .export import Job
     from .export.rows import write_rows
 
+    settings.require_valid()
     refuse_overwrite([settings.tasks_file], input_files(settings))
     remove(settings.tasks_file)
     task_set, notices = select_tasks(settings)
     tasks = chosen_part(task_set, settings)
-    write_rows(settings.tasks_file, tasks, blind=True)
-    announce(notices)
+    write_rows(Job(settings.tasks_file, task_set, tasks, blind=True))
+    announce(runner, notices)
     console.out(for_log(f"Wrote {count(len(tasks), 'blind task')} to {settings.tasks_file} ({task_set.describe()})."))
-    runner.write_outputs({"tasks-file": workspace_path(settings.tasks_file), "task-set-digest": task_set.digest})
+    runner.write_outputs(
+        {"tasks-file": runner.workspace.relative(settings.tasks_file), "task-set-digest": task_set.digest}
+    )
     return EXIT_PASSED

@@ -9,21 +9,20 @@ from typing import Any
 from .base.errors import Fault
 from .evidence.replay import replay
 from .machine.compiled import Machine
-from .machine.spec_check import check_spec
+from .machine.spec_check import compile_spec
 from .report.json_report import build_report, trace_summary
 from .report.result import Context, Result
 from .report.terminal import render_terminal
+from .scoring.assess import ScoringPolicy, score_submission
 from .scoring.comparison import NoComparison
-from .scoring.gates import evaluate
-from .scoring.score import score_entries
+from .scoring.gates import GatePolicy, evaluate
 from .search.invariant import prove
 from .search.settle import settle
-from .settings.definitions import Settings
-from .suites import classic
-from .suites import fresh_v1 as fresh
+from .submission.reader import META, Submission
+from .suites import SUITES, Suite, classic
+from .suites.base import Request
 from .suites.classic import DIFFICULTIES as DIFFICULTIES
 from .suites.classic import SHAPES as SHAPES
-from .suites.fresh_v1.generate import generate as generate_fresh
 from .task import Task as Task
 from .task import TaskSet, digest_of, summary_of
 from .training.reward import reward as reward
@@ -42,13 +41,18 @@ def _compiled(tasks: Iterable[Task]) -> list[Task]:
     for task in map(copy.copy, tasks):
         key = (json.dumps(task.spec), task.property)
         if key not in machines:
-            check_spec(task.spec)
-            if task.property not in task.spec["invariants"]:
-                raise ValueError(f"task {task.id!r} has no invariant {task.property!r}")
-            machines[key] = Machine(task.spec, task.property)
+            machines[key] = compile_spec(task.spec, task.property)
         task.machine = machines[key]
         copies.append(task)
     return copies
+
+
+def _suite(name: str, difficulty: str) -> Suite:
+    if name not in SUITES:
+        raise ValueError(f"unknown suite {name!r}; choose from {', '.join(SUITES)}")
+    if difficulty not in SUITES[name].difficulties:
+        raise ValueError(f"unknown difficulty {difficulty!r}; choose from {', '.join(SUITES[name].difficulties)}")
+    return SUITES[name]
 
 
 def generate(
@@ -61,15 +65,15 @@ def generate(
     suite: str = "classic",
 ) -> list[Task]:
     """`n` tasks, `n // 2` of them violated. `shapes` and `balance` apply to `classic` only."""
-    if suite == "classic":
-        return list(map(_independent, classic.generate(n, int(seed), difficulty, list(shapes or SHAPES), balance)))
-    if suite != fresh.SUITE:
-        raise ValueError(f"unknown suite {suite!r}; choose classic or {fresh.SUITE}")
-    if difficulty not in fresh.DIFFICULTIES:
-        raise ValueError(f"unknown difficulty {difficulty!r}; choose from {', '.join(fresh.DIFFICULTIES)}")
-    if shapes or not balance:
-        raise ValueError(f"shapes and balance apply only to classic; {fresh.SUITE} composes every shape")
-    return generate_fresh(n, str(seed).strip(), difficulty)
+    chosen = _suite(suite, difficulty)
+    request = Request(
+        n,
+        int(seed) if chosen.integer_seed else chosen.parse_seed(str(seed)),
+        difficulty,
+        shapes=list(shapes or ()),
+        balance=balance,
+    )
+    return list(map(_independent, chosen.generator().generate(request)))
 
 
 def generate_one(seed: int, *, shape: str | None = None, difficulty: str = "medium") -> Task | None:
@@ -96,13 +100,21 @@ def score(
     if not isinstance(submission, Mapping):
         raise ValueError("the submission must map task ids to answers")
     own = _compiled(tasks)
+    task_set, answers = TaskSet(own, digest_of(own)), Submission.of(submission)
+    if META in submission and _is_part_of(answers, own):
+        answers = answers._replace(metas=[])
     try:
-        scored = score_entries(own, submission, require_proofs, missing_answers == "safe")
+        scored, first, matched = score_submission(answers, task_set, ScoringPolicy(require_proofs, missing_answers))
     except Fault as fault:  # here the labels are the caller's
         raise ValueError(str(fault)) from None
     baseline = NoComparison("off", "there is no baseline")
-    gates, context = evaluate(Settings(), scored, baseline), Context(require_proofs=require_proofs)
-    return build_report(Result(TaskSet(own, digest_of(own)), None, scored, baseline, gates, context))
+    context = Context(require_proofs=require_proofs, notices=matched.notices, first_attempt=first)
+    return build_report(Result(task_set, answers, scored, baseline, evaluate(GatePolicy(), scored, baseline), context))
+
+
+def _is_part_of(submission: Submission, tasks: Sequence[Task]) -> bool:
+    """A caller may score some of a saved run's tasks, which its `_meta` then doesn't describe."""
+    return {task.id for task in tasks} < submission.answers.keys()
 
 
 def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict[str, Any]:

@@ -19,16 +19,15 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.formats.witness import read_result
     from specforge_action.report import annotations, json_report, junit, sarif, summary
     from specforge_action.report.result import Context, Result
+    from specforge_action.scoring.assess import ScoringPolicy, score_submission
     from specforge_action.scoring.comparison import NoComparison
-    from specforge_action.scoring.gates import evaluate
+    from specforge_action.scoring.gates import GatePolicy, evaluate
     from specforge_action.scoring.outcomes import check_evidence
-    from specforge_action.scoring.score import score_entries
-    from specforge_action.settings.definitions import OPTIONS, Settings
+    from specforge_action.settings.definitions import OPTIONS
     from specforge_action.settings.goalposts import changes
     from specforge_action.settings.resolve import read_settings_file
     from specforge_action.solvers.programs.json_command import read_output
     from specforge_action.submission.answer import read_answer
-    from specforge_action.submission.matching import match
     from specforge_action.submission.reader import read_submission
     from specforge_action.suites.task_file import read_tasks
     from specforge_action.task import TaskSet, digest_of
@@ -43,14 +42,11 @@ PROOF = {"violated": False, "proof": {"forbid": [{"p0": [1], "lock": {"min": 0, 
 
 def submissions(data):
     submission, task_set = read_submission([("f", data)]), TaskSet(TASKS, "digest", "classic", 1, "easy")
-    notices, score, base = (
-        match(submission, task_set).notices,
-        score_entries(TASKS, submission.answers()),
-        NoComparison("", ""),
-    )
+    assessed, base = score_submission(submission, task_set, ScoringPolicy()), NoComparison("", "")
+    score, notices = assessed.score, assessed.match.notices
     context = Context(name="n", paths={"f": "f"}, notices=notices)
-    result = Result(task_set, submission, score, base, evaluate(Settings(), score, base), context)
-    texts = [summary.render_summary(result), sarif.render_sarif(result), *junit.render_junit(result)]
+    result = Result(task_set, submission, score, base, evaluate(GatePolicy(), score, base), context)
+    texts = [summary.render_summary(result), sarif.render_sarif(result), junit.render_junit(result)]
     texts += [json_report.report_text(json_report.build_report(result)), *annotations.render_annotations(result)]
     "".join(texts).encode()
 

@@ -1,5 +1,6 @@
 """Random machines, an oracle that shares no code with the product, and a server for stand-ins."""
 
+import hashlib
 import itertools
 import json
 import os
@@ -14,6 +15,9 @@ import minicheck
 import pytest
 
 from specforge_action.machine.compiled import Machine
+from specforge_action.scoring.assess import ScoringPolicy, score_submission
+from specforge_action.submission.reader import Submission
+from specforge_action.task import TaskSet
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -170,3 +174,26 @@ class Server:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+def score_entries(tasks, answers):
+    """Answers to other tasks are dropped."""
+    own = {task.id: answers[task.id] for task in tasks if task.id in answers}
+    return score_submission(Submission.of(own), TaskSet(list(tasks), ""), ScoringPolicy()).score
+
+
+def save_lines(answers, name, *more):
+    Path(name).write_text(
+        "".join(json.dumps(row) + "\n" for row in [*({"id": i, **a} for i, a in answers.items()), *more])
+    )
+    return name
+
+
+def violations(answers):
+    return {task_id: answer for task_id, answer in answers.items() if answer["violated"] is True}
+
+
+def pin(tasks):
+    """What a released suite promises: all but which trace or proof it ships."""
+    rows = [[t.blind(), t.is_violated, t.shape, t.reachable_states, t.counterexample_length, t.meta] for t in tasks]
+    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:24]

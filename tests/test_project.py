@@ -14,7 +14,7 @@ import yaml
 from specforge_action.audit.catalogue import CATALOGUE
 from specforge_action.base import limits
 from specforge_action.cli.arguments import COMMANDS
-from specforge_action.scoring.outcomes import UNCREDITED
+from specforge_action.scoring.outcomes import Outcome
 from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS
 
 from .support import ROOT, needs, posix_only
@@ -60,17 +60,40 @@ def test_the_settings_page_matches_the_settings():
     assert sorted(line for line in read("docs/settings.md").splitlines() if line.startswith("| `")) == sorted(expected)
 
 
+LIMIT_ROWS = {
+    "TASKS": "Tasks in a set",
+    "FILE_BYTES": "A submission or task file",
+    "YAML_BYTES": "A YAML file",
+    "SETTINGS_BYTES": "The settings file",
+    "NESTING": "Levels of nesting",
+    "CONTAINERS": "Objects and lists in a JSON file",
+    "YAML_VALUES": "Values in a YAML file, with aliases expanded",
+    "DIGITS": "Digits in a number",
+    "INT_BOUND": "An integer field",
+    "TRACE_STEPS": "Steps in a trace",
+    "PROOF_STATES": "States in a proof",
+    "PROOF_CUBES": "Cubes in a proof",
+    "PROOF_WORK": "Each cube's fields times the rules that write them, summed",
+    "Z3_RESOURCES": "Z3's resource units for one proof",
+    "Z3_CONFLICTS": "Z3's conflicts for one proof",
+    "SEARCH_STATES": "States in a search",
+    "REPLY_CHARACTERS": "Characters in a reply",
+    "SOLVER_OUTPUT_BYTES": "A solver's output for one task",
+}
+
+
 def test_the_limits_page_matches_the_limits():
-    values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MIB"}
-    expected = [
-        f"{value // limits.MIB} MiB" if name.endswith("BYTES") else f"{value:,}" for name, value in values.items()
-    ]
-    assert sorted(re.findall(r"\| ±?([\d,]+(?: MiB)?) \|", read("docs/limits.md"))) == sorted(expected)
+    expected = {
+        LIMIT_ROWS[name]: f"{value // limits.MIB} MiB" if name.endswith("BYTES") else f"{value:,}"
+        for name, value in vars(limits).items()
+        if name.isupper() and name != "MIB"
+    }
+    assert dict(re.findall(r"^\| (.*?) \| ±?([\d,]+(?: MiB)?) \|", read("docs/limits.md"), re.MULTILINE)) == expected
 
 
 def test_the_scoring_page_names_every_key_and_outcome(cli):
     report = cli("run", "bfs", "--json").report
-    names = [*report, *report["per_task"][0], *UNCREDITED]
+    names = [*report, *report["per_task"][0], *(outcome.value for outcome in Outcome)]
     assert [name for name in names if f"`{name}`" not in read("docs/scoring.md")] == []
     assert f"all {len(CATALOGUE)} of our" in read("README.md")
 
@@ -156,3 +179,10 @@ def test_imports_run_one_way():
     pairs = {(entry(path), entry(target)) for path, targets in graph.items() for target in targets}
     assert [(user, used) for user, used in pairs if user != used and depth[used] <= depth[user]] == []
     graphlib.TopologicalSorter(graph).prepare()
+
+
+@pytest.mark.parametrize("suite", sorted(PACKAGE.glob("suites/*_v1")), ids=lambda path: path.name)
+def test_a_frozen_suite_uses_no_search_but_its_own(suite):
+    used = {target.relative_to(PACKAGE).parts[0] for path in suite.glob("*.py") for target in imports_of(path)}
+    assert used <= {"suites", "base", "task.py", "machine", "evidence"}
+    assert "FROZEN" in (suite / "__init__.py").read_text()

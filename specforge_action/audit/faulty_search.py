@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ..base.limits import SEARCH_STATES
-from ..machine.compiled import Machine, Rule, State, Value, matches
+from ..machine.compiled import Machine, Rule, State, Value
 
 Steps = list[tuple[Rule, State]]
 
@@ -51,8 +51,11 @@ class Search(NamedTuple):
         return False, []
 
     def _steps(self, index: "_RuleIndex", state: State) -> Steps:
-        steps = [(rule, rule.apply(state)) for rule in index.enabled(state)]
-        steps = [(rule, after) for rule, after in steps if not rule.deltas or rule.escaped_field(after) is None]
+        steps = [
+            (rule, after)
+            for rule, after in index.successors(state)
+            if not rule.deltas or rule.escaped_field(after) is None
+        ]
         if store := self.store:
             steps = [
                 (rule, tuple(old if old == new else store(new) for old, new in zip(state, after, strict=True)))
@@ -65,17 +68,16 @@ class _RuleIndex:
     """Rules by their first guard, so that most need no look."""
 
     def __init__(self, machine: Machine) -> None:
-        self._rules = machine.rules
+        self._machine = machine
         self._unguarded = [number for number, rule in enumerate(machine.rules) if not rule.guards]
         self._by_guard: dict[int, dict[Value, list[int]]] = {}
         for number, rule in enumerate(machine.rules):
             for field, value in rule.guards[:1]:
                 self._by_guard.setdefault(field, {}).setdefault(value, []).append(number)
 
-    def enabled(self, state: State) -> Iterator[Rule]:
+    def successors(self, state: State) -> Iterator[tuple[Rule, State]]:
         numbers = [number for field, rules in self._by_guard.items() for number in rules.get(state[field], ())]
-        rules = map(self._rules.__getitem__, sorted(numbers + self._unguarded))
-        return (rule for rule in rules if matches(rule.guards, state))
+        return self._machine.successors(state, map(self._machine.rules.__getitem__, sorted(numbers + self._unguarded)))
 
 
 def _path(parents: dict[Hashable, tuple[Hashable, Rule] | None], key: Hashable) -> list[Rule]:

@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import groupby
 from statistics import median
 from typing import Any
 
 from ..base.limits import SEARCH_STATES
+from ..base.progress import Progress
 from ..machine.compiled import Machine
 from ..search.packed import PackedMachine, StateSpace
 from ..system import parallel
@@ -18,7 +19,6 @@ from .counts import counts
 from .structure import fingerprint
 
 WALKS, WALK_STEPS = 20, 50
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
 def _balanced(tasks: Sequence[Task], credited: Sequence[bool]) -> float:

@@ -8,7 +8,8 @@ from ..base.errors import InputError, Notice
 from ..settings.definitions import Settings
 from ..settings.goalposts import Change, changes
 from ..settings.resolve import read_settings_file
-from ..system.files import is_pattern, read_bytes, repository_path
+from ..system.files import is_pattern, read_bytes
+from ..system.workspace import Workspace
 
 
 class Commit(Protocol):
@@ -21,8 +22,8 @@ class Commit(Protocol):
         """Each name in a folder, and whether it is a folder too."""
 
 
-def matching_paths(commit: Commit, pattern: str) -> Iterator[str]:
-    if (path := repository_path(pattern)) is not None:
+def matching_paths(commit: Commit, workspace: Workspace, pattern: str) -> Iterator[str]:
+    if (path := workspace.repository_path(pattern)) is not None:
         yield from sorted(_walk(commit, "", path.split("/"))) if is_pattern(pattern) else [path]
 
 
@@ -43,8 +44,8 @@ def _walk(commit: Commit, prefix: str, parts: list[str]) -> Iterator[str]:
             yield prefix + name
 
 
-def moved_goalposts(settings: Settings, commit: Commit) -> tuple[list[Change], list[Notice]]:
-    path = repository_path(settings.config) if settings.config else None
+def moved_goalposts(settings: Settings, workspace: Workspace, commit: Commit) -> tuple[list[Change], list[Notice]]:
+    path = workspace.repository_path(settings.config) if settings.config else None
     if path is None:
         return [], []
     base_data = commit.read(path) or b""

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..base.about import DOCS, NAME
 from ..base.errors import InputError
+from ..base.lazy import load
 from ..base.text import did_you_mean, shorten, show
+from ..github.runner import Runner
 from ..settings import values
 from ..settings.definitions import OPTIONS, Settings
 from ..settings.resolve import resolve
@@ -23,11 +25,13 @@ COMMANDS = {
     "init": ("", "Write specforge.yml and a workflow"),
     "info": ("", "List the suites, shapes and difficulties"),
 }
-_FORMATS = {"run": ("json", "aiger"), "export": ("jsonl", "aiger", "promela", "tla", "prompts", "pack")}
+GATES = ("score", "run")  # these report a problem with their settings themselves, as a failed run
+_FORMAT_TABLES = {"run": "solvers.choose:COMMANDS", "export": "export:FORMATS"}
 
 
 class Invocation(NamedTuple):
     settings: Settings
+    runner: Runner
     words: list[str]  # before `--`
     solver_command: list[str]  # after it
     output: str | None
@@ -47,6 +51,10 @@ def overview() -> str:
     return (
         f"usage: {NAME} COMMAND [OPTIONS]\n\n{commands}\n\n`{NAME} COMMAND --help` lists a command's options.\n{DOCS}"
     )
+
+
+def _formats(command: str) -> list[str]:
+    return list(load(_FORMAT_TABLES[command], __package__.rpartition(".")[0]))
 
 
 def _flags(command: str) -> list[str]:
@@ -69,8 +77,8 @@ def _parser(command: str) -> _Parser:
         parser.add_argument(
             "-o", "--output", metavar="PATH", required=command != "run", help="Where to save the result."
         )
-    if command in _FORMATS:
-        parser.add_argument("--format", help=f"One of {', '.join(_FORMATS[command])}; the first is the default.")
+    if command in _FORMAT_TABLES:
+        parser.add_argument("--format", help=f"One of {', '.join(_formats(command))}; the first is the default.")
     if command == "export":
         parser.add_argument("--blind", action="store_true", help="Write only id, spec and property.")
     if command == "run":
@@ -119,17 +127,21 @@ def _refusal(command: str, found: dict[str, Any], words: list[str], extra: list[
         hint = " A solver's command goes after `--`." if command == "run" else ""
         hint = " Repeat --tasks for each file." if found.get("tasks") else hint
         return InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
-    if found.get("format") is not None and found["format"] not in (choices := _FORMATS[command]):
+    if found.get("format") is not None and found["format"] not in (choices := _formats(command)):
         hint = did_you_mean(found["format"], choices)
         return InputError(f"--format is {show(found['format'])}, but must be one of {', '.join(choices)}{hint}.")
     return InputError("-o needs a path; /dev/stdout is one.") if found.get("output") in ("", "-") else None
 
 
-def parse(command: str, arguments: Sequence[str]) -> Invocation:
+def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    parsed, extra = _parser(command).parse_known_args(_with_explicit_booleans(arguments[:split]))
+    parsed, extra, refused = argparse.Namespace(), list[str](), None
+    try:
+        extra = _parser(command).parse_known_args(_with_explicit_booleans(arguments[:split]), parsed)[1]
+    except InputError as error:  # `parsed` keeps what came before it
+        refused = error
     found, after = vars(parsed), list(arguments[split + 1 :])
-    words = [*found["words"], *extra, *([] if command == "run" else after)]
+    words = [*(found["words"] or ()), *extra, *([] if command == "run" else after)]
     given = {}
     for name in _flags(command):
         if typed := found[name]:
@@ -137,9 +149,13 @@ def parse(command: str, arguments: Sequence[str]) -> Invocation:
             given[name] = "\n".join(typed) if several else typed[-1]
             if not several and len(set(typed)) > 1:
                 console.err(f"warning: --{name} is given more than once, and only the last counts.")
-    refused = _refusal(command, found, words, extra)
-    if not refused and (files := {"score": words, "explain": words[1:]}.get(command)):
-        given["submission"] = "\n".join([*files, given.get("submission", "")])
+    refused = refused or _refusal(command, found, words, extra)
+    if files := {"score": words, "explain": words[1:]}.get(command):
+        given["submission"] = "\n".join(
+            [*(file for file in files if file not in extra or file[0] != "-"), given.get("submission", "")]
+        )
     settings = resolve(given, command, refused=refused)
+    if command not in GATES:
+        settings.require_valid()
     as_json, blind, resume = (found.get(name, False) for name in ("json", "blind", "resume"))
-    return Invocation(settings, words, after, found.get("output"), found.get("format"), as_json, blind, resume)
+    return Invocation(settings, runner, words, after, found.get("output"), found.get("format"), as_json, blind, resume)

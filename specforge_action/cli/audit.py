@@ -8,9 +8,10 @@ from ..audit.measures import WALK_STEPS, WALKS, audit
 from ..base.errors import EXIT_PASSED
 from ..base.text import for_log, json_for_log
 from ..pipeline.publish import announce
-from ..pipeline.select_tasks import generate_tasks, select_tasks
+from ..pipeline.select_tasks import request_for, select_tasks
 from ..report.terminal import text_table
 from ..settings.definitions import Settings
+from ..suites import SUITES
 from ..system import console
 from ..task import Task
 from .arguments import Invocation
@@ -19,7 +20,7 @@ from .arguments import Invocation
 def main(invocation: Invocation) -> int:
     settings = invocation.settings
     task_set, notices = select_tasks(settings)
-    announce(notices)
+    announce(invocation.runner, notices)
     found = audit(task_set.tasks, _another_seed(settings), console.progress)
     if invocation.as_json:
         console.out(json_for_log(json.dumps({"task_set": task_set.identity(), **found}, indent=2)))
@@ -34,9 +35,8 @@ def main(invocation: Invocation) -> int:
 def _another_seed(settings: Settings) -> list[Task] | None:
     if settings.tasks:
         return None
-    # Neighbouring `classic` seeds share their ids too, so its table comes from a distant one.
-    seed = int(settings.seed) + 10**9 if settings.suite == "classic" else f"{settings.seed}+1"
-    return generate_tasks(max(settings.n, 1000 if settings.suite == "classic" else 0), seed, settings.difficulty)
+    generator = SUITES[settings.suite].generator()
+    return generator.generate(generator.unrelated(request_for(settings)))
 
 
 def _spread(values: dict[str, float] | None) -> str:

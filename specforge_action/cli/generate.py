@@ -16,6 +16,6 @@ def main(invocation: Invocation) -> int:
     refuse_overwrite([output], input_files(settings))
     task_set, notices = select_tasks(settings)
     write_task_file(output, task_set.tasks)
-    announce(notices)
+    announce(invocation.runner, notices)
     console.err(f"Wrote {count(len(task_set.tasks), 'task')} with the answer key to {output} ({task_set.describe()}).")
     return EXIT_PASSED

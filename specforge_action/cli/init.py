@@ -10,7 +10,7 @@ from ..base.errors import EXIT_PASSED, InputError
 from ..base.text import for_log
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
-from ..suites import fresh_v1 as fresh
+from ..suites import FRESH
 from ..system import console
 from ..system.files import write_atomically
 from .arguments import Invocation
@@ -18,7 +18,7 @@ from .arguments import Invocation
 WORKFLOW_FILE = ".github/workflows/specforge.yml"
 _SUGGESTED = {
     "submission": "submission.json",
-    "suite": fresh.SUITE,
+    "suite": FRESH.name,
     "seed": "0",
     "n": "100",
     "difficulty": "medium",

@@ -1,5 +1,6 @@
 """Finds the command. Each is imported only when it runs, since start-up is most of a small run's time."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,16 +8,18 @@ from importlib import import_module
 from ..base.about import NAME, VERSION
 from ..base.errors import EXIT_PASSED, InputError
 from ..base.text import did_you_mean, show
+from ..github.runner import Runner
 from ..pipeline.exit_codes import guarded
 from ..system import console
 from .arguments import COMMANDS, overview, parse
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return guarded(lambda: _dispatch(sys.argv[1:] if arguments is None else arguments))
+    runner = Runner(os.environ)
+    return guarded(runner, lambda: _dispatch(sys.argv[1:] if arguments is None else arguments, runner))
 
 
-def _dispatch(arguments: Sequence[str]) -> int:
+def _dispatch(arguments: Sequence[str], runner: Runner) -> int:
     command = arguments[0] if arguments else ""
     if command in ("-h", "--help", "help", "--version"):
         console.out(f"{NAME} {VERSION}" if command == "--version" else overview())
@@ -24,6 +27,6 @@ def _dispatch(arguments: Sequence[str]) -> int:
     if command not in COMMANDS:
         problem = f"unknown command {show(command)}{did_you_mean(command, COMMANDS)}" if command else "no command"
         raise InputError(f"{problem}. The commands are {', '.join(COMMANDS)}; see `{NAME} --help`.")
-    invocation = parse(command, arguments[1:])
+    invocation = parse(command, arguments[1:], runner)
     code: int = import_module(f"{__package__}.{command}").main(invocation)
     return code

@@ -1,10 +1,9 @@
 """The `score` command."""
 
-from ..pipeline.output_paths import fresh_reports
-from ..pipeline.run import score_files
+from ..pipeline.run import run_gate
+from ..pipeline.source import Files
 from .arguments import Invocation
 
 
 def main(invocation: Invocation) -> int:
-    with fresh_reports(invocation.settings):
-        return score_files(invocation.settings, invocation.as_json)
+    return run_gate(Files(invocation.settings, invocation.runner), invocation.as_json)

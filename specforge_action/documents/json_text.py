@@ -1,4 +1,13 @@
-"""JSON and JSON Lines."""
+"""JSON and JSON Lines.
+
+The standard parser does the reading. Around it, this module adds three things:
+
+- Limits, checked first on the raw bytes. Escapes are removed, then every byte but brackets, quotes and newlines, then
+  what lies between quotes. The brackets that remain become +1 and -1, whose running sum is the depth. Each step is one
+  call into C, so this costs far less than parsing.
+- Recovery in JSON Lines: a broken line that shows its id, among other records, costs only that task.
+- Positions. They are found only when a report asks, by parsing the members of just the objects along one path.
+"""
 
 import json
 import re

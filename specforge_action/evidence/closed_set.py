@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..base.limits import INT_BOUND
-from ..machine.compiled import Machine, State, matches
+from ..machine.compiled import Machine, State
 from .check import Check, Refusal
 from .diagnose import broken_step
 from .values import read_state
@@ -27,10 +27,7 @@ def check_closed_set(machine: Machine, listed: Sequence[Any]) -> Check:
             reason = f"{cause}: states[{index}] is ({machine.describe_state(state)}), and {machine.describe_property()}"
             return Check("wrong", cause, reason, ("states", index), ((None, state),))
     for state, index in members.items():
-        for rule in machine.rules:
-            if not matches(rule.guards, state):
-                continue
-            after = rule.apply(state)
+        for rule, after in machine.successors(state):
             if rule.escaped_field(after) is not None:
                 cause, arrival = "a step leaves the integer bound", f"which is past ±{INT_BOUND}"
                 return broken_step(machine, state, rule, cause, arrival, "states", index)

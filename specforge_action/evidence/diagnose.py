@@ -5,7 +5,7 @@ from typing import Any
 
 from ..base.limits import INT_BOUND
 from ..base.text import count, did_you_mean, listing, shorten, show
-from ..machine.compiled import Machine, Rule, State, Terms, matches
+from ..machine.compiled import Machine, Rule, State, Terms
 from .check import Check, Refusal, Step
 
 GUARD_FAILS = "a step's guard doesn't hold"
@@ -28,7 +28,7 @@ def wrong_start(machine: Machine, state: State) -> Refusal:
     unmet = _unmet(tuple(enumerate(machine.initial)), state)
     reason = f"the initial state has {machine.describe(unmet)}, but in the trace's first state "
     reason += _actual(machine, unmet, state)
-    if any(matches(rule.guards, machine.initial) and rule.apply(machine.initial) == state for rule in machine.rules):
+    if any(after == state for _, after in machine.successors(machine.initial)):
         reason += ". That is one step later; put the initial state first"
     return Refusal("the trace doesn't start in the initial state", reason)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..base import limits
 from ..base.errors import Fault
-from ..machine.compiled import Machine, Rule, State, matches
+from ..machine.compiled import Machine, Rule, State
 from .check import Check, Refusal
 from .cubes import Cube, contains, describe_cube, read_cube
 from .diagnose import broken_step
@@ -71,14 +71,13 @@ def _check_steps(machine: Machine, cubes: list[Cube]) -> Check:
 def _confirm(machine: Machine, cubes: list[Cube], state: State) -> Check:
     """Z3 only suggests a state. The step that refutes the proof is found by plain evaluation."""
     if not machine.is_bad(state) and _first_match(machine, cubes, state) is None:
-        for rule in machine.rules:
-            if matches(rule.guards, state) and (refuted := _refutation(machine, cubes, state, rule)):
+        for rule, after in machine.successors(state):
+            if refuted := _refutation(machine, cubes, state, rule, after):
                 return refuted
     raise Fault("Z3 rejected a proof with a state that doesn't refute it")
 
 
-def _refutation(machine: Machine, cubes: list[Cube], state: State, rule: Rule) -> Check | None:
-    after = rule.apply(state)
+def _refutation(machine: Machine, cubes: list[Cube], state: State, rule: Rule, after: State) -> Check | None:
     if rule.escaped_field(after) is not None:
         arrival = f"which is past ±{limits.INT_BOUND}"
         return broken_step(machine, state, rule, "a step leaves the integer bound", arrival, "forbid")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..base.limits import TRACE_STEPS
 from ..base.text import show
-from ..machine.compiled import Machine, Rule, State, matches
+from ..machine.compiled import Machine, Rule, State
 from . import diagnose
 from .check import Check, Refusal, Step
 from .values import read_state
@@ -39,8 +39,7 @@ def replay(machine: Machine, trace: Any) -> Check:
         for index in range(first_step, len(trace)):
             offered = None
             if by_labels:
-                rule = _named_rule(machine, state, trace[index])
-                state = rule.apply(state)
+                rule, state = _named_step(machine, state, trace[index])
             else:
                 offered = read_state(machine, trace[index])
                 rule = _rule_between(machine, state, offered, trace[index])
@@ -65,11 +64,11 @@ def _label(machine: Machine, entry: Any) -> str | None:
     return entry if isinstance(entry, str) else None
 
 
-def _named_rule(machine: Machine, state: State, entry: Any) -> Rule:
+def _named_step(machine: Machine, state: State, entry: Any) -> tuple[Rule, State]:
     label = _label(machine, entry)
     if label is None:
         raise Refusal("a step can't be read", f"expected a rule label, as in the other steps, but found {show(entry)}")
-    enabled = [rule for rule in machine.rules_by_label.get(label, ()) if matches(rule.guards, state)]
+    enabled = list(machine.successors(state, machine.rules_by_label.get(label, ())))
     if len(enabled) != 1:
         raise diagnose.unusable_label(machine, state, label, len(enabled))
     return enabled[0]
@@ -80,7 +79,7 @@ def _rule_between(machine: Machine, before: State, after: State, entry: Any) -> 
     hint = entry.get("label") if isinstance(entry, dict) else None
     hinted: Sequence[Rule] = machine.rules_by_label.get(hint, ()) if isinstance(hint, str) else ()
     for candidates in (hinted, machine.rules):
-        for rule in candidates:
-            if matches(rule.guards, before) and rule.apply(before) == after:
+        for rule, reached in machine.successors(before, candidates):
+            if reached == after:
                 return rule
     raise diagnose.no_such_step(machine, before, after, hint)

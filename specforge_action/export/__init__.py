@@ -1,1 +1,36 @@
-"""Tasks into files."""
+"""Tasks into files. A format is a function that takes a `Job`, and one row here; it is loaded when used."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..base.errors import Notice
+from ..base.lazy import load
+from ..task import Task, TaskSet
+
+
+class Job(NamedTuple):
+    output: str
+    task_set: TaskSet
+    tasks: Sequence[Task]  # the part to write
+    blind: bool = False
+    require_proofs: bool = False
+    inputs: Sequence[str] = ()  # files that must not be overwritten
+
+
+class Format(NamedTuple):
+    writer: str
+    has_key: bool = False  # unless blind
+    states_proofs: bool = False  # whether `require-proofs` changes it
+
+    def write(self, job: Job) -> list[Notice]:
+        return load(self.writer, __name__)(job) or []
+
+
+FORMATS = {
+    "jsonl": Format("rows:write_rows", has_key=True),
+    "aiger": Format("models:write_aiger"),
+    "promela": Format("models:write_promela"),
+    "tla": Format("models:write_tla"),
+    "prompts": Format("rows:write_prompts", states_proofs=True),
+    "pack": Format("pack:write_pack", has_key=True, states_proofs=True),
+}

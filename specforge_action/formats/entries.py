@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..evidence.check import Step
-from ..machine.compiled import Machine, matches
+from ..machine.compiled import Machine
 
 Entry = dict[str, Any]
 
@@ -32,10 +32,9 @@ def follow(machine: Machine, numbers: Iterable[int]) -> Entry:
     for number in [*numbers, len(machine.rules)]:
         if machine.is_bad(state):
             return violation(machine, steps)
-        enabled = {index: rule for index, rule in enumerate(machine.rules) if matches(rule.guards, state)}
-        escaping = {index for index, rule in enabled.items() if rule.escaped_field(rule.apply(state)) is not None}
-        met_bound = met_bound or bool(escaping)
-        if number in enabled and number not in escaping and (after := enabled[number].apply(state)) != state:
-            state = after
-            steps.append((enabled[number].label, state))
+        met_bound = met_bound or any(rule.escaped_field(after) is not None for rule, after in machine.successors(state))
+        for rule, after in machine.successors(state, machine.rules[number : number + 1]):
+            if after != state and rule.escaped_field(after) is None:
+                steps.append((rule.label, after))
+        state = steps[-1][1]
     return unanswered(LEAVES_BOUND) if met_bound else violation(machine, steps)

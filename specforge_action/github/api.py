@@ -1,6 +1,5 @@
 """The REST API, with bounded retries."""
 
-import os
 import re
 import time
 from collections.abc import Iterator
@@ -8,9 +7,10 @@ from typing import Any
 
 from ..base.text import shorten
 from ..system.http import Client, Response, Unreachable
+from ..system.retries import Retries, Transient
+from .runner import Runner
 
 _TRIES = 4
-_FIRST_PAUSE = 0.5
 _MOST_WAITING = 65.0  # seconds in one run; enough to sit out one secondary rate limit
 _MOST_PAGES = 100
 _JSON = "application/vnd.github+json"
@@ -25,34 +25,34 @@ class ApiError(Exception):
 
 
 class Api:
-    def __init__(self, token: str) -> None:
-        self._client = Client(os.environ.get("GITHUB_API_URL") or "https://api.github.com", token, timeout=30)
-        self._waited = 0.0
-        self.repository = f"/repos/{os.environ.get('GITHUB_REPOSITORY', '')}"
+    def __init__(self, runner: Runner) -> None:
+        self._client = Client(runner.api_url, runner.token, timeout=30)
+        self._retries = Retries(_TRIES, all_pauses=_MOST_WAITING)
+        self.repository = f"/repos/{runner.repository}"
 
     def request(self, method: str, path: str, payload: Any = None, accept: str = _JSON) -> Response:
         url = self._client.base_url + path if path.startswith("/") else path
         headers = {"Accept": accept, "X-GitHub-Api-Version": "2022-11-28"}
-        attempt = 0
-        while True:
-            try:
-                response = self._client.send(method, url, headers, payload)
-            except Unreachable as problem:
-                error, pause = ApiError(None, f"no reply from the API: {problem}"), None
-            else:
-                if response.status < 300:
-                    return response
-                detail = shorten(self._client.redact(_message(response)), 200)
-                pause = _rate_limit_pause(response, detail)
-                error = ApiError(response.status, detail, pause is not None)
-            # A POST that failed half-way may have been carried out; repeating it would post twice.
-            if pause is None and method != "POST" and (error.status is None or error.status >= 500):
-                pause = _FIRST_PAUSE * 2**attempt
-            attempt += 1
-            if pause is None or attempt == _TRIES or self._waited + pause > _MOST_WAITING:
-                raise error
-            self._waited += pause
-            time.sleep(pause)
+        try:
+            return self._retries.run(lambda: self._attempt(method, url, headers, payload))
+        except Transient as last:
+            raise last.problem from None
+
+    def _attempt(self, method: str, url: str, headers: dict[str, str], payload: Any) -> Response:
+        try:
+            response = self._client.send(method, url, headers, payload)
+        except Unreachable as problem:
+            error = ApiError(None, f"no reply from the API: {problem}")
+        else:
+            if response.status < 300:
+                return response
+            detail = shorten(self._client.redact(_message(response)), 200)
+            if (pause := _rate_limit_pause(response, detail)) is not None:
+                raise Transient(ApiError(response.status, detail, rate_limited=True), pause)
+            error = ApiError(response.status, detail)
+        # A POST that failed half-way may have been carried out; repeating it would post twice.
+        may_pass = method != "POST" and (error.status is None or error.status >= 500)
+        raise Transient(error) if may_pass else error
 
     def get(self, path: str) -> dict[str, Any]:
         value = self.request("GET", path).json()

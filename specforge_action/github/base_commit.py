@@ -1,12 +1,11 @@
 """The commit that an event builds on, and its files, read through the API."""
 
-import os
 import re
 from urllib.parse import quote
 
 from ..base.errors import InputError
-from . import runner
 from .api import Api, ApiError
+from .runner import Runner
 
 _RAW = "application/vnd.github.raw+json"
 _BASE_FIELDS = {
@@ -36,9 +35,9 @@ class BaseCommit:
         self._known_to_exist = False
 
     @classmethod
-    def of_event(cls, token: str) -> "BaseCommit | None":
+    def of_event(cls, runner: Runner) -> "BaseCommit | None":
         """None if the event has no base."""
-        event = runner.event_name()
+        event = runner.event_name
         if event not in _BASE_FIELDS:
             return None
         sha = runner.event_value(*_BASE_FIELDS[event])
@@ -48,8 +47,8 @@ class BaseCommit:
             )
         if not sha.strip("0"):
             return None
-        base = cls(Api(token), sha)
-        merge, head = os.environ.get("GITHUB_SHA"), runner.event_value("pull_request", "head", "sha")
+        base = cls(Api(runner), sha)
+        merge, head = runner.sha, runner.event_value("pull_request", "head", "sha")
         # The payload's base can lag behind the commit that the pull request was really merged into.
         if event == "pull_request" and merge and merge != head and len(parents := base._parents(merge)) == 2:
             base.sha = parents[0]

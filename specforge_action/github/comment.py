@@ -1,39 +1,86 @@
-"""One comment for each name, updated in place."""
+"""One comment for each name, updated in place. Nothing here raises: a comment must not change the verdict."""
 
-from ..base.errors import Notice
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ..base.errors import InputError, Notice
 from ..base.hashing import content_hash
-from . import runner
 from .api import Api, ApiError
+from .runner import Runner
 
 _JOB_TOKEN_LOGIN = "github-actions[bot]"
+_MARKS = re.compile(r"<!-- specforge-action (\w+) -->(?:<!-- step (\w+) run (\w*) -->)?")
+_ADVICE = "It needs `pull-requests: write`, which a fork's token lacks. The job summary has the same report."
 
 
-def post_comment(token: str, name: str, markdown: str, only_refresh: bool) -> Notice | None:
-    """Never raises: a comment must not change the verdict."""
-    number = runner.event_value("pull_request", "number") or runner.event_value("number")
-    if not isinstance(number, int):
-        return None if only_refresh else Notice("notice", "No comment was written: this run is not for a pull request.")
-    api, marker = Api(token), f"<!-- specforge-action {content_hash(name)[:16]} -->"
-    thread, body = f"{api.repository}/issues/{number}/comments", {"body": f"{marker}\n{markdown}"}
+def _short_hash(value: Any) -> str:
+    return content_hash(value)[:16]
+
+
+def post_comment(runner: Runner, name: str, markdown: str, only_refresh: bool) -> Notice | None:
+    def post(thread: _Thread) -> None:
+        mark = _short_hash(name)
+        ours = thread.ours(lambda marks: marks[1] == mark)
+        if ours or not only_refresh:
+            thread.write(ours[0][0] if ours else None, mark, markdown)
+
+    return _on_thread(runner, post, only_refresh)
+
+
+def retract_comments(runner: Runner, name: str, markdown: str, whole_step: bool) -> Notice | None:
+    """`whole_step` also takes what this step wrote in earlier runs under any name. A matrix's jobs share a step."""
+
+    def is_stale(marks: re.Match[str]) -> bool:
+        earlier = marks[2] == _short_hash(runner.step) and not (runner.run_id and marks[3] == runner.run_id)
+        return marks[1] == _short_hash(name) or (whole_step and earlier)
+
+    def retract(thread: _Thread) -> None:
+        for comment_id, mark in thread.ours(is_stale):
+            thread.write(comment_id, mark, markdown)
+
+    return _on_thread(runner, retract, True)
+
+
+def _on_thread(runner: Runner, work: "Callable[[_Thread], None]", optional: bool) -> Notice | None:
     try:
-        marked = [each for each in api.pages(f"{thread}?per_page=100") if str(each.get("body")).startswith(marker)]
-        login = _own_login(api) if marked else None
-        ours = next((each for each in marked if (each.get("user") or {}).get("login") == login), None)
-        if ours:
-            api.request("PATCH", f"{api.repository}/issues/comments/{ours.get('id')}", body)
-        elif not only_refresh:
-            api.request("POST", thread, body)
-    except ApiError as error:
-        advice = "It needs `pull-requests: write`, which a fork's token lacks. The job summary has the same report."
-        return Notice("warning", f"The comment could not be written ({error}). {advice}")
+        number = runner.event_value("pull_request", "number") or runner.event_value("number")
+        if not isinstance(number, int):
+            return None if optional else Notice("notice", "No comment was written: this run is not for a pull request.")
+        work(_Thread(runner, number))
+    except (ApiError, InputError) as error:
+        return Notice("warning", f"The comment could not be written ({error}). {_ADVICE}")
     return None
 
 
-def _own_login(api: Api) -> str:
-    """Anyone can paste the marker, so the author counts too. The job's token may not ask who it is."""
-    try:
-        return str(api.get("/user").get("login"))
-    except ApiError as error:
-        if error.status in (401, 403, 404) and not error.rate_limited:
-            return _JOB_TOKEN_LOGIN
-        raise
+class _Thread:
+    def __init__(self, runner: Runner, number: int) -> None:
+        self._api = Api(runner)
+        self._url = f"{self._api.repository}/issues/{number}/comments"
+        self._origin = f"<!-- step {_short_hash(runner.step)} run {runner.run_id} -->"
+
+    def ours(self, wanted: Callable[[re.Match[str]], bool]) -> list[tuple[Any, str]]:
+        """The id and the name's mark of each. Anyone can paste a mark, so the author counts too."""
+        marked = [
+            (comment, marks[1])
+            for comment in self._api.pages(f"{self._url}?per_page=100")
+            if (marks := _MARKS.match(str(comment.get("body")))) and wanted(marks)
+        ]
+        login = self._own_login() if marked else None
+        return [(each.get("id"), mark) for each, mark in marked if (each.get("user") or {}).get("login") == login]
+
+    def write(self, comment_id: Any, mark: str, markdown: str) -> None:
+        body = {"body": f"<!-- specforge-action {mark} -->{self._origin}\n{markdown}"}
+        if comment_id is None:
+            self._api.request("POST", self._url, body)
+        else:
+            self._api.request("PATCH", f"{self._api.repository}/issues/comments/{comment_id}", body)
+
+    def _own_login(self) -> str:
+        """The job's token may not ask who it is."""
+        try:
+            return str(self._api.get("/user").get("login"))
+        except ApiError as error:
+            if error.status in (401, 403, 404) and not error.rate_limited:
+                return _JOB_TOKEN_LOGIN
+            raise

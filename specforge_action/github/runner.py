@@ -1,47 +1,58 @@
-"""What the runner tells a step, and what a step tells it back."""
+"""What the runner tells a step, read once, and what a step tells it back."""
 
 import json
-import os
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from ..base.errors import InputError
 from ..base.text import printable
 from ..system.files import append, read_bytes
+from ..system.workspace import Workspace
 
 
-def in_actions() -> bool:
-    return os.environ.get("GITHUB_ACTIONS") == "true"
+class Runner:
+    """On a laptop too, where `in_actions` is false and most of the rest is empty."""
 
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        def variable(name: str) -> str:
+            return environment.get(f"GITHUB_{name}", "")
 
-def event_name() -> str:
-    return os.environ.get("GITHUB_EVENT_NAME", "")
+        self.in_actions = variable("ACTIONS") == "true"
+        self.event_name, self.repository, self.sha = variable("EVENT_NAME"), variable("REPOSITORY"), variable("SHA")
+        self.api_url = variable("API_URL") or "https://api.github.com"
+        self.server_url = variable("SERVER_URL") or "https://github.com"
+        self.token = environment.get("INPUT_GITHUB-TOKEN", "").strip() or variable("TOKEN").strip()
+        self.step = [variable("WORKFLOW"), variable("JOB"), variable("ACTION")]
+        self.run_id = variable("RUN_ID")
+        self.workspace = Workspace(variable("WORKSPACE"))
+        self._event_path, self._outputs_path = variable("EVENT_PATH"), variable("OUTPUT")
+        self._summary_path = variable("STEP_SUMMARY")
 
+    @cached_property
+    def _event(self) -> Any:
+        try:
+            return json.loads(read_bytes(self._event_path)) if self._event_path else None
+        except (json.JSONDecodeError, UnicodeError):
+            raise InputError("the event's payload is not JSON. Check GITHUB_EVENT_PATH.", self._event_path) from None
 
-def event_value(*keys: str) -> Any:
-    """A value from the event's payload, or None."""
-    path = os.environ.get("GITHUB_EVENT_PATH")
-    try:
-        value = json.loads(read_bytes(path)) if path else None
-    except (json.JSONDecodeError, UnicodeError):
-        raise InputError("the event's payload is not JSON. Check GITHUB_EVENT_PATH.", path) from None
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    def event_value(self, *keys: str) -> Any:
+        """A value from the event's payload, or None."""
+        value = self._event
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
 
+    @property
+    def blob_url(self) -> str:
+        """What goes before a repository path to link to it; empty outside Actions."""
+        known = self.in_actions and self.repository and self.sha
+        return f"{self.server_url}/{self.repository}/blob/{self.sha}/" if known else ""
 
-def blob_url() -> str:
-    """What goes before a repository path to link to it; empty outside Actions."""
-    repository, commit = os.environ.get("GITHUB_REPOSITORY"), os.environ.get("GITHUB_SHA")
-    server = os.environ.get("GITHUB_SERVER_URL") or "https://github.com"
-    return f"{server}/{repository}/blob/{commit}/" if in_actions() and repository and commit else ""
+    def write_outputs(self, outputs: Mapping[str, str]) -> None:
+        if self._outputs_path:
+            append(self._outputs_path, "".join(f"{name}={printable(value)}\n" for name, value in outputs.items()))
 
-
-def write_outputs(outputs: Mapping[str, str]) -> None:
-    if path := os.environ.get("GITHUB_OUTPUT"):
-        append(path, "".join(f"{name}={printable(value)}\n" for name, value in outputs.items()))
-
-
-def write_summary(markdown: str) -> None:
-    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        append(path, markdown)
+    def write_summary(self, markdown: str) -> None:
+        if self._summary_path:
+            append(self._summary_path, markdown)

@@ -1,6 +1,6 @@
 """A spec and one of its properties, in the form that the checkers work on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -80,6 +80,12 @@ class Machine:
     def is_bad(self, state: State) -> bool:
         return matches(self.condition, state) == self.forbids
 
+    def successors(self, state: State, among: Iterable[Rule] | None = None) -> Iterator[tuple[Rule, State]]:
+        """Each enabled rule, in order, with the state that it gives. That state may lie outside the integer bound."""
+        for rule in self.rules if among is None else among:
+            if matches(rule.guards, state):
+                yield rule, rule.apply(state)
+
     @cached_property
     def rules_by_label(self) -> dict[str, list[Rule]]:
         found: dict[str, list[Rule]] = {}
@@ -97,7 +103,10 @@ class Machine:
 
     @cached_property
     def codes(self) -> tuple[dict[Value, int], ...]:
-        """Each field's domain, numbered. A counter's integers come first, in order, so codes add like values."""
+        """Each field's domain, numbered. A counter's integers come first, in order, so codes add like values.
+
+        The AIGER export shows these numbers, and stored witnesses rest on it, so they can't change.
+        """
         values = [
             [*(COUNTER_VALUES if field in self.counters else ()), start] for field, start in enumerate(self.initial)
         ]

@@ -163,3 +163,11 @@ def oddities(machine: Machine) -> Iterator[tuple[KeyPath, str]]:
             if machine.value_types[field] != {int}:
                 name = machine.field_name(field)
                 yield ("transitions", index), f"rule {shorten(rule.label)} leaves {name} alone unless it is an integer"
+
+
+def compile_spec(spec: Any, property_name: str) -> Machine:
+    """Raises ValueError for a spec or a property that a caller got wrong."""
+    check_spec(spec)
+    if property_name not in spec["invariants"]:
+        raise SpecProblem(f"the spec has no invariant {show(property_name)}", ("invariants",))
+    return Machine(spec, property_name)

@@ -25,7 +25,7 @@ def _is_report(path: str) -> bool:
     return False
 
 
-def clear_reports(settings: Settings) -> None:
+def _clear_reports(settings: Settings) -> None:
     """After a failure the inputs may not all be known, so only what reads as a report is removed."""
     for path in filter(_is_report, settings.report_paths()):
         with contextlib.suppress(InputError):
@@ -37,12 +37,13 @@ def fresh_reports(settings: Settings, saved_answers: Sequence[str] = (), inputs:
     """A report exists afterwards only if this run finished and wrote it."""
     reports = settings.report_paths()
     try:
-        clear_reports(settings)  # first, so that a glob doesn't take an old report for a submission
+        _clear_reports(settings)  # first, so that a glob doesn't take an old report for a submission
+        settings.require_valid()
         refuse_overwrite([*saved_answers, *reports], [*input_files(settings), *inputs])
         refuse_overwrite(reports, expand(settings.submission))
         for path in reports:
             remove(path)
         yield
     except BaseException:
-        clear_reports(settings)
+        _clear_reports(settings)
         raise

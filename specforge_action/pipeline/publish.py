@@ -1,19 +1,21 @@
 """Writes a result everywhere that it goes."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 
-from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError, Notice
-from ..github import runner
+from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, Notice
+from ..github.runner import Runner
 from ..report.json_report import build_report, report_text
 from ..report.result import Result
 from ..settings.definitions import Settings
 from ..system import console
-from ..system.files import workspace_path, write_atomically
+from ..system.files import write_atomically
+from .exit_codes import describe_failure
 
 
-def announce(notices: Iterable[Notice]) -> None:
+def announce(runner: Runner, notices: Iterable[Notice]) -> None:
     for notice in notices:
-        if runner.in_actions():
+        if runner.in_actions:
             from ..report.annotations import annotation
 
             console.err(annotation(notice.level, notice.message, title="specforge", file=notice.file), is_command=True)
@@ -21,7 +23,7 @@ def announce(notices: Iterable[Notice]) -> None:
             console.err(f"{notice.level}: {notice.message}")
 
 
-def publish(settings: Settings, result: Result, token: str, as_json: bool) -> int:
+def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -> int:
     report = build_report(result)
     text = report_text(report) if as_json or settings.report_file else ""
     if settings.report_file:
@@ -35,12 +37,12 @@ def publish(settings: Settings, result: Result, token: str, as_json: bool) -> in
         console.out(render_terminal(report, console.wants_colour()))
         if hint := result.explain_hint:
             console.err(f"To follow one task step by step: {hint}")
-    if runner.in_actions():
-        _tell_github(settings, result, token, as_json)
+    if runner.in_actions:
+        _tell_github(settings, runner, result, as_json)
     else:
-        announce(result.context.notices)
+        announce(runner, result.context.notices)
         if "comment" in settings.explicit and settings.comment != "never":
-            announce([Notice("notice", "No comment was written: this is not a GitHub Actions run.")])
+            announce(runner, [Notice("notice", "No comment was written: this is not a GitHub Actions run.")])
     return EXIT_PASSED if result.passed else EXIT_GATE_FAILED
 
 
@@ -59,7 +61,7 @@ def _write_files(settings: Settings, result: Result) -> None:
         write_atomically(settings.summary_file, render_summary(result))
 
 
-def _tell_github(settings: Settings, result: Result, token: str, as_json: bool) -> None:
+def _tell_github(settings: Settings, runner: Runner, result: Result, as_json: bool) -> None:
     from ..report.annotations import render_annotations
     from ..report.summary import COMMENT_BYTES, render_summary
 
@@ -73,12 +75,12 @@ def _tell_github(settings: Settings, result: Result, token: str, as_json: bool) 
         from ..github.comment import post_comment
 
         only_refresh = settings.comment == "on-failure" and result.passed
-        problem = post_comment(token, result.context.name, render_summary(result, COMMENT_BYTES), only_refresh)
-        announce([problem] if problem else [])
-    runner.write_outputs(_outputs(settings, result))
+        problem = post_comment(runner, result.context.name, render_summary(result, COMMENT_BYTES), only_refresh)
+        announce(runner, [problem] if problem else [])
+    runner.write_outputs(_outputs(settings, runner, result))
 
 
-def _outputs(settings: Settings, result: Result) -> dict[str, str]:
+def _outputs(settings: Settings, runner: Runner, result: Result) -> dict[str, str]:
     score, comparison = result.score, result.comparison
     outputs = {
         "passed": "true" if result.passed else "false",
@@ -95,17 +97,25 @@ def _outputs(settings: Settings, result: Result) -> dict[str, str]:
         "delta": float(comparison.delta) if comparison else "",
         "newly-failing": len(comparison.newly_failing) if comparison else "",
         "task-set-digest": result.task_set.digest,
-        "sarif-file": workspace_path(settings.sarif_file) if settings.sarif_file else "",
-        "report-file": workspace_path(settings.report_file) if settings.report_file else "",
+        "sarif-file": runner.workspace.relative(settings.sarif_file) if settings.sarif_file else "",
+        "report-file": runner.workspace.relative(settings.report_file) if settings.report_file else "",
     }
     return {name: str(value) for name, value in outputs.items()}
 
 
-def retract_comment(settings: Settings, token: str, name: str, error: InputError) -> None:
+@contextlib.contextmanager
+def retracting_on_failure(settings: Settings, runner: Runner, name: str) -> Iterator[None]:
     """The last push's comment must not go on saying "Passed"."""
-    if runner.in_actions() and settings.comment != "never":
-        from ..github.comment import post_comment
-        from ..report.summary import render_error
+    try:
+        yield
+    except BaseException as error:
+        wanted = settings.comment != "never"
+        # Settings that can't be read may hide both the wish for a comment and its name.
+        unsure = settings.problem is not None and (wanted or not settings.gave("comment"))
+        if runner.in_actions and (wanted or (unsure and runner.token)):
+            from ..github.comment import retract_comments
+            from ..report.summary import render_error
 
-        problem = post_comment(token, name, render_error(str(error)), only_refresh=True)
-        announce([problem] if problem else [])
+            problem = retract_comments(runner, name, render_error(describe_failure(error)[1]), whole_step=unsure)
+            announce(runner, [problem] if problem and wanted else [])
+        raise

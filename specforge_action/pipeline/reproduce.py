@@ -1,14 +1,12 @@
 """The commands that repeat a run on a laptop."""
 
-import os
 import shlex
-from collections.abc import Sequence
 
 from ..base.about import NAME
 from ..base.text import printable
 from ..settings import values
 from ..settings.definitions import OPTIONS, TASK_SET_NAMES, Settings
-from ..system.files import workspace_path
+from .source import Source
 
 _NOT_REPRODUCED = (
     "submission",
@@ -22,46 +20,43 @@ _NOT_REPRODUCED = (
 )
 
 
-def portable(path: str) -> str:
-    """The container's absolute paths mean nothing on a laptop."""
-    inside = os.path.isabs(path) and not (relative := workspace_path(path)).startswith("..")
-    return relative if inside else path
+class Commands:
+    def __init__(self, source: Source) -> None:
+        self._source, self._settings, self._portable = source, source.settings, source.runner.workspace.portable
+        self._files = [shlex.quote(self._portable(path)) for path in source.patterns]
 
-
-def _flags(settings: Settings, command: str) -> list[str]:
-    """The settings as quoted flags of a command."""
-    words = []
-    for name, option in OPTIONS.items():
-        chooses_tasks = name in TASK_SET_NAMES and not settings.tasks
-        wanted = settings.gave(name) and command in option.commands and "flag" in option.spellings
-        if not chooses_tasks and (not wanted or name in _NOT_REPRODUCED or name == "endpoint"):
-            continue
-        value = option.__get__(settings, Settings)
-        if name == "seed" and settings.hide_seed:
-            words.append('--seed "$SEED"')
-        elif option.parse is values.boolean:
-            words.append(f"--{name}" if value else f"--no-{name}")
+    def reproduce(self, commit: str | None) -> str:
+        settings = self._settings
+        if self._files and not settings.shard:
+            words = ["score", *self._files, *self._flags("score")]
         else:
-            for text in value if option.parse is values.lines else [settings.typed.get(name, option.default)]:
-                text = portable(text) if name in ("tasks", "config") else text
-                words.append(f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}")
-    return words
+            words = ["run", *self._flags("run"), *(['--endpoint "$ENDPOINT"'] if settings.endpoint else [])]
+        if commit:
+            words.append(f"--baseline git:{commit}")
+        elif settings.gave("baseline"):
+            words.append(f"--baseline {shlex.quote(self._portable(settings.baseline))}")
+        if words[0] == "run":
+            words.append(shlex.join(self._source.solver_words))
+        return printable(" ".join([NAME, *words]))
 
+    def explain(self, task_id: str) -> str:
+        return printable(" ".join([NAME, "explain", shlex.quote(task_id), *self._files, *self._flags("explain")]))
 
-def reproduce(settings: Settings, patterns: Sequence[str], solver_words: Sequence[str], commit: str | None) -> str:
-    if patterns and not settings.shard:
-        words = ["score", *(shlex.quote(portable(path)) for path in patterns), *_flags(settings, "score")]
-    else:
-        words = ["run", *_flags(settings, "run"), *(['--endpoint "$ENDPOINT"'] if settings.endpoint else [])]
-    if commit:
-        words.append(f"--baseline git:{commit}")
-    elif settings.gave("baseline"):
-        words.append(f"--baseline {shlex.quote(portable(settings.baseline))}")
-    if words[0] == "run":
-        words.append(shlex.join(solver_words))
-    return printable(" ".join([NAME, *words]))
-
-
-def explain_command(settings: Settings, task_id: str, patterns: Sequence[str]) -> str:
-    files = [shlex.quote(portable(path)) for path in patterns]
-    return printable(" ".join([NAME, "explain", shlex.quote(task_id), *files, *_flags(settings, "explain")]))
+    def _flags(self, command: str) -> list[str]:
+        """The settings as quoted flags of a command."""
+        settings, words = self._settings, []
+        for name, option in OPTIONS.items():
+            chooses_tasks = name in TASK_SET_NAMES and not settings.tasks
+            wanted = settings.gave(name) and command in option.commands and "flag" in option.spellings
+            if not chooses_tasks and (not wanted or name in _NOT_REPRODUCED or name == "endpoint"):
+                continue
+            value = option.__get__(settings, Settings)
+            if name == "seed" and settings.hide_seed:
+                words.append('--seed "$SEED"')
+            elif option.parse is values.boolean:
+                words.append(f"--{name}" if value else f"--no-{name}")
+            else:
+                for text in value if option.parse is values.lines else [settings.typed.get(name, option.default)]:
+                    text = self._portable(text) if name in ("tasks", "config") else text
+                    words.append(f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}")
+        return words

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..base.text import count, for_log, shorten
-from ..scoring.outcomes import UNCREDITED
 from .result import Result
 
 _PER_LEVEL = 10  # GitHub shows no more for one step
@@ -34,15 +33,14 @@ def render_annotations(result: Result) -> Iterator[str]:
             left_out += 1
             continue
         used[finding.level] += 1
-        judgement, place = finding.judgement, result.place(finding.judgement)
+        place = result.place(finding.judgement)
         position: dict[str, object] = {}
         if place:
             span = place.span
             position = {"file": place.path, "line": span.line, "endLine": span.end_line}
             if span.line == span.end_line:  # GitHub drops columns that cross lines
                 position |= {"col": span.column, "endColumn": span.end_column}
-        message = f"{shorten(judgement.task.id)}: {judgement.reason}"
-        yield annotation(finding.level, message, **position, title=UNCREDITED[judgement.outcome].title)
+        yield annotation(finding.level, finding.message, **position, title=finding.wording.title)
     if left_out:
         yield annotation(
             "notice", f"{count(left_out, 'more uncredited task')}: see the job summary.", title="specforge"

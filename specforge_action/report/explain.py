@@ -44,7 +44,7 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
     if check:
         yield from _steps(machine, replay(machine, answer.trace) if answer.violated else check)
     yield ""
-    yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome}): {judgement.reason}"
+    yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome.value}): {judgement.reason}"
     if not judgement.credited:
         yield UNCREDITED[judgement.outcome].advice
 

@@ -9,9 +9,9 @@ import minicheck
 from ..base.about import NAME, VERSION
 from ..base.text import json_for_log
 from ..scoring.comparison import NoComparison
-from ..scoring.outcomes import Judgement
+from ..scoring.outcomes import Judgement, Outcome
 from ..scoring.statistics import interval
-from .result import Result
+from .result import Finding, Result
 
 SCHEMA_VERSION = 1
 
@@ -22,7 +22,7 @@ def trace_summary(trace: Any, valid: bool, reason: str, states: int) -> dict[str
 
 def _row(judgement: Judgement) -> dict[str, Any]:
     task, answer, outcome, check = judgement
-    detected, reason = outcome == "true_positive", judgement.reason
+    detected, reason = outcome is Outcome.TRUE_POSITIVE, judgement.reason
     if answer.violated and check:
         trace = trace_summary(answer.trace, detected, reason, check.length)
     else:
@@ -33,11 +33,15 @@ def _row(judgement: Judgement) -> dict[str, Any]:
         "difficulty": task.difficulty,
         "predicted_violated": answer.violated,
         "credited_detection": detected,
-        "outcome": outcome,
+        "outcome": outcome.value,
         "trace": trace,
         "credited": judgement.credited,
         "reason": reason,
     }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {"id": finding.task.id, "level": finding.level, "new": finding.is_new}
 
 
 def _versions() -> dict[str, str]:
@@ -83,7 +87,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "recall_violated": score.true_positives / score.violated if score.violated else None,
         "recall_safe": score.true_negatives / safe if safe else None,
         "true_positives": score.true_positives,
-        "false_positives": score.outcomes["false_positive"],
+        "false_positives": score.outcomes[Outcome.FALSE_ALARM],
         "false_negatives": score.violated - score.true_positives,
         "true_negatives": score.true_negatives,
         "valid_counterexamples": score.true_positives,
@@ -97,13 +101,14 @@ def build_report(result: Result) -> dict[str, Any]:
         "valid_proofs": score.valid_proofs,
         "rejected_proofs": score.rejected_proofs,
         "task_set": result.task_set.identity(),
-        "submission_sha256": result.submission.sha256 if result.submission else None,
+        "submission_sha256": result.submission.sha256,
         "versions": _versions(),
         **_comparison(result),
         **{key: value for key, value in optional.items() if value is not None},
         "settings_changes": [change._asdict() for change in context.changes],
         "notices": [{"level": notice.level, "message": notice.message} for notice in context.notices],
         "by_shape": score.by_shape(),
+        "findings": list(map(_finding, result.findings)),
         "per_task": list(map(_row, score.judgements)),
     }
 

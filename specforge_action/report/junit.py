@@ -1,37 +1,32 @@
 """JUnit XML: a test case for each task."""
 
-from collections.abc import Iterator
-from xml.sax.saxutils import quoteattr
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..base.text import printable
 from .result import Result
 
 
-def _tag(tag: str, closed: bool, **attributes: object) -> str:
-    written = "".join(f" {key}={quoteattr(printable(str(value)))}" for key, value in attributes.items())
-    return f"<{tag}{written}{'/' if closed else ''}>"
+def _child(parent: Element, tag: str, **attributes: object) -> Element:
+    """The library escapes markup, but lets through control characters that XML forbids."""
+    return SubElement(parent, tag, {name: printable(str(value)) for name, value in attributes.items()})
 
 
-def _case(group: str, name: str, failure: tuple[str, str] | None) -> str:
-    opening = _tag("testcase", failure is None, classname=f"specforge.{group}", name=name)
-    if failure is None:
-        return f"    {opening}\n"
-    return f"    {opening}{_tag('failure', True, type=failure[0], message=failure[1])}</testcase>\n"
-
-
-def render_junit(result: Result) -> Iterator[str]:
+def render_junit(result: Result) -> str:
     # A gate that fails through no task's fault gets a case of its own, so that a failed run never looks green.
     gates = [gate for gate in result.gates if not gate.passed and not gate.blamed]
-    totals = {"tests": result.score.n + len(gates), "failures": len(result.score.uncredited) + len(gates), "errors": 0}
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-    yield _tag("testsuites", False, name="specforge", **totals) + "\n"
-    yield f"  {_tag('testsuite', False, name=result.context.name, **totals)}\n    <properties>\n"
+    findings = {finding.task.id: finding.judgement for finding in result.findings}
+    totals = {"tests": result.score.n + len(gates), "failures": len(findings) + len(gates), "errors": 0}
+    root = Element("testsuites", {"name": "specforge", **{name: str(total) for name, total in totals.items()}})
+    suite = _child(root, "testsuite", name=result.context.name, **totals)
+    properties = _child(suite, "properties")
     for gate in result.gates:
-        verdict = "passed" if gate.passed else "failed"
-        yield f"      {_tag('property', True, name=gate.name, value=f'{verdict}: {gate.message}')}\n"
-    yield "    </properties>\n"
-    for each in result.score.judgements:
-        yield _case(each.task.shape, each.task.id, None if each.credited else (each.outcome, each.reason))
+        _child(properties, "property", name=gate.name, value=f"{'passed' if gate.passed else 'failed'}: {gate.message}")
+    for task in (each.task for each in result.score.judgements):
+        case = _child(suite, "testcase", classname=f"specforge.{task.shape}", name=task.id)
+        if failed := findings.get(task.id):
+            _child(case, "failure", type=failed.outcome.value, message=failed.reason)
     for gate in gates:
-        yield _case("gates", gate.name, ("gate", gate.message))
-    yield "  </testsuite>\n</testsuites>\n"
+        case = _child(suite, "testcase", classname="specforge.gates", name=gate.name)
+        _child(case, "failure", type="gate", message=gate.message)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'

@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..base.errors import Notice
+from ..base.text import shorten
 from ..base.unreadable import KeyPath
 from ..documents.document import Document, Span
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.gates import Gate
-from ..scoring.outcomes import UNCREDITED, Judgement
+from ..scoring.outcomes import UNCREDITED, Judgement, Wording
 from ..scoring.score import Score
 from ..settings.goalposts import Change
 from ..submission.reader import Submission
-from ..task import Shard, TaskSet
+from ..task import Shard, Task, TaskSet
 
 _SEVERITY = {outcome: rank for rank, outcome in enumerate(UNCREDITED)}
 
@@ -26,6 +27,18 @@ class Finding(NamedTuple):
     @property
     def level(self) -> str:
         return "error" if self.fails_gate else "warning"
+
+    @property
+    def task(self) -> Task:
+        return self.judgement.task
+
+    @property
+    def wording(self) -> Wording:
+        return UNCREDITED[self.judgement.outcome]
+
+    @property
+    def message(self) -> str:
+        return f"{shorten(self.task.id)}: {self.judgement.reason}"
 
 
 class Place(NamedTuple):
@@ -54,7 +67,7 @@ class Result:
     def __init__(
         self,
         task_set: TaskSet,
-        submission: Submission | None,
+        submission: Submission,
         score: Score,
         baseline: Comparison | NoComparison,
         gates: list[Gate],
@@ -87,13 +100,13 @@ class Result:
     def explain_hint(self) -> str | None:
         if not self.score.uncredited or not self.context.explain:
             return None
-        return self.context.explain(self.findings[0].judgement.task.id[:200])
+        return self.context.explain(self.findings[0].task.id[:200])
 
     def place(self, judgement: Judgement, where: KeyPath | None = None) -> Place | None:
         """The offending part of a task's entry, or `where` within its evidence. Line 1 stands for a missing entry."""
-        if self.submission is None or not self.context.paths:
+        if not self.context.paths:
             return None
-        entry = self.submission.entries.get(judgement.task.id)
+        entry = self.submission.places.get(judgement.task.id)
         if entry is None:
             document = self.submission.files[0].document
             return Place(self.context.paths[document.name], Span(), document)

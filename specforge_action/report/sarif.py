@@ -59,15 +59,15 @@ def _properties(value: Any) -> dict[str, Any]:
 def _rules() -> list[Any]:
     return [
         om.ReportingDescriptor(
-            id=name,
-            name=name.title().replace("_", ""),
-            short_description=om.MultiformatMessageString(text=outcome.title),
-            full_description=om.MultiformatMessageString(text=outcome.meaning),
-            help=om.MultiformatMessageString(text=_literal(f"{outcome.meaning} {outcome.advice}")),
+            id=outcome.value,
+            name=outcome.value.title().replace("_", ""),
+            short_description=om.MultiformatMessageString(text=wording.title),
+            full_description=om.MultiformatMessageString(text=wording.meaning),
+            help=om.MultiformatMessageString(text=_literal(f"{wording.meaning} {wording.advice}")),
             help_uri=f"{DOCS}/scoring.md",
             default_configuration=om.ReportingConfiguration(level="warning"),
         )
-        for name, outcome in UNCREDITED.items()
+        for outcome, wording in UNCREDITED.items()
     ]
 
 
@@ -102,10 +102,10 @@ class _Writer:
         task_hash = content_hash(judgement.task.id)[:16]
         line_hash = self.hashes.of(place.document, place.span.line) if place else f"{task_hash}:1"
         return om.Result(
-            rule_id=judgement.outcome,
+            rule_id=judgement.outcome.value,
             rule_index=list(UNCREDITED).index(judgement.outcome),
             level=finding.level,
-            message=_message(f"{shorten(judgement.task.id)}: {judgement.reason}"),
+            message=_message(finding.message),
             locations=[_location(place)],
             partial_fingerprints={"primaryLocationLineHash": line_hash, "specforgeTask/v1": task_hash},
             baseline_state=None if finding.is_new is None else "new" if finding.is_new else "unchanged",

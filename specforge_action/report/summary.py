@@ -7,6 +7,7 @@ from ..base.text import count, listing, shorten
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.figures import figure, figures, p_figure, signed
 from ..scoring.statistics import interval
+from ..suites import SUITES
 from .markup import code, escape, fenced, table
 from .result import Result
 from .summary_tasks import TaskSections
@@ -109,11 +110,8 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
         facts.append(f"First attempt {first}; after the checker's feedback {final}.")
     if context.solver:
         facts.append(escape(describe_solver(context.solver)))
-    if result.task_set.suite == "classic":
-        facts.append(
-            "`classic` has at most 28 distinct machines, and most broken solvers score 1.000 on it: "
-            f"[move to `fresh-v1`]({DOCS}/suites.md)."
-        )
+    if (suite := SUITES.get(result.task_set.suite or "")) and suite.caveat:
+        facts.append(f"`{suite.name}` {suite.caveat}: [choose another suite]({DOCS}/suites.md).")
     yield "\n".join(f"- {fact}" for fact in facts)
     shapes = weakest_first(score.by_shape())
     yield table(

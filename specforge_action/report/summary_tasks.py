@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from ..base.text import count, shorten
 from ..scoring.comparison import Comparison
-from ..scoring.outcomes import UNCREDITED, Judgement
+from ..scoring.outcomes import Judgement
 from .markup import code, diagram, escape, folded, table
 from .result import Finding, Result
 from .steps import step_rows
@@ -49,9 +49,9 @@ class TaskSections:
         yield f"### {title} ({len(findings):,})"
         groups: dict[tuple[str, str], list[Finding]] = {}
         for finding in findings:
-            groups.setdefault((finding.judgement.outcome, finding.judgement.cause), []).append(finding)
+            groups.setdefault((finding.wording.title, finding.judgement.cause), []).append(finding)
         left_out = len(findings)
-        for index, ((outcome, cause), group) in enumerate(groups.items()):
+        for index, ((heading, cause), group) in enumerate(groups.items()):
             # Each cause gets its share, so that a common one can't crowd out a rare one.
             shown = [each.judgement for each in group[: min(self.room, max(1, self.room // (len(groups) - index)))]]
             if not shown:
@@ -59,7 +59,7 @@ class TaskSections:
             self.room -= len(shown)
             left_out -= len(shown)
             mark = "❌" if group[0].fails_gate else "⚠️"
-            yield f"#### {mark} {UNCREDITED[outcome].title}: {escape(cause)} ({count(len(group), 'task')})"
+            yield f"#### {mark} {heading}: {escape(cause)} ({count(len(group), 'task')})"
             yield from self._reasons(shown)
             yield from self._traces(shown, max(1, self.traces - (len(groups) - index - 1)))
         if left_out:

@@ -104,15 +104,21 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "unanswered", f"{report['unanswered']:,} ({causes})"
 
 
-def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
+def _findings(report: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Each finding with its task's row. Reports from before `findings` list their uncredited tasks in set order."""
+    rows = {row["id"]: row for row in report["per_task"] if isinstance(row, dict) and row["outcome"] in UNCREDITED}
     new = set(report.get("baseline", {}).get("newly_failing", ()))
-    rows = [row for row in report["per_task"] if isinstance(row, dict) and row["outcome"] in UNCREDITED]
-    rows.sort(key=lambda row: (row["id"] not in new, list(UNCREDITED).index(row["outcome"])))
+    listed = report.get("findings") or [{"id": task_id, "new": task_id in new} for task_id in rows]
+    return [rows[finding["id"]] | finding for finding in listed]
+
+
+def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
+    rows = _findings(report)
     if rows:
         yield from ("", f"Uncredited tasks ({len(rows):,}), worst first:")
     groups: dict[tuple[str, str], list[str]] = {}
     for row in rows:
-        title = UNCREDITED[row["outcome"]].title + (" (new)" if row["id"] in new else "")
+        title = UNCREDITED[row["outcome"]].title + (" (new)" if row["new"] else "")
         groups.setdefault((title, row.get("reason", "")), []).append(row["id"])
     for (title, reason), ids in list(groups.items())[:_MOST_REASONS]:
         yield f"- {listing(map(shorten, ids), 10)}: {title}"

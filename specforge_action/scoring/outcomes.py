@@ -1,5 +1,6 @@
 """Decides what one answer earns."""
 
+from enum import Enum
 from typing import NamedTuple
 
 from ..base.errors import Fault
@@ -12,7 +13,20 @@ from ..submission.answer import Answer
 from ..task import Task
 
 
-class Outcome(NamedTuple):
+class Outcome(str, Enum):
+    """The values are the names that reports use."""
+
+    TRUE_POSITIVE = "true_positive"
+    TRUE_NEGATIVE = "true_negative"
+    MISSED_VIOLATION = "false_negative"
+    FALSE_ALARM = "false_positive"
+    UNREPLAYED = "false_negative_unreplayed"
+    UNPROVED = "unproved"
+    MALFORMED = "malformed"
+    UNANSWERED = "unanswered"
+
+
+class Wording(NamedTuple):
     title: str
     meaning: str
     advice: str
@@ -20,33 +34,33 @@ class Outcome(NamedTuple):
 
 # Worst first: a wrong verdict, then a right one with bad evidence, then no verdict.
 UNCREDITED = {
-    "false_negative": Outcome(
+    Outcome.MISSED_VIOLATION: Wording(
         "Missed violation",
         "The task is violated, but the answer says that it is safe.",
         'Look for a limit or a bug that cuts the search short. A solver that gives up should answer "unknown".',
     ),
-    "false_positive": Outcome(
+    Outcome.FALSE_ALARM: Wording(
         "False alarm",
         "The task is safe, but the answer says that it is violated.",
         "The reason names the first step that the machine can't take. Check how the solver reads that rule.",
     ),
-    "false_negative_unreplayed": Outcome(
+    Outcome.UNREPLAYED: Wording(
         "Trace doesn't replay",
         "The verdict is right, but its trace is missing or doesn't replay.",
         "A trace starts in the initial state, takes one enabled rule per step, and ends in a bad state.",
     ),
-    "unproved": Outcome(
+    Outcome.UNPROVED: Wording(
         "Safety not proved",
         "The verdict is right, but its proof was rejected, or is required and missing.",
         "A proof must allow the initial state, no bad state, and every successor of a state that it allows. "
         "If the state shown is unreachable, exclude it too.",
     ),
-    "malformed": Outcome(
+    Outcome.MALFORMED: Wording(
         "Unreadable entry",
         "The entry can't be read as an answer.",
         'Write {"violated": true, "trace": [...]}, {"violated": false} or {"violated": "unknown"}.',
     ),
-    "unanswered": Outcome(
+    Outcome.UNANSWERED: Wording(
         "No answer",
         "There is no entry, or it holds no verdict.",
         "Undetermined is never a pass. Check the solver's time limit, and that it answers every task.",
@@ -57,7 +71,7 @@ UNCREDITED = {
 class Judgement(NamedTuple):
     task: Task
     answer: Answer
-    outcome: str
+    outcome: Outcome
     check: Check | None  # of the trace or the proof; None if neither was given or needed
 
     @property
@@ -75,21 +89,21 @@ class Judgement(NamedTuple):
     @property
     def cause(self) -> str:
         """Shared by the tasks that fail for the same reason."""
-        if self.outcome == "false_negative":
+        if self.outcome is Outcome.MISSED_VIOLATION:
             return "claimed safe"
         return self.check.cause if self.check else self.answer.cause
 
     @property
     def reason(self) -> str:
         evidence = self.check.reason if self.check else ""
-        if self.outcome == "false_negative":
+        if self.outcome is Outcome.MISSED_VIOLATION:
             steps = self.task.counterexample_length
             when = "" if steps is None else f" after {count(steps, 'step')}" if steps else " in the initial state"
             proof = f"; its proof is rejected: {evidence}" if self.rejected_proof else ""
             return f"claimed safe, but the property {shorten(self.task.property, 40)} can be broken{when}{proof}"
-        if self.outcome == "true_positive":
+        if self.outcome is Outcome.TRUE_POSITIVE:
             return "the trace replays"
-        if self.outcome == "true_negative":
+        if self.outcome is Outcome.TRUE_NEGATIVE:
             return "the proof checks" if self.check else "safe, as claimed"
         return evidence or self.answer.reason
 
@@ -105,14 +119,14 @@ def check_evidence(machine: Machine, answer: Answer, require_proofs: bool) -> Ch
 
 def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
     if answer.violated is None:
-        return Judgement(task, answer, "malformed" if answer.malformed else "unanswered", None)
+        return Judgement(task, answer, Outcome.MALFORMED if answer.malformed else Outcome.UNANSWERED, None)
     check = check_evidence(task.machine, answer, require_proofs)
     if answer.violated != task.is_violated:
         if check and check.valid:
             raise Fault(f"the evidence for {shorten(task.id)} checks, but contradicts the task's label")
-        return Judgement(task, answer, "false_positive" if answer.violated else "false_negative", check)
+        return Judgement(task, answer, Outcome.FALSE_ALARM if answer.violated else Outcome.MISSED_VIOLATION, check)
     if check and not check.valid:
-        return Judgement(task, answer, "false_negative_unreplayed" if answer.violated else "unproved", check)
+        return Judgement(task, answer, Outcome.UNREPLAYED if answer.violated else Outcome.UNPROVED, check)
     # The steps of a good trace are never shown, so they needn't be kept.
     kept = check and Check("valid", length=check.length)
-    return Judgement(task, answer, "true_positive" if answer.violated else "true_negative", kept)
+    return Judgement(task, answer, Outcome.TRUE_POSITIVE if answer.violated else Outcome.TRUE_NEGATIVE, kept)

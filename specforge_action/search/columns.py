@@ -1,4 +1,10 @@
-"""The reachable states as bit sets, so that asking which of them match a cube takes a few ANDs."""
+"""The reachable states as bit sets, so that asking which of them match a cube takes a few ANDs.
+
+`having[field][code]` has a bit for each state in which the field has that code. Building these with a Python loop over
+the states would cost more than the search. So the packed states are laid end to end as bytes, a stride cuts out the
+byte that holds one field, one `translate` turns it into that field's codes, and another into the digits "0" and "1",
+which `int(..., 2)` reads as the bit set.
+"""
 
 from collections.abc import Iterable
 

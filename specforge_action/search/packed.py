@@ -1,7 +1,11 @@
-"""Breadth-first search over states packed into integers, a layer at a time."""
+"""Breadth-first search over states packed into integers, a layer at a time.
 
-from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
+A rule changes a packed state by adding a number to it, and that number depends only on the few fields that the rule
+uses. So rules that use the same fields are grouped, and each group remembers, for every combination of those fields
+that it has met, what its enabled rules add. Expanding a state then takes one lookup for each group.
+"""
+
+from collections.abc import Iterable, Iterator
 from math import prod
 from typing import NamedTuple
 
@@ -12,7 +16,6 @@ _TYPICAL_COUNTER_VALUES = 6
 
 
 class _PackedRule(NamedTuple):
-    number: int
     guard_mask: int
     guard: int
     set_mask: int
@@ -29,8 +32,8 @@ class _Moves(dict[int, tuple[int, ...]]):
         self.rules = rules
         self.escaped = False
 
-    def steps(self, state: int) -> Iterator[tuple[int, int]]:
-        for number, guard_mask, guard, set_mask, assigned, deltas in self.rules:
+    def steps(self, state: int) -> Iterator[int]:
+        for guard_mask, guard, set_mask, assigned, deltas in self.rules:
             if state & guard_mask != guard:
                 continue
             difference = assigned - (state & set_mask)
@@ -42,15 +45,15 @@ class _Moves(dict[int, tuple[int, ...]]):
                         break
                     difference += amount << shift
             else:
-                yield number, difference
+                yield difference
 
     def __missing__(self, key: int) -> tuple[int, ...]:
-        found = self[key] = tuple(difference for _, difference in self.steps(key) if difference)
+        found = self[key] = tuple(difference for difference in self.steps(key) if difference)
         return found
 
 
 class PackedMachine:
-    def __init__(self, machine: Machine, left_out: Container[int] = ()) -> None:
+    def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.shifts: list[int] = []
         self.masks: list[int] = []
@@ -64,7 +67,7 @@ class PackedMachine:
             shift += width
         self.size = (shift + 7) // 8
         self.initial = self.pack(tuple(enumerate(machine.initial)))
-        self.tables = self._group_rules(left_out)
+        self.tables = self._group_rules()
 
     def mask(self, fields: Iterable[int]) -> int:
         return sum(self.masks[field] for field in fields)
@@ -79,16 +82,11 @@ class PackedMachine:
     def unpack(self, packed: int) -> State:
         return tuple(value for _, value in self.terms(packed, range(len(self.masks))))
 
-    def steps(self, state: int) -> list[tuple[int, int]]:
-        """(rule number, next state), in rule order."""
-        return sorted((number, state + change) for table in self.tables for number, change in table.steps(state))
-
     def successors(self, state: int) -> list[int]:
         return [state + change for table in self.tables for change in table[state & table.mask]]
 
-    def _pack_rule(self, number: int, rule: Rule) -> _PackedRule:
+    def _pack_rule(self, rule: Rule) -> _PackedRule:
         return _PackedRule(
-            number,
             self.mask(field for field, _ in rule.guards),
             self.pack(rule.guards),
             self.mask(field for field, _ in rule.sets),
@@ -96,15 +94,15 @@ class PackedMachine:
             tuple((self.shifts[field], self.masks[field], amount) for field, amount in rule.deltas),
         )
 
-    def _group_rules(self, left_out: Container[int]) -> list[_Moves]:
+    def _group_rules(self) -> list[_Moves]:
         machine = self.machine
         sizes = [
             _TYPICAL_COUNTER_VALUES if field in machine.counters else len(codes)
             for field, codes in enumerate(machine.codes)
         ]
         groups: list[tuple[set[int], list[_PackedRule]]] = []
-        for number, rule in enumerate(machine.rules):
-            if number in left_out or any(value not in machine.codes[field] for field, value in rule.guards):
+        for rule in machine.rules:
+            if any(value not in machine.codes[field] for field, value in rule.guards):
                 continue
             used = {field for field, _ in (*rule.guards, *rule.sets, *rule.deltas)}
             fitting = [
@@ -114,16 +112,15 @@ class PackedMachine:
                 groups.append((set(), []))
             fields, rules = min(fitting or groups[-1:], key=lambda group: len(used - group[0]))
             fields |= used
-            rules.append(self._pack_rule(number, rule))
+            rules.append(self._pack_rule(rule))
         return [_Moves(self.mask(fields), rules) for fields, rules in groups]
 
 
 class StateSpace:
     """The reachable states by depth. `exhaustive` is false if the cap was passed or a step left the bound."""
 
-    def __init__(self, machine: Machine, cap: int, left_out: Container[int] = ()) -> None:
-        """`left_out` numbers rules that are never taken."""
-        self.packed = packed = PackedMachine(machine, left_out)
+    def __init__(self, machine: Machine, cap: int) -> None:
+        self.packed = packed = PackedMachine(machine)
         self.states = {packed.initial}
         self.layers: list[set[int]] = []
         layer = {packed.initial}
@@ -136,28 +133,3 @@ class StateSpace:
             layer = following - self.states
             self.states |= layer
         self.exhaustive = not layer and not any(table.escaped for table in packed.tables)
-
-    def shortest_path(self, terms: Terms) -> list[int] | None:
-        """The rule numbers that lead to a state with these values. Ties go by value, never by set order."""
-        packed = self.packed
-        mask, wanted = packed.mask(field for field, _ in terms), packed.pack(terms)
-        for depth, layer in enumerate(self.layers):
-            if found := [state for state in layer if state & mask == wanted]:
-                return self._path_to(min(found), depth)
-        return None
-
-    @cached_property
-    def _changes(self) -> list[int]:
-        return sorted({change for table in self.packed.tables for known in table.values() for change in known})
-
-    def predecessors(self, state: int) -> list[int]:
-        candidates = [state - change for change in self._changes if state - change in self.states]
-        return [earlier for earlier in candidates if state in self.packed.successors(earlier)]
-
-    def _path_to(self, state: int, depth: int) -> list[int]:
-        path = []
-        for layer in reversed(self.layers[:depth]):
-            before = next(earlier for earlier in self.predecessors(state) if earlier in layer)
-            path.append(next(number for number, after in self.packed.steps(before) if after == state))
-            state = before
-        return path[::-1]

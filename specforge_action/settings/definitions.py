@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import Any, Generic, Literal, TypeVar
 
+from ..base.errors import InputError
 from ..base.limits import TASKS
-from ..suites import fresh_v1 as fresh
+from ..suites import CLASSIC, DIFFICULTIES, SUITES
 from . import values
 from .values import boolean, lines, one_of, or_none, share, text, whole
 
@@ -61,17 +62,18 @@ class Settings:
         self.typed: dict[str, str] = {}
         self.explicit: set[str] = set()
         self.file: str | None = None
+        self.problem: InputError | None = None  # then the values are only those that could be read
 
     # fmt: off
     submission = Option(lines, "submission.json", ("score", "explain", "init"),
         "The answers to score: a file, or several files or globs, one per line.")
-    suite = Option(one_of("classic", fresh.SUITE), "classic", _CHOOSING,
+    suite = Option(one_of(*SUITES), CLASSIC.name, _CHOOSING,
         "classic or fresh-v1. classic has at most 28 machines, and most broken solvers pass it; prefer fresh-v1.")
     seed = Option(text, "0", _CHOOSING,
         "An integer. fresh-v1 takes any text, such as a commit hash or a secret.")
     n = Option(whole(1, TASKS), "20", _CHOOSING,
         "Number of tasks, 1 to 100,000.")
-    difficulty = Option(one_of(*fresh.DIFFICULTIES), "medium", _CHOOSING,
+    difficulty = Option(one_of(*DIFFICULTIES), "medium", _CHOOSING,
         "easy, medium or hard; fresh-v1 adds extreme.")
     tasks = Option(lines, "", _CHOOSING,
         "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag.")
@@ -142,6 +144,14 @@ class Settings:
     temperature = Option(_optional(values.number), "", ("run",),
         "For llm: the sampling temperature. Unset, the server decides.", _LOCAL)
     # fmt: on
+
+    def require_valid(self) -> None:
+        if self.problem:
+            raise self.problem
+
+    def part(self, kind: type[T]) -> T:
+        """A named tuple of the settings that its fields name, for code that needs no others."""
+        return kind(*(getattr(self, name) for name in kind._fields))  # type: ignore[attr-defined]
 
     def report_paths(self) -> list[str]:
         return [path for path in (self.sarif_file, self.report_file, self.junit_file, self.summary_file) if path]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..base.text import shorten
-from ..suites import fresh_v1 as fresh
+from ..suites import DIFFICULTIES, SUITES
 from .definitions import OPTIONS, Settings
 from .resolve import Typed, apply
 
@@ -31,8 +31,8 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "max-newly-failing": ("a wider tolerance", _limit_raised),
     "significance": ("more drops are excused", lambda old, new: new is not None and (old is None or new < old)),
     "n": ("fewer tasks", lambda old, new: new < old),
-    "difficulty": ("easier tasks", lambda old, new: fresh.DIFFICULTIES.index(new) < fresh.DIFFICULTIES.index(old)),
-    "suite": ("an easier suite", lambda old, new: new == "classic"),
+    "difficulty": ("easier tasks", lambda old, new: DIFFICULTIES.index(new) < DIFFICULTIES.index(old)),
+    "suite": ("an easier suite", lambda old, new: bool(SUITES[new].caveat)),
     "seed": ("another seed", _always),
     "tasks": ("other tasks", lambda old, new: not old or not set(old) <= set(new)),
     "submission": ("another file is scored", _always),

@@ -1,15 +1,14 @@
 """Combines inputs or flags, the settings file and the defaults, and refuses what doesn't make sense."""
 
 import os
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..base.errors import InputError
-from ..base.limits import DIGITS, SETTINGS_BYTES
+from ..base.limits import SETTINGS_BYTES
 from ..base.text import did_you_mean, show
 from ..base.unreadable import Repeated
-from ..suites import fresh_v1 as fresh
+from ..suites import FRESH, SUITES, Suite
 from ..system.files import read_bytes
 from . import values
 from .definitions import ACTION_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings
@@ -21,15 +20,6 @@ class Typed(NamedTuple):
     text: str
     file: str | None = None
     line: int | None = None
-
-
-class SettingsError(InputError):
-    """Carries the settings that could be read, so that the last run's reports can still be cleared."""
-
-    def __init__(self, cause: InputError, partial: Settings, command: str) -> None:
-        super().__init__(str(cause))
-        self.file, self.line, self.partial = cause.file, cause.line, partial
-        self.writes_reports = command in ("score", "run")
 
 
 def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
@@ -75,12 +65,15 @@ def apply(settings: Settings, name: str, typed: Typed) -> None:
 def resolve(
     given: Mapping[str, str], command: str, in_action: bool = False, refused: InputError | None = None
 ) -> Settings:
-    """`refused` is a problem that the caller found with what was given; it is raised like our own."""
+    """Reads all that it can, so that a failed run can still take back the last one's reports. Call `require_valid`.
+
+    `refused` is a problem that the caller found with what was given.
+    """
     settings = Settings()
     if in_action and command == "score":
         settings.values.update(ACTION_DEFAULTS)
     if command == "init":
-        settings.values["suite"] = fresh.SUITE
+        settings.values["suite"] = FRESH.name
     explicit = {name: Typed(text.strip()) for name, text in given.items() if text.strip()}
     settings.explicit = set(explicit)
     problems = [*([refused] if refused else []), *_apply_all(settings, explicit)]
@@ -95,8 +88,7 @@ def resolve(
     problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
     if not problems and (conflict := _conflict(settings, command)):
         problems.append(InputError(conflict))
-    if problems:
-        raise SettingsError(problems[0], settings, command)
+    settings.problem = next(iter(problems), None)
     return settings
 
 
@@ -120,17 +112,26 @@ def _from_file(settings: Settings) -> dict[str, Typed]:
     return read_settings_file(read_bytes(path, SETTINGS_BYTES), path) if path else {}
 
 
+def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
+    if settings.hide_seed and suite.integer_seed:
+        return f"hide-seed conflicts with suite {suite.name}, whose task ids hold the seed. Use another suite."
+    if settings.difficulty not in suite.difficulties:
+        having = " or ".join(other.name for other in SUITES.values() if settings.difficulty in other.difficulties)
+        fix = f"Use suite {having}, or difficulty {suite.difficulties[-1]}"
+        return f"difficulty {settings.difficulty} conflicts with suite {suite.name}. {fix}."
+    try:
+        suite.parse_seed(settings.seed)
+    except ValueError as error:
+        return f"seed is {show(settings.seed)}, but {error}. The other suites take any text."
+    return None
+
+
 def _conflict(settings: Settings, command: str) -> str | None:
     if settings.tasks:
         if chosen := [name for name in TASK_SET_NAMES if settings.gave(name)]:
             return f"tasks and {chosen[0]} conflict: tasks come from a file or from a seed. Remove one of them."
-    elif settings.suite == "classic":
-        if settings.hide_seed:
-            return "hide-seed conflicts with suite classic, whose task ids hold the seed. Use suite fresh-v1."
-        if settings.difficulty == "extreme":
-            return "difficulty extreme conflicts with suite classic. Use suite fresh-v1, or difficulty hard."
-        if not re.fullmatch(f"[+-]?[0-9]{{1,{DIGITS - 1}}}", settings.seed):
-            return f"seed is {show(settings.seed)}, but suite classic needs an integer. fresh-v1 takes any text."
+    elif conflict := _suite_conflict(settings, SUITES[settings.suite]):
+        return conflict
     elif settings.hide_seed and not settings.gave("seed"):
         return "hide-seed is on, but the seed is empty. Set it; a fork's pull request can't read secrets."
     if command in OPTIONS["baseline"].commands and settings.require_baseline and settings.baseline.lower() == "none":

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..base.errors import Notice
 from ..formats.entries import Entry
 from ..machine.compiled import Machine
 
@@ -26,6 +27,8 @@ class Solved(NamedTuple):
 
 
 class Solver:
+    notices: Sequence[Notice] = ()  # what the user should know before it runs
+
     def solve(self, problem: Problem) -> Solved:
         raise NotImplementedError
 

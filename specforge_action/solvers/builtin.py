@@ -6,6 +6,7 @@ from ..formats.entries import unanswered, violation
 from ..machine.compiled import Machine
 from ..search.invariant import prove
 from ..search.settle import settle
+from ..settings.definitions import Settings
 from ..system import parallel
 from .base import Problem, Solved, Solver
 
@@ -40,3 +41,11 @@ class BreadthFirst(Solver):
         for group, solved in zip(alike.values(), searches, strict=True):
             yield solved
             yield from (Solved(problem.id, solved.entry) for problem in group[1:])
+
+
+def always_safe(settings: Settings) -> Solver:
+    return AlwaysSafe()
+
+
+def breadth_first(settings: Settings) -> Solver:
+    return BreadthFirst(settings.require_proofs, settings.timeout)

@@ -1,77 +1,59 @@
-"""Builds the solver that `run` names, and refuses the flags that it would ignore."""
+"""The solvers that `run` can name. One is a factory that takes the settings, and one row here."""
 
-import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ..base.errors import InputError, Notice
+from ..base.errors import InputError
+from ..base.lazy import load
 from ..base.text import did_you_mean, show
 from ..settings.definitions import Settings
 from .base import Solver
 
+
+class Row(NamedTuple):
+    factory: str
+    flags: tuple[str, ...]  # that it takes, of those that only some solvers do
+
+
 _PROGRAM = ("timeout", "memory", "env", "allow-network", "show-stderr")
 _LLM = ("timeout", "endpoint", "api-key-env", "model", "attempts", "max-tokens", "temperature")
-SOLVERS = {"bfs": ("timeout",), "always-safe": (), "abc": _PROGRAM, "spin": _PROGRAM[:-1], "llm": _LLM}
-_PROGRAM_SECONDS, _REQUEST_SECONDS = 60.0, 600.0
+SOLVERS = {
+    "bfs": Row("builtin:breadth_first", ("timeout",)),
+    "always-safe": Row("builtin:always_safe", ()),
+    "abc": Row("programs.checkers:abc", _PROGRAM),
+    "spin": Row("programs.checkers:spin", _PROGRAM[:-1]),
+    "llm": Row("language_model.llm:language_model", _LLM),
+}
+# For a user's own command, by `--format`. These factories also take the command's words.
+COMMANDS = {
+    "json": Row("programs.json_command:json_command", _PROGRAM),
+    "aiger": Row("programs.checkers:aiger_command", _PROGRAM),
+}
 
 
-def choose_solver(
-    name: str | None, command: Sequence[str], kind: str | None, settings: Settings
-) -> tuple[Solver, list[Notice]]:
+class Choice(NamedTuple):
+    name: str | None
+    command: Sequence[str] = ()
+    format: str | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [self.name] if self.name else [*(["--format", self.format] if self.format else []), "--", *self.command]
+
+
+def choose_solver(choice: Choice, settings: Settings) -> Solver:
+    """Refuses the flags that the solver would ignore."""
+    name, command, kind = choice
     if bool(name) == bool(command):
         raise InputError(f"run takes a solver ({', '.join(SOLVERS)}) or `-- COMMAND`, and only one of the two.")
     if name and name not in SOLVERS:
         hint = did_you_mean(name, SOLVERS)
         raise InputError(f"unknown solver {show(name)}{hint}. Use {', '.join(SOLVERS)}, or `-- COMMAND`.")
-    usable = SOLVERS[name] if name else _PROGRAM
-    ignored = [flag for flag in (*_PROGRAM, *_LLM) if flag in settings.explicit and flag not in usable]
+    row = SOLVERS[name] if name else COMMANDS[kind or "json"]
+    optional = dict.fromkeys(flag for each in SOLVERS.values() for flag in each.flags)
+    ignored = [flag for flag in optional if flag in settings.explicit and flag not in row.flags]
     if ignored or (name and kind):
         raise InputError(f"--{[*ignored, 'format'][0]} has no effect on {name or 'a command'}. Leave it out.")
-    if name == "llm":
-        return _language_model(settings), []
-    if name in ("bfs", "always-safe"):
-        from .builtin import AlwaysSafe, BreadthFirst
-
-        return BreadthFirst(settings.require_proofs, settings.timeout) if name == "bfs" else AlwaysSafe(), []
-    return _program(name, command, kind, settings)
-
-
-def _program(
-    name: str | None, words: Sequence[str], kind: str | None, settings: Settings
-) -> tuple[Solver, list[Notice]]:
-    from .programs.checkers import AigerCommand, Spin
-    from .programs.command_line import CommandLine
-    from .programs.json_command import JsonCommand
-    from .programs.sandbox import Sandbox
-
-    if unset := [variable for variable in settings.env if variable not in os.environ]:
-        raise InputError(
-            f"--env takes the name of a variable that is set, and {show(unset[0].partition('=')[0])} is not one."
-        )
-    if kind == "aiger" and not any("{}" in word for word in words):
-        raise InputError("with --format aiger, the command needs {} where the model's path goes.")
-    variables = {variable: os.environ[variable] for variable in settings.env}
-    variables |= {"SPECFORGE_REQUIRE_PROOFS": "1"} if settings.require_proofs else {}
-    timeout = settings.timeout or _PROGRAM_SECONDS
-    sandbox = Sandbox(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr)
-    if name:
-        return AigerCommand.abc(sandbox) if name == "abc" else Spin(sandbox), []
-    exposed = sandbox.has_network and not settings.allow_network
-    notices = (
-        [Notice("notice", "This system can't take the network from the solver without privileges.")] if exposed else []
-    )
-    return (AigerCommand if kind == "aiger" else JsonCommand)(CommandLine(words), sandbox), notices
-
-
-def _language_model(settings: Settings) -> Solver:
-    from .language_model.chat import Chat
-    from .language_model.llm import LanguageModel
-
-    if not settings.endpoint or not settings.model:
-        raise InputError("run llm needs --endpoint URL and --model NAME. There is no default host.")
-    key = os.environ.get(settings.api_key_env, "").strip()
-    if not key and settings.gave("api-key-env"):
-        raise InputError("--api-key-env takes the name of a variable that holds the key, and that one is not set.")
-    asked = {"model": settings.model, "max_tokens": settings.max_tokens, "temperature": settings.temperature}
-    options = {name: value for name, value in asked.items() if value is not None}
-    chat = Chat(settings.endpoint, key, settings.api_key_env, settings.timeout or _REQUEST_SECONDS, options)
-    return LanguageModel(chat, settings.attempts, settings.require_proofs)
+    factory = load(row.factory, __package__)
+    solver: Solver = factory(settings) if name else factory(settings, command)
+    return solver

@@ -67,7 +67,7 @@ class Journal:
         if not submission.files[0].metas:
             raise InputError("it has no _meta, so `run` didn't write it. Leave out --resume.", self._output)
         self._check(submission.files[0].metas[0], self._output)
-        return [Solved(task_id, entry) for task_id, entry in submission.answers().items()]
+        return [Solved(task_id, entry) for task_id, entry in submission.answers.items()]
 
     def set_aside(self) -> list[Notice]:
         """Forgetting --resume shouldn't cost hours of answers."""
@@ -80,7 +80,7 @@ class Journal:
     def set_output_aside(self) -> list[Notice]:
         """Nor should a mistyped command. The answers can't stay where they are, or they would pass for this run's."""
         try:
-            earlier = load_submission([self._output]).answers()
+            earlier = load_submission([self._output]).answers
         except InputError:
             return []
         if all(map(failed, earlier.values())):

@@ -1,13 +1,13 @@
 """Does a submission answer this task set? If not all of it does, why not?"""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError, Notice
 from ..base.limits import TASKS
 from ..base.text import count, listing, nearest, shorten, show
-from ..suites import classic
-from ..suites.fresh_v1 import FRESH_ID
+from ..suites import suite_of
 from ..task import Shard, Task, TaskSet
 from .reader import Submission
 
@@ -21,24 +21,29 @@ class Match(NamedTuple):
     lost: dict[str, Shard]  # the tasks of shards that are missing
 
 
-def match(submission: Submission, task_set: TaskSet, scored_shard: Shard | None = None) -> Match:
-    for file in submission.files:
-        for meta in file.metas:
-            check_meta(meta, task_set, file.document.name)
+def match(submission: Submission, task_set: TaskSet, scored: Sequence[Task]) -> Match:
+    for name, meta in submission.metas:
+        check_meta(meta, task_set, name)
     ids = {task.id for task in task_set.tasks}
-    strays = [task_id for task_id in submission.entries if task_id not in ids]
+    strays = [task_id for task_id in submission.answers if task_id not in ids]
     notices, other = list(submission.notices), None
     if strays:
-        unanswered = [task.id for task in task_set.tasks if task.id not in submission.entries]
-        other = _other_set(list(submission.entries), strays, task_set) if unanswered else None
+        unanswered = [task.id for task in task_set.tasks if task.id not in submission.answers]
+        other = _other_set(list(submission.answers), strays, task_set) if unanswered else None
         cause = f"They fit another task set, probably {other}" if other else _typo(strays, unanswered)
-        if len(strays) == len(submission.entries):
+        if len(strays) == len(submission.answers):
             message = f"none of its ids, such as {show(strays[0])}, is a task of this run ({task_set.describe()})."
             raise InputError(f"{message} {cause}. Use the settings that the solver had.", submission.name)
         names = listing(map(shorten, strays), 3)
         message = f"{submission.name} has {count(len(strays), 'id')} matching no task: {names}. {cause}."
-        notices.append(Notice("warning", message, submission.entries[strays[0]].document.name))
-    shards = [] if scored_shard else _lost_shards(submission, task_set)
+        place = submission.places.get(strays[0])
+        notices.append(Notice("warning", message, place.document.name if place else None))
+    wanted = {task.id for task in scored}
+    shards = [
+        shard
+        for shard in _lost_shards(submission, task_set)
+        if any(task.id in wanted for task in shard.of(task_set.tasks))
+    ]
     if shards:
         names = listing(map(str, shards), 20)
         notices.append(Notice("warning", f"No file holds the answers of shard {names}; those tasks are unanswered."))
@@ -68,17 +73,20 @@ def _spelling(value: Any) -> str:
 
 
 def _other_set(ids: list[str], strays: list[str], task_set: TaskSet) -> str | None:
-    known = {task_id: parts for task_id in ids if (parts := classic.read_id(task_id))}
-    if len(known) == len(ids) <= TASKS:
-        difficulty, seed = min(known.values(), key=lambda parts: parts[1])
-        theirs = {task.id for task in classic.generate(len(ids), seed, difficulty)}
-        ours = ("classic", seed, difficulty) == (task_set.suite, task_set.seed, task_set.difficulty)
-        if theirs == set(ids) or (len(strays) == len(ids) and not ours):
-            suite = "" if task_set.suite == "classic" else "suite classic, "
-            return f"{suite}seed {seed}, n = {len(ids):,}, {difficulty}"
-    if len(strays) * 2 > len(ids) and all(map(FRESH_ID.fullmatch, strays)):
-        return "another seed or difficulty" if task_set.suite == "fresh-v1" else "one of suite fresh-v1"
-    return None
+    suite = suite_of(strays[0])
+    if suite is None or not all(map(suite.owns, strays)) or len(ids) > TASKS:
+        return None
+    is_our_suite = suite.name == task_set.suite
+    if request := suite.generator().likely_request(ids):
+        is_our_seed = is_our_suite and (request.seed, request.difficulty) == (task_set.seed, task_set.difficulty)
+        fits = {task.id for task in suite.generator().generate(request)} == set(ids)
+        if not fits and (len(strays) < len(ids) or is_our_seed):
+            return None
+        named = "" if is_our_suite else f"suite {suite.name}, "
+        return f"{named}seed {request.seed}, n = {len(ids):,}, {request.difficulty}"
+    if len(strays) * 2 <= len(ids):
+        return None
+    return "another seed or difficulty" if is_our_suite else f"one of suite {suite.name}"
 
 
 def _typo(strays: list[str], unanswered: list[str]) -> str:
@@ -91,15 +99,19 @@ def _typo(strays: list[str], unanswered: list[str]) -> str:
 
 def _lost_shards(submission: Submission, task_set: TaskSet) -> list[Shard]:
     tasks = task_set.tasks
-    stated = [_SHARD.fullmatch(_spelling(meta.get("shard"))) for file in submission.files for meta in file.metas]
+    stated = [_SHARD.fullmatch(_spelling(meta.get("shard"))) for _, meta in submission.metas]
     total = min((int(found[2]) for found in stated if found), default=0) or _guess_shard_count(submission, tasks)
     shards = [Shard(number, total) for number in range(1, min(total, len(tasks)) + 1)]
-    return [shard for shard in shards if not any(task.id in submission.entries for task in shard.of(tasks))]
+    return [shard for shard in shards if not any(task.id in submission.answers for task in shard.of(tasks))]
 
 
 def _guess_shard_count(submission: Submission, tasks: list[Task]) -> int:
-    """Files with no `_meta` show that they are shards by each answering most of one shard, and nothing else."""
-    if len(submission.entries) >= len(tasks):
+    """Files with no `_meta` show that they are shards by each answering most of one shard, and nothing else.
+
+    Shard I of K holds the tasks at positions I - 1, I - 1 + K and so on. So this looks for the least K, above the
+    number of files, for which each file's positions leave one remainder and make up two thirds of such a shard.
+    """
+    if len(submission.answers) >= len(tasks) or not submission.files:
         return 0
     position = {task.id: index for index, task in enumerate(tasks)}
     files = [[position[task_id] for task_id in file.ids if task_id in position] for file in submission.files]

@@ -1,7 +1,7 @@
 """Reads one or more files into entries by task id, whichever way they are laid out."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError, Notice
@@ -12,6 +12,7 @@ from ..documents.read import read_document
 from ..system.files import expand, read_bytes
 
 META = "_meta"
+_UNSAVED = "the submission"
 _SHAPES = 'Give an object keyed by task id, a list of records with "id", or JSON Lines.'
 
 
@@ -28,18 +29,23 @@ class SubmissionFile(NamedTuple):
 
 
 class Submission(NamedTuple):
+    answers: dict[str, Any]  # by task id
+    places: dict[str, Entry]  # where each answer stands
     files: list[SubmissionFile]
-    entries: dict[str, Entry]
-    sha256: str
-    notices: list[Notice]
-    skipped_records: int
+    metas: list[tuple[str, Any]]  # each `_meta`, after the name of its file
+    sha256: str | None = None
+    notices: Sequence[Notice] = ()
+    skipped_records: int = 0
+
+    @classmethod
+    def of(cls, answers: Mapping[str, Any]) -> "Submission":
+        """Answers that come from no file."""
+        own = {str(task_id): entry for task_id, entry in answers.items() if task_id != META}
+        return cls(own, {}, [], [(_UNSAVED, answers[META])] if META in answers else [])
 
     @property
     def name(self) -> str:
-        return listing((file.document.name for file in self.files), 3)
-
-    def answers(self) -> dict[str, Any]:
-        return {task_id: entry.value for task_id, entry in self.entries.items()}
+        return listing((file.document.name for file in self.files), 3) or _UNSAVED
 
 
 def load_submission(patterns: Iterable[str]) -> Submission:
@@ -76,7 +82,9 @@ def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
     if repeats:
         notices.append(Notice("warning", f"The same answer is given twice for {listing(map(shorten, repeats), 3)}."))
     combined = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
-    submission = Submission(files, entries, combined, notices, skipped)
+    answers = {task_id: entry.value for task_id, entry in entries.items()}
+    metas = [(file.document.name, meta) for file in files for meta in file.metas]
+    submission = Submission(answers, entries, files, metas, combined, notices, skipped)
     if not entries:
         raise InputError(f"it holds no answers. {_SHAPES}", submission.name)
     return submission

@@ -1,1 +1,58 @@
-"""Where tasks come from: a seed, or a file."""
+"""Where tasks come from: a seed, or a file. A suite is a `Generator` and one row here; it is loaded when used."""
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..base.lazy import load
+from ..base.limits import DIGITS
+
+if TYPE_CHECKING:
+    from .base import Generator
+
+DIFFICULTIES = ("easy", "medium", "hard", "extreme")
+
+
+class Suite(NamedTuple):
+    name: str
+    about: str
+    generator_name: str
+    ids: str  # a pattern. One id always means one task, whatever set it is in
+    difficulties: tuple[str, ...] = DIFFICULTIES[:3]
+    integer_seed: bool = False  # which its ids then show
+    caveat: str = ""  # for a suite too weak to gate on
+
+    def generator(self) -> "Generator":
+        generator: Generator = load(self.generator_name, __name__)()
+        return generator
+
+    def parse_seed(self, text: str) -> int | str:
+        if not self.integer_seed:
+            return text.strip()
+        if not re.fullmatch(f"[+-]?[0-9]{{1,{DIGITS - 1}}}", text.strip()):
+            raise ValueError(f"suite {self.name} needs an integer")
+        return int(text)
+
+    def owns(self, task_id: str) -> bool:
+        return re.fullmatch(self.ids, task_id) is not None
+
+
+CLASSIC = Suite(
+    "classic",
+    "The tasks of specforge 0.1.0, and the default. At most 28 distinct machines: most broken solvers pass it.",
+    "classic:Classic",
+    r"(mutual_exclusion|bounded_retry|handshake|sequence_window|resource_pool)_(easy|medium|hard)_(-?[0-9]{1,100})",
+    integer_seed=True,
+    caveat="has at most 28 distinct machines, and most broken solvers score 1.000 on it",
+)
+FRESH = Suite(
+    "fresh-v1",
+    "Random compositions of the same shapes. It can't be memorised; use it for a new gate.",
+    "fresh_v1.generate:Fresh",
+    r"task_[0-9a-f]{14}",
+    DIFFICULTIES,
+)
+SUITES = {suite.name: suite for suite in (CLASSIC, FRESH)}
+
+
+def suite_of(task_id: str) -> Suite | None:
+    return next((suite for suite in SUITES.values() if suite.owns(task_id)), None)

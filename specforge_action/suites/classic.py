@@ -1,4 +1,4 @@
-"""The `classic` suite: the tasks of specforge 0.1.0. Nothing here may change what a seed gives."""
+"""The `classic` suite: the tasks of specforge 0.1.0. FROZEN: nothing here may change what a seed gives."""
 
 import random
 import re
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from ..machine.compiled import Machine
 from ..search.settle import Settled, settle
 from ..task import Task
+from . import CLASSIC
+from .base import Generator, Request
 
 DIFFICULTIES = {
     "easy": {"components": 2, "extra_fields": 0, "bound": 4},
@@ -88,7 +90,6 @@ _BODIES: dict[str, Callable[[Meta, Size], _Body]] = {
     "resource_pool": _resource_pool,
 }
 SHAPES = tuple(_BODIES)
-_ID = re.compile(rf"(?:{'|'.join(SHAPES)})_({'|'.join(DIFFICULTIES)})_(-?[0-9]{{1,100}})")
 
 
 def _draw(shape: str, stream: random.Random, size: Size) -> Meta:
@@ -150,28 +151,33 @@ def check_shapes(shapes: Iterable[str]) -> None:
             raise ValueError(f"unknown shape {shape!r}; choose from {', '.join(SHAPES)}")
 
 
-def generate(n: int, seed: int, difficulty: str, shapes: Sequence[str] = SHAPES, balance: bool = True) -> list[Task]:
-    candidates = Candidates(difficulty, shapes)
-    room = {True: n // 2, False: n - n // 2}
-    tasks: list[Task] = []
-    for attempt in range(_CANDIDATES_PER_TASK * n):
-        task = candidates.make(seed + attempt, shapes[(attempt + 1) % len(shapes)])
-        if task is not None and (not balance or room[task.is_violated]):
-            room[task.is_violated] -= 1
-            tasks.append(task)
-            if len(tasks) == n:
-                break
-    return tasks
+class Classic(Generator):
+    def generate(self, request: Request) -> list[Task]:
+        n, seed, shapes, balance = request.n, int(request.seed), request.shapes or SHAPES, request.balance
+        candidates = Candidates(request.difficulty, shapes)
+        room = {True: n // 2, False: n - n // 2}
+        tasks: list[Task] = []
+        for attempt in range(_CANDIDATES_PER_TASK * n):
+            task = candidates.make(seed + attempt, shapes[(attempt + 1) % len(shapes)])
+            if task is not None and (not balance or room[task.is_violated]):
+                room[task.is_violated] -= 1
+                tasks.append(task)
+                if len(tasks) == n:
+                    break
+        return tasks
 
+    def sizes(self) -> dict[str, Size]:
+        return DIFFICULTIES
 
-def read_id(task_id: str) -> tuple[str, int] | None:
-    """The difficulty and task seed that an id of this suite spells out."""
-    match = _ID.fullmatch(task_id)
-    return (match[1], int(match[2])) if match else None
+    def unrelated(self, request: Request) -> Request:
+        """Neighbouring seeds share their ids too, so the table comes from a distant one."""
+        return request._replace(n=max(request.n, 1000), seed=int(request.seed) + 10**9)
 
+    def from_id(self, task_id: str) -> Task | None:
+        parts = re.fullmatch(CLASSIC.ids, task_id)
+        task = Candidates(parts[2], ()).make(int(parts[3]), parts[1]) if parts else None
+        return task if task and task.id == task_id else None
 
-def from_id(task_id: str) -> Task | None:
-    if (parts := read_id(task_id)) is None:
-        return None
-    task = Candidates(parts[0], ()).make(parts[1], task_id.rsplit("_", 2)[0])
-    return task if task and task.id == task_id else None
+    def likely_request(self, ids: Sequence[str]) -> Request | None:
+        found = [(int(parts[3]), parts[2]) for task_id in ids if (parts := re.fullmatch(CLASSIC.ids, task_id))]
+        return Request(len(ids), *min(found)) if len(found) == len(ids) else None

@@ -13,13 +13,13 @@ from ..documents.document import Document
 from ..documents.read import read_document
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
-from ..machine.compiled import Machine, matches
+from ..machine.compiled import Machine
 from ..machine.spec_check import SpecProblem, check_spec, oddities
 from ..search.packed import StateSpace
 from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
 from ..task import Task
-from .fresh_v1 import FRESH_ID
+from . import suite_of
 
 _ROW_KEYS = {
     *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),
@@ -173,17 +173,18 @@ class _Labeller:
 
     def _warn_of_idle_rules(self, row: _Row, machine: Machine) -> None:
         space = StateSpace(machine, SEARCH_STATES // 10)
-        states = list(map(space.packed.unpack, space.states)) if space.exhaustive else None
-        for index, rule in enumerate(machine.rules if states else ()):
-            possible = all(value in machine.codes[field] for field, value in rule.guards)
-            if possible and not any(matches(rule.guards, state) for state in states or ()):
+        if not space.exhaustive:
+            return
+        fired = {rule for state in map(space.packed.unpack, space.states) for rule, _ in machine.successors(state)}
+        for index, rule in enumerate(machine.rules):
+            if rule not in fired and all(value in machine.codes[field] for field, value in rule.guards):
                 message = f"rule {shorten(rule.label)} can never fire: no reachable state meets its guard"
                 self._warn(row, (*row.spec_path, "transitions", index), message)
 
 
 def _is_users_own(row: _Row) -> bool:
     """Generated tasks have idle rules by design, and nobody can act on a warning about them."""
-    return not FRESH_ID.fullmatch(str(row.values.get("id")))
+    return suite_of(str(row.values.get("id"))) is None
 
 
 def _text(value: Any) -> str:

@@ -66,11 +66,7 @@ def is_stream(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
-def _workspace() -> str:
-    return os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or ".")
-
-
-def _ancestors(path: str) -> Iterator[str]:
+def ancestors(path: str) -> Iterator[str]:
     while (parent := os.path.dirname(path)) != path:
         yield parent
         path = parent
@@ -80,7 +76,7 @@ def _inherit_owner(path: str) -> None:
     """The container runs as root, but later steps must be able to change what it wrote."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         with contextlib.suppress(OSError):  # some mounts have no owners
-            owner = os.stat(_workspace() if _workspace() in _ancestors(path) else os.path.dirname(path))
+            owner = os.stat(here if (here := os.getcwd()) in ancestors(path) else os.path.dirname(path))
             os.lchown(path, owner.st_uid, owner.st_gid)
 
 
@@ -131,20 +127,3 @@ def remove(path: str) -> None:
             os.unlink(path)
         except OSError as error:
             raise cannot_write(path, error) from None
-
-
-def workspace_path(path: str) -> str:
-    """Later steps run outside the container, where its absolute paths mean nothing."""
-    try:
-        return os.path.relpath(os.path.realpath(path), _workspace()).replace(os.sep, "/")
-    except ValueError:  # another drive
-        return path
-
-
-def repository_path(path: str) -> str | None:
-    """The path from the root of its repository, or else of the workspace. None if it is in neither."""
-    real, workspace = os.path.realpath(path), _workspace()
-    for folder in _ancestors(real):
-        if os.path.exists(os.path.join(folder, ".git")) or (folder == workspace and "GITHUB_WORKSPACE" in os.environ):
-            return os.path.relpath(real, folder).replace(os.sep, "/")
-    return workspace_path(real) if workspace in _ancestors(real) else None

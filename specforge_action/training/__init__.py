@@ -1,1 +1,1 @@
-"""Packs and rewards, for training language models."""
+"""What harnesses call to train and evaluate language models."""

@@ -1,3 +1,7 @@
+from pathlib import Path
+
+import pytest
+
 from ..support import fabricate, save
 from .stand_in import BOT
 
@@ -36,3 +40,22 @@ def test_a_run_that_cannot_be_scored_takes_back_the_last_pass(github, job, answe
         save(submission)
         job(comment="always")
     assert ["Not scored" in comment["body"] for comment in github.comments] == [True]
+
+
+@pytest.mark.parametrize("mistake", [["--", "no-such-program"], ["bfs", "--n", "x"], ["bfs", "--typo"], ["bfs", "--n"]])
+def test_a_failed_run_of_a_solver_takes_back_the_last_pass(mistake, github, cli):
+    flags = ["run", "--comment", "always", "-o", "out.json"]
+    assert cli(*flags, "bfs").code == 0
+    assert cli(*flags, *mistake).code == 3
+    assert ["Not scored" in comment["body"] for comment in github.comments] == [True]
+
+
+def test_a_broken_settings_file_takes_back_only_its_own_steps_comment(github, job, answers, monkeypatch):
+    save(answers)
+    for step in ("other", "gate"):
+        monkeypatch.setenv("GITHUB_JOB", step)
+        Path("specforge.yml").write_text(f"comment: always\nname: {step}\n")
+        job()
+    Path("specforge.yml").write_text("comment: always\n\tname: [")
+    assert job().code == 3
+    assert ["Not scored" in comment["body"] for comment in github.comments] == [False, True]

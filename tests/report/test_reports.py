@@ -11,6 +11,7 @@ import jsonschema
 import pytest
 
 import specforge_action as api
+from specforge_action.base.text import shorten
 from specforge_action.documents.document import Document
 from specforge_action.report.line_hash import LineHashes
 
@@ -154,7 +155,13 @@ def test_users_text_stays_text(job, cli):
     assert not re.search(r"##\[|[\x1b\r]|^\s*::(?!(error|warning|notice) (title|file)=)", log, re.MULTILINE)
     html = cmarkgfm.github_flavored_markdown_to_html(job.summary, options=cmarkgfm.cmark.Options.CMARK_OPT_UNSAFE)
     assert not re.search(r'<img|href="http://e|<strong>b|@team', html)
-    assert html.count("<td>") % 2 == 0
+    tables = [ElementTree.fromstring(table) for table in re.findall("<table>.*?</table>", html, re.DOTALL)]
+    rows = [
+        ["".join(cell.itertext()).replace("\u200b", "") for cell in row] for table in tables for row in table.iter("tr")
+    ]
+    # Markdown drops the cells past a row's last column, so a stray pipe shows as a cut name and a lost figure.
+    assert [shorten("::" + nasty, 60), "0", "2"] in rows
+    assert [shorten(f"{nasty}1"), shorten(nasty, 600)] in rows
     assert all(
         line.count('"') in (0, 2) for line in job.summary.partition("```mermaid")[2].partition("```")[0].splitlines()
     )

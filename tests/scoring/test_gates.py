@@ -6,12 +6,10 @@ import pytest
 import specforge_action as api
 from specforge_action.base import limits
 from specforge_action.scoring.comparison import NoComparison, compare
-from specforge_action.scoring.gates import evaluate
-from specforge_action.scoring.score import first_attempts, score_entries
+from specforge_action.scoring.gates import GatePolicy, evaluate
 from specforge_action.settings.resolve import resolve
-from specforge_action.task import Shard
 
-from ..support import fabricate, without
+from ..support import fabricate, score_entries, without
 
 SAFE, VIOLATED = "resource_pool_medium_45", "mutual_exclusion_medium_46"
 NO_BASE = NoComparison("first_run", "it is new")
@@ -24,7 +22,7 @@ def gates(tasks, answers, base=None, **given):
     baseline = compare(score_entries(tasks, base), head, "base") if base else NO_BASE
     return {
         gate.name: (gate.passed, gate.message, [each.task.id for each in gate.blamed])
-        for gate in evaluate(settings, head, baseline)
+        for gate in evaluate(settings.part(GatePolicy), head, baseline)
     }
 
 
@@ -171,23 +169,3 @@ def test_totals(tasks, answers):
     assert (score.unanswered, score.unreplayed_claims, score.rejected_proofs, score.valid_proofs) == (2, 1, 0, 0)
     assert score.unanswered_by_cause() == {"the entry can't be read": 1, "answered unknown": 1}
     assert score.by_shape()["handshake"] == {"n": 5, "correct": 3}
-
-
-def test_silence_and_lost_shards(tasks):
-    score = score_entries(tasks[:2], {}, silence_is_safe=True, lost={tasks[1].id: Shard(2, 3)})
-    assert [(each.outcome, each.reason) for each in score.judgements] == [
-        ("true_negative", "safe, as claimed"),
-        ("unanswered", "shard 2/3 is missing"),
-    ]
-    assert score.unanswered_by_cause() == {"shard 2/3 is missing": 1}
-    assert score_entries(tasks[:1], {}).unanswered == 1
-
-
-def test_first_attempts():
-    entries = {
-        "a": {"reply": "3", "earlier_replies": ["1", "2"]},
-        "b": {"reply": "1", "earlier_replies": []},
-        "c": True,
-    }
-    assert first_attempts(entries) == entries | {"a": {"reply": "1"}}
-    assert first_attempts({"a": {"reply": "1", "earlier_replies": "x"}}) is None

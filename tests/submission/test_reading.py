@@ -219,7 +219,7 @@ def test_no_bytes_make_the_reader_raise(data):
     except InputError as error:
         assert str(error).startswith("f")
         return
-    for entry in submission.entries.values():
+    for entry in submission.places.values():
         read_answer(entry.value)
         assert entry.document.span((*entry.path, "trace", 0)).line >= 1
 

@@ -1,4 +1,3 @@
-import hashlib
 import json
 import os
 import subprocess
@@ -16,14 +15,21 @@ from specforge_action.audit.structure import fingerprint
 from specforge_action.machine.compiled import Machine
 from specforge_action.system import parallel
 
-from ..support import COMMAND
+from ..support import COMMAND, pin
 
 # A released suite gives the same tasks for ever. If one of these changes, the change is wrong.
 PINNED = {
-    ("easy", 200): "85c37b75a8f2fe5935b1d5eb",
-    ("medium", 100): "819f1980303f4aa6aa9e3088",
-    ("hard", 50): "78eef4674cdf401cfb1c284d",
-    ("extreme", 20): "3f0753904ebf21db65e2f9df",
+    ("easy", 200, "42"): "d26a253a1e3aa24a8fc11851",
+    ("easy", 200, "0"): "1c58af241752d0ae56c22eb9",
+    ("easy", 200, "any text"): "ef3d9d8506ce7693a018ef20",
+    ("medium", 100, "42"): "b1aa4dc6f921a49347b0bee0",
+    ("medium", 100, "0"): "576b81c9efe9a83f83839be3",
+    ("medium", 100, "any text"): "288eb32d29a6f12b536de17e",
+    ("hard", 50, "42"): "12d266d016e094654f0fd75c",
+    ("hard", 12, "0"): "18e8e6d5da26c04f501ee2e7",
+    ("hard", 12, "any text"): "d28287ac59fadd0bce07877f",
+    ("extreme", 10, "42"): "0d8a22edfbf58fc0d8fe57bc",
+    ("extreme", 10, "0"): "bbd144f5cb53f25e1d82b3c5",
 }
 
 
@@ -36,11 +42,15 @@ def violated(tasks):
     return [task for task in tasks if task.is_violated]
 
 
-@pytest.mark.parametrize(("difficulty", "n"), PINNED)
-def test_the_suite_never_changes(difficulty, n):
-    flags = ["--suite", "fresh-v1", "--seed", "42", "--difficulty", difficulty, "--n", str(n), "-o", "tasks.jsonl"]
-    subprocess.run([*COMMAND, "export", *flags], check=True, env=os.environ | {"PYTHONHASHSEED": "random"})
-    assert hashlib.sha256(Path("tasks.jsonl").read_bytes()).hexdigest()[:24] == PINNED[difficulty, n]
+@pytest.mark.parametrize(("difficulty", "n", "seed"), PINNED)
+def test_tasks_and_labels_never_change(difficulty, n, seed):
+    assert pin(fresh(difficulty, n, seed)) == PINNED[difficulty, n, seed]
+
+
+def test_the_order_of_sets_decides_nothing():
+    command = [*COMMAND, "export", "--suite", "fresh-v1", "--n", "30", "-o", "/dev/stdout"]
+    exports = {subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"}
+    assert len(exports) == 1
 
 
 @pytest.mark.parametrize(("difficulty", "n"), [("easy", 200), ("medium", 100), ("hard", 20)])

@@ -1,16 +1,16 @@
 """A client for `POST /v1/chat/completions`, with bounded retries."""
 
 import re
-import time
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from ...base.errors import InputError
 from ...base.text import shorten, show
 from ...system.http import Client, Response, Unreachable
+from ...system.retries import Retries, Transient
 
 _TRIES = 5
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 120.0
+_LONGEST_PAUSE = 120.0
 _TOO_LONG = re.compile(r"context|too long|too many tokens|too large|content.?(?:filter|policy)", re.IGNORECASE)
 
 
@@ -44,37 +44,33 @@ class Chat:
         self._has_answered = False
 
     def complete(self, messages: list[dict[str, str]]) -> Completion:
-        problem = ""
-        for attempt in range(_TRIES):
-            pause: float = _FIRST_PAUSE * 2**attempt
-            options = self._options
-            try:
-                response = self._client.send("POST", self._url, {}, {**options, "messages": messages})
-            except Unreachable as error:
-                if error.kind == "timeout":
-                    raise NoCompletion(f"timed out: {error}") from None
-                if error.kind == "connect" and not self._has_answered:
-                    raise InputError(
-                        f"can't reach {self._shown_url}: {error}. Check --endpoint and the server."
-                    ) from None
-                problem = f"connection failed: {error}"
-            else:
-                if completion := self._completion(response):
-                    return completion
-                detail = self._detail(response)
-                problem = f"server error: HTTP {response.status}, {detail}"
-                if response.status == 400 and "max_completion_tokens" in detail and "max_tokens" in options:
-                    # Ollama knows only the old name, and some hosted models only the new one.
-                    self._options = {name.replace("max_", "max_completion_"): value for name, value in options.items()}
-                    continue
-                self._refuse_if_final(response.status, detail)
-                if (asked := response.retry_after()) is not None:
-                    pause = asked
-            if pause > _LONGEST_PAUSE:
-                raise NoCompletion(f"{problem} (asked to wait {pause:.0f} s)")
-            if attempt < _TRIES - 1:
-                time.sleep(pause)
-        raise NoCompletion(f"{problem} (after {_TRIES} tries)")
+        try:
+            return Retries(_TRIES, _LONGEST_PAUSE).run(lambda: self._attempt(messages))
+        except Transient as last:
+            why = f"after {_TRIES} tries" if last.out_of_tries else f"asked to wait {last.pause:.0f} s"
+            raise NoCompletion(f"{last.problem} ({why})") from None
+
+    def _attempt(self, messages: list[dict[str, str]]) -> Completion:
+        options = self._options
+        try:
+            response = self._client.send("POST", self._url, {}, {**options, "messages": messages})
+        except Unreachable as error:
+            if error.kind == "timeout":
+                raise NoCompletion(f"timed out: {error}") from None
+            if error.kind == "connect" and not self._has_answered:
+                raise InputError(f"can't reach {self._shown_url}: {error}. Check --endpoint and the server.") from None
+            raise Transient(NoCompletion(f"connection failed: {error}")) from None
+        if completion := self._completion(response):
+            return completion
+        detail = self._detail(response)
+        problem = NoCompletion(f"server error: HTTP {response.status}, {detail}")
+        if response.status == 400 and "max_completion_tokens" in detail and "max_tokens" in options:
+            # Ollama knows only the old name, and some hosted models only the new one.
+            renamed = {name: value for name, value in options.items() if name != "max_tokens"}
+            self._options = renamed | {"max_completion_tokens": options["max_tokens"]}
+            raise Transient(problem, 0)
+        self._refuse_if_final(response.status, detail)
+        raise Transient(problem, response.retry_after())
 
     def _completion(self, response: Response) -> Completion | None:
         body = response.json() if response.status == 200 else None

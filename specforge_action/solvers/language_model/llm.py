@@ -1,13 +1,19 @@
 """A language model as a solver."""
 
+import os
+
+from ...base.errors import InputError
 from ...formats.entries import Entry, unanswered
 from ...formats.prompt import to_prompt
 from ...machine.compiled import Machine
 from ...scoring.outcomes import check_evidence
+from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ...submission.replies import outside_reasoning
 from ..base import Problem, Solved, Solver
 from .chat import Chat, NoCompletion
+
+_REQUEST_SECONDS = 600.0
 
 
 def feedback(machine: Machine, entry: Entry, require_proofs: bool) -> str | None:
@@ -46,3 +52,15 @@ class LanguageModel(Solver):
             messages.append({"role": "assistant", "content": said})
             messages.append({"role": "user", "content": f"{reason} Try again, and end with one JSON object."})
         return Solved(problem.id, entry, 0.0, prompt_tokens, completion_tokens)
+
+
+def language_model(settings: Settings) -> Solver:
+    if not settings.endpoint or not settings.model:
+        raise InputError("run llm needs --endpoint URL and --model NAME. There is no default host.")
+    key = os.environ.get(settings.api_key_env, "").strip()
+    if not key and settings.gave("api-key-env"):
+        raise InputError("--api-key-env takes the name of a variable that holds the key, and that one is not set.")
+    asked = {"model": settings.model, "max_tokens": settings.max_tokens, "temperature": settings.temperature}
+    options = {name: value for name, value in asked.items() if value is not None}
+    chat = Chat(settings.endpoint, key, settings.api_key_env, settings.timeout or _REQUEST_SECONDS, options)
+    return LanguageModel(chat, settings.attempts, settings.require_proofs)

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...base.errors import InputError
@@ -13,9 +14,10 @@ from ...formats.entries import LEAVES_BOUND, Entry, follow, unanswered
 from ...formats.promela import IGNORE_BOUND, STEP_MARK, to_promela
 from ...formats.witness import read_result
 from ...machine.compiled import Machine
+from ...settings.definitions import Settings
 from ..base import Problem, Solved, Solver
 from .command_line import CommandLine
-from .sandbox import Sandbox
+from .sandbox import Sandbox, sandbox_for
 
 _SAT_EXIT_CODES = (0, 10, 20, 30)
 _MOST_FILES = 8
@@ -109,3 +111,20 @@ class Spin(_Checker):
         if cut_short or not re.search(r"errors: 0\b", finished.stdout):
             return unanswered(f"gave up: SPIN's search was incomplete ({cut_short[0] if cut_short else 'no result'})")
         return {"violated": False}
+
+
+def abc(settings: Settings) -> Solver:
+    return AigerCommand.abc(sandbox_for(settings))
+
+
+def spin(settings: Settings) -> Solver:
+    return Spin(sandbox_for(settings))
+
+
+def aiger_command(settings: Settings, words: Sequence[str]) -> Solver:
+    if not any("{}" in word for word in words):
+        raise InputError("with --format aiger, the command needs {} where the model's path goes.")
+    sandbox = sandbox_for(settings)
+    solver = AigerCommand(CommandLine(words), sandbox)
+    solver.notices = sandbox.notices
+    return solver

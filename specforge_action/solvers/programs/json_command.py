@@ -1,17 +1,18 @@
 """Any program: one blind task as JSON on stdin, one answer on stdout."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...base.text import show
 from ...base.unreadable import Repeated, Unreadable
 from ...documents.json_text import decoder_within_limits
 from ...formats.entries import Entry, unanswered
+from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ..base import Problem, Solved, Solver
 from .command_line import CommandLine
-from .sandbox import Sandbox
+from .sandbox import Sandbox, sandbox_for
 
 _ANSWER_KEYS = ("violated", "trace", "proof", "reply", "error")
 
@@ -19,6 +20,7 @@ _ANSWER_KEYS = ("violated", "trace", "proof", "reply", "error")
 class JsonCommand(Solver):
     def __init__(self, command: CommandLine, sandbox: Sandbox) -> None:
         self._command, self._sandbox = command, sandbox
+        self.notices = sandbox.notices
 
     def stop(self) -> None:
         self._sandbox.stop()
@@ -37,6 +39,10 @@ class JsonCommand(Solver):
             return Solved(problem.id, read_output(finished.stdout, problem.id, self._sandbox.redact))
         except ValueError as error:
             return Solved(problem.id, unanswered(finished.with_stderr(f"unreadable output: {error}")))
+
+
+def json_command(settings: Settings, words: Sequence[str]) -> Solver:
+    return JsonCommand(CommandLine(words), sandbox_for(settings))
 
 
 def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> Entry:

@@ -15,15 +15,17 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
-from ...base.errors import InputError
+from ...base.errors import InputError, Notice
 from ...base.limits import MIB, SOLVER_OUTPUT_BYTES
 from ...base.text import redact, shorten, show
+from ...settings.definitions import Settings
 from ...system import console
 
 _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
     *("SYSTEMROOT", "PATHEXT", "COMSPEC"),
 )
+_PROGRAM_SECONDS = 60.0
 _STDERR_BYTES = 20_000
 _NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
 _LIMITER = "specforge-limit"
@@ -70,6 +72,8 @@ class Sandbox:
         self._passed_on = dict(variables or {})
         self._wrapper = [] if allow_network else _network_wrapper()
         self.has_network = not self._wrapper
+        exposed = Notice("notice", "This system can't take the network from the solver without privileges.")
+        self.notices = [exposed] if self.has_network and not allow_network else []
         if memory is not None:
             if sys.platform != "linux":
                 raise InputError("--memory works only on Linux. Leave it out.")
@@ -178,6 +182,16 @@ class Sandbox:
                 raise _cannot_start(command, str(error.strerror)) from None
             self._running.add(process)
         return process
+
+
+def sandbox_for(settings: Settings) -> Sandbox:
+    if unset := [variable for variable in settings.env if variable not in os.environ]:
+        name = show(unset[0].partition("=")[0])
+        raise InputError(f"--env takes the name of a variable that is set, and {name} is not one.")
+    variables = {variable: os.environ[variable] for variable in settings.env}
+    variables |= {"SPECFORGE_REQUIRE_PROOFS": "1"} if settings.require_proofs else {}
+    timeout = settings.timeout or _PROGRAM_SECONDS
+    return Sandbox(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr)
 
 
 def _cannot_start(command: Sequence[str], why: str) -> InputError:

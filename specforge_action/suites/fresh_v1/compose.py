@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...machine.compiled import matches
-from ...search.packed import StateSpace
+from ..stream import Stream
 from .families import FAMILIES
-from .parts import Draft, Part, Values, bare_machine
+from .model import Draft, Model, Values
+from .parts import Part
 from .plans import Plan
-from .stream import Stream
+from .space import StateSpace
 
 _HALTED = -9  # no family uses it as a place
 _DRAWS_PER_PART = 12
@@ -40,7 +40,7 @@ def draw_part(
         return None
     part = Part(stream, shape, prefix, stream.pick(scales), palette)
     build(part)
-    machine = bare_machine(part.initial, part.rules)
+    machine = Model(part.initial, part.rules)
     space = StateSpace(machine, 1000)
     if not space.exhaustive or len(space.states) < _LEAST_STATES:
         return None
@@ -48,7 +48,7 @@ def draw_part(
     live_rules = [
         draft
         for draft, rule in zip(part.rules, machine.rules, strict=True)
-        if draft.when and any(matches(rule.guards, state) for state in states)
+        if draft.when and any(all(state[field] == value for field, value in rule.guards) for state in states)
     ]
     seen = {name: {state[field] for state in states} for field, name in enumerate(machine.fields)}
     live_places = [(name, [place for place in places if place in seen[name]]) for name, places in part.actors]
@@ -130,7 +130,7 @@ def _add_boot(stream: Stream, initial: Values, rules: list[Draft]) -> None:
 
 def _size(drawn: list[Drawn], cap: int) -> int | None:
     initial = {name: value for each in drawn for name, value in each.part.initial.items()}
-    space = StateSpace(bare_machine(initial, [rule for each in drawn for rule in each.part.rules]), cap)
+    space = StateSpace(Model(initial, [rule for each in drawn for rule in each.part.rules]), cap)
     return len(space.states) if space.exhaustive else None
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ...base.limits import INT_BOUND
-from .parts import Actor, Part, Updates, Values, add, number_name
+from .model import BOUND, Updates, Values
+from .parts import Actor, Part, add, number_name
 
 _CHORES = ("prepare", "check", "copy", "log", "flush", "sync", "tidy")
 _Stage = tuple[str, Values, Updates]
@@ -71,7 +71,7 @@ def bounded_retry(part: Part) -> None:
     stride = stream.pick([1, 1, 2, 3, -1, -2, -4] if limit < 9 else [1, 2, -1, -3])
     start = stream.pick([0, 1, -2, 9]) if stride > 0 else stream.pick([0, 3, 12, -stride * limit])
     if part.scale and stream.chance(0.1):
-        start = (INT_BOUND if stride > 0 else -INT_BOUND) - stride * limit  # ends on the bound itself
+        start = (BOUND if stride > 0 else -BOUND) - stride * limit  # ends on the bound itself
     link_style, ending = stream.pick(["flaky", "outage"]), stream.pick(["reset", "refund", "stuck"])
     part.variant = f"{link_style}-{ending}"
     client = part.actor("client", 4 if part.scale else 3)

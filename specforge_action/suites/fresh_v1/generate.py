@@ -1,55 +1,53 @@
 """From a seed to labelled tasks: draw a machine, search it, find twin properties, and emit one of them."""
 
-import itertools
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from ...base.errors import Fault
 from ...base.hashing import content_hash
-from ...base.limits import SEARCH_STATES
-from ...evidence.cubes import cube_of, write_cube
+from ...evidence.cubes import read_cube, write_cube
 from ...evidence.proof import check_proof
 from ...evidence.replay import replay
-from ...machine.compiled import Machine, Spec, Terms
-from ...search.invariant import closure
-from ...search.packed import StateSpace
-from ...system import parallel
+from ...machine.compiled import Machine, Spec
 from ...task import Task
-from . import SUITE
+from ..base import Generator, Request
+from ..stream import Stream
+from .closure import closure
 from .compose import Composition, compose
-from .parts import Draft, Part, Values, bare_machine, write_rule
+from .model import Draft, Model, Terms, Values
+from .parts import Part
 from .plans import PLANS, Plan
 from .services import Services
-from .stream import Stream
+from .space import StateSpace
 from .twins import TwinFinder, Twins
 
 _WORTH_A_POOL = {"easy": 200, "medium": 60, "hard": 8, "extreme": 6}
+_MOST_STATES = 200_000
 _MOST_CUBES = 1200  # far below what Z3's limit allows
 _FORBID_NAMES = ("never_together", "no_conflict", "consistent", "no_overlap")
 _REQUIRE_NAMES = ("no_alarm", "stays_healthy", "monitors_quiet")
 
-Progress = Callable[[Iterable[Task], int], Iterable[Task]]
 
+class Fresh(Generator):
+    def generate(self, request: Request) -> list[Task]:
+        make = partial(make_task, str(request.seed), request.difficulty)
+        return request.distinct_tasks(make, _WORTH_A_POOL[request.difficulty])
 
-def generate(
-    n: int, seed: str, difficulty: str, may_spawn: bool = False, progress: Progress = lambda tasks, _: tasks
-) -> list[Task]:
-    """`may_spawn` allows worker processes where they can't be forked, which needs a guarded main module."""
-    in_parallel = n >= _WORTH_A_POOL[difficulty] and (may_spawn or sys.platform == "linux")
-    made = parallel.ordered_map(partial(make_task, seed, difficulty), range(n), parallel.cores() if in_parallel else 1)
-    tasks: dict[str, Task] = {}
-    for index, task in enumerate(progress(made, n)):
-        retries = itertools.count(1)
-        while task.id in tasks:
-            task = make_task(seed, difficulty, index, next(retries))
-        tasks[task.id] = task
-    return [tasks[task_id] for task_id in sorted(tasks)]  # ids are hashes, so this order hides the label
+    def sizes(self) -> dict[str, dict[str, int | None]]:
+        return {
+            difficulty: {
+                "protocols": usual.parts + usual.services,
+                "typical_states_from": None if usual.services else usual.states[0],
+                "typical_states_to": None if usual.services else usual.states[1],
+                "typical_least_steps": usual.depth,
+            }
+            for difficulty, (usual, *_) in PLANS.items()
+        }
 
 
 def make_task(seed: str, difficulty: str, index: int, retry: int = 0) -> Task:
-    stream, plans = Stream(SUITE, seed, difficulty, index, retry), PLANS[difficulty]
+    stream, plans = Stream("fresh-v1", seed, difficulty, index, retry), PLANS[difficulty]
     plan, violated = plans[index // 2 % len(plans)], index % 2 == 1
     while True:
         core = compose(stream, plan)
@@ -58,7 +56,7 @@ def make_task(seed: str, difficulty: str, index: int, retry: int = 0) -> Task:
         needed = {number for number, rule in enumerate(core.rules) if plan.needs and plan.needs(rule)}
         if plan.needs and not needed:
             continue
-        space = StateSpace(bare_machine(core.initial, core.rules), plan.states[1])
+        space = StateSpace(Model(core.initial, core.rules), plan.states[1])
         if not space.exhaustive or len(space.states) < plan.states[0] or len(space.layers) <= plan.depth:
             continue
         if max(map(len, space.layers[plan.depth :])) < plan.breadth:
@@ -99,7 +97,7 @@ def _write_spec(stream: Stream, name: str, initial: Values, rules: list[Draft], 
         "fields": fields,
         "initial": {name: initial[name] for name in (sorted(fields) if stream.chance(0.3) else fields)},
         "transitions": [
-            {"label": rule.label, **no_guard, **write_rule(rule)} for rule in rules[first_rule:] + rules[:first_rule]
+            {"label": rule.label, **no_guard, **rule.written()} for rule in rules[first_rule:] + rules[:first_rule]
         ],
         "invariants": invariants,
     }
@@ -141,7 +139,9 @@ def _emit(
     elif services and not _attach_proof(task, machine, space, watched, services):
         return None
     if not services:
-        task.reachable_states = len((StateSpace(machine, SEARCH_STATES) if violated and monitors else space).states)
+        task.reachable_states = len(
+            (StateSpace(Model(initial, rules), _MOST_STATES) if violated and monitors else space).states
+        )
     return task
 
 
@@ -159,11 +159,10 @@ def _attach_trace(task: Task, machine: Machine, labels: list[str]) -> None:
 
 
 def _attach_proof(task: Task, machine: Machine, space: StateSpace, watched: list[Terms], services: Services) -> bool:
-    core = space.packed.machine
-    cubes = closure(space, [cube_of(core, terms) for terms in watched])
+    cubes = closure(space, watched)
     if cubes is None or len(cubes) > _MOST_CUBES:
         return False
-    task.proof = {"forbid": [*(write_cube(core, cube) for cube in cubes), *services.bound_cubes()]}
+    task.proof = {"forbid": [write_cube(machine, read_cube(machine, cube)) for cube in cubes + services.bound_cubes()]}
     check = check_proof(machine, task.proof)
     if not check.valid:  # never a reason to draw again: Z3 must not decide what a seed gives
         raise Fault(f"a generated proof doesn't check: {check.reason}")

@@ -1,24 +1,12 @@
 """A protocol under construction: actors that step round their locations, and the fields that they share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...machine.compiled import Machine, Spec
-from .stream import Stream
-
-Values = dict[str, int]
-Updates = dict[str, Any]
+from ..stream import Stream
+from .model import Draft, Updates, Values
 
 # Values that careless solvers confuse: digits that run together, -1 and -2 (one hash in Python), signs, high bits.
 _PALETTES = ((1, 11, 2, 12, 21, 22, 0, 10), (-1, -2, 1, 2, 0, -3, 3, -11), (0, 16, 1, 17, 32, 33, -16, 64))
-
-
-@dataclass
-class Draft:
-    label: str
-    when: Values
-    update: Updates
 
 
 class Actor(NamedTuple):
@@ -76,18 +64,3 @@ class Part:
 
 def number_name(value: int) -> str:
     return str(value).replace("-", "minus")
-
-
-def write_rule(draft: Draft) -> dict[str, Any]:
-    return {"label": draft.label, **({"when": draft.when} if draft.when else {}), "set": draft.update}
-
-
-def bare_machine(initial: Values, rules: Sequence[Draft]) -> Machine:
-    """A machine to search before any property is chosen."""
-    spec: Spec = {
-        "fields": list(initial),
-        "initial": initial,
-        "transitions": [write_rule(rule) for rule in rules],
-        "invariants": {"none": {"forbid": {}}},
-    }
-    return Machine(spec, "none")

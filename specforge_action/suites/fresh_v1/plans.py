@@ -1,9 +1,15 @@
-"""What each task of a set should be like. A plan is shared by one safe and one violated task."""
+"""What each task of a set should be like. A plan is shared by one safe and one violated task.
+
+Task 2k and task 2k + 1 take plan k of their difficulty's rota, which repeats every 25 turns. Most turns take the usual
+plan, varied in two ways: some watch alarms with `require` instead of using `forbid`, and every other one asks for a
+single bad state among values that careless solvers confuse. The numbered turns replace it with a rare case: very deep,
+very large, very broad, bad from the start, or reachable only through one kind of rule.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .parts import Draft
+from .model import Draft
 
 
 class Plan(NamedTuple):

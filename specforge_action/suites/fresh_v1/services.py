@@ -8,11 +8,10 @@ counterexample stands too: before each step that waits, the service is run to wh
 from collections import deque
 from collections.abc import Iterator
 
-from ...evidence.cubes import write_cube
-from ...search.invariant import closure
+from ..stream import Stream
+from .closure import closure
 from .compose import Composition, Drawn, draw_part
-from .parts import Draft
-from .stream import Stream
+from .model import Draft
 
 _SCALES = (1, 2)
 _STATES = (16, 120)
@@ -81,10 +80,6 @@ class Services:
                 yield from self.lift([rule.label for rule in service.run_to(name, value)])
             yield label
 
-    def bound_cubes(self) -> list[dict[str, object]]:
+    def bound_cubes(self) -> list[dict[str, list[int]]]:
         """The part of a proof that keeps the services' counters within the bound."""
-        return [
-            write_cube(service.packed.machine, cube)
-            for service in self.services
-            for cube in closure(service.drawn.space, []) or []
-        ]
+        return [cube for service in self.services for cube in closure(service.drawn.space, []) or []]

@@ -1,6 +1,15 @@
 """Finds two combinations of values that differ in one field: one is hard to reach, the other impossible.
 
 Both are found before the label is looked at, and they are matched on what can be counted without a search.
+
+1. Pick a deep state, and take all its values as a cube.
+2. Drop values from the cube for as long as every state that matches stays deep and out of reach of random walks. What
+   is left is the violated property.
+3. Swap one of its values for another that the field does take, but never together with the rest: the safe twin.
+4. Of all such swaps, keep the one whose two values look most alike in the spec's text (`_profile`), so that counting
+   rules and guards doesn't tell the label.
+
+Sets of states are the bit sets of `Columns`, so each "does any state match?" is a few ANDs.
 """
 
 from bisect import bisect_left, bisect_right
@@ -8,15 +17,17 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...machine.compiled import Rule, Terms, Value
-from ...search.columns import Columns
-from ...search.packed import StateSpace
+from ..stream import Stream
+from .columns import Columns
+from .model import Rule, Terms
 from .plans import Plan
-from .stream import Stream
+from .space import StateSpace
 
 _DRAWS_FOR_A_LONE_STATE = 16
 _WALKS, _WALK_STEPS = 20, 50
 _TARGETS, _ENOUGH_TARGETS = 60, 16
+_PAIR_PENALTY = 6  # for a safe twin that two of its values already rule out, which is easy to see
+_LATE_SHARE = 0.87  # of the states come before a `late` violation
 
 _Literal = tuple[int, int]  # a field and a code
 
@@ -26,8 +37,8 @@ class Twins(NamedTuple):
     unreachable: Terms
 
 
-def _rules_by_term(rules: Iterable[Rule], terms: Callable[[Rule], Terms]) -> dict[tuple[int, Value], list[Rule]]:
-    found: dict[tuple[int, Value], list[Rule]] = {}
+def _rules_by_term(rules: Iterable[Rule], terms: Callable[[Rule], Terms]) -> dict[tuple[int, int], list[Rule]]:
+    found: dict[tuple[int, int], list[Rule]] = {}
     for rule in rules:
         for term in terms(rule):
             found.setdefault(term, []).append(rule)
@@ -70,7 +81,7 @@ class TwinFinder:
             if options:
                 shallow, contrast, own, other = min(self.stream.shuffled(options), key=lambda option: option[:2])
                 twin = [other if literal == own else literal for literal in cube]
-                ranked.append((contrast + 6 * shallow, Twins(self._terms(cube), self._terms(twin))))
+                ranked.append((contrast + _PAIR_PENALTY * shallow, Twins(self._terms(cube), self._terms(twin))))
                 if len(ranked) == _ENOUGH_TARGETS:
                     break
         return [twins for _, twins in sorted(ranked, key=lambda entry: entry[0])]
@@ -94,7 +105,7 @@ class TwinFinder:
     def _deep_cubes(self) -> Iterator[list[_Literal]]:
         plan, stream, order = self.plan, self.stream, self.columns.order
         deepest = len(self.space.layers) - 1
-        least = max(plan.depth, bisect_left(self.layer_starts, len(order) * 0.87) if plan.late else 0)
+        least = max(plan.depth, bisect_left(self.layer_starts, len(order) * _LATE_SHARE) if plan.late else 0)
         layers = [layer for layer in range(least, deepest + 1) if len(self.space.layers[layer]) >= plan.breadth]
         if not layers:
             return

@@ -1,10 +1,10 @@
-"""Random draws that are the same in every Python version."""
+"""Random draws that are the same in every Python version. FROZEN: released suites rest on every method here."""
 
 import random
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from ...base.hashing import content_hash
+from ..base.hashing import content_hash
 
 T = TypeVar("T")
 

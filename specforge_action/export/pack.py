@@ -14,15 +14,16 @@ from ..base.errors import Fault, InputError
 from ..base.hashing import content_hash
 from ..base.text import shorten
 from ..formats.prompt import to_prompt
-from ..machine.compiled import Machine, matches
+from ..machine.compiled import Machine
 from ..scoring.outcomes import judge
 from ..submission.answer import read_answer
-from ..suites import classic
-from ..system.files import remove, write_atomically
-from ..task import Task, TaskSet
+from ..suites import suite_of
+from ..system.files import refuse_overwrite, remove, write_atomically
+from ..task import Task
+from . import Job
 
 SPLITS = ("train", "validation", "test")
-FILES = (*(f"{split}.jsonl" for split in SPLITS), "README.md", "manifest.json")
+_FILES = (*(f"{split}.jsonl" for split in SPLITS), "README.md", "manifest.json")
 _HELD_OUT_SHARE = 0.1
 _CARD = """\
 ---
@@ -41,7 +42,7 @@ Generated verification tasks with checked answers. `manifest.json` has the setti
 def family_of(task: Task) -> str:
     if isinstance(task.meta.get("family"), str):
         return str(task.meta["family"])
-    return task.shape if classic.read_id(task.id) else fingerprint(task.machine, with_values=False)
+    return task.shape if suite_of(task.id) else fingerprint(task.machine, with_values=False)
 
 
 def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
@@ -82,8 +83,7 @@ def _short_run(machine: Machine) -> list[str]:
     """Legal steps towards the property, as a solver that stops too early would give."""
     state, labels, seen = machine.initial, [], {machine.initial}
     for _ in range(8):
-        steps = [(rule.label, rule.apply(state)) for rule in machine.rules if matches(rule.guards, state)]
-        if not (steps := [step for step in steps if step[1] not in seen]):
+        if not (steps := [(rule.label, after) for rule, after in machine.successors(state) if after not in seen]):
             break
         label, state = max(steps, key=lambda step: sum(step[1][field] == value for field, value in machine.condition))
         labels.append(label)
@@ -128,7 +128,11 @@ def _row(task: Task, require_proofs: bool) -> dict[str, Any]:
     }
 
 
-def write_pack(folder: str, task_set: TaskSet, require_proofs: bool) -> None:
+def write_pack(job: Job) -> None:
+    folder, task_set, require_proofs = job.output, job.task_set, job.require_proofs
+    if job.blind or len(job.tasks) < len(task_set.tasks):
+        raise InputError("a pack holds the answers and splits its own tasks. Leave out --blind and --shard.")
+    refuse_overwrite([os.path.join(folder, name) for name in _FILES], job.inputs)
     splits, described = _split(task_set.tasks), {}
     remove(os.path.join(folder, "manifest.json"))  # written last, so that it marks a whole pack
     for split, tasks in splits.items():

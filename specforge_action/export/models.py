@@ -1,0 +1,71 @@
+"""Tasks as models for other checkers: a few files for each."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from ..base.errors import InputError
+from ..base.text import shorten
+from ..formats.aiger import Encoding, to_aiger
+from ..formats.numbering import Numbering
+from ..formats.promela import to_promela
+from ..formats.tla import CONFIGURATION, to_tla
+from ..system.console import progress
+from ..system.files import refuse_overwrite, write_atomically
+from ..task import Task
+from . import Job
+
+Files = dict[str, str | bytes]  # by suffix
+
+
+def _map(task: Task, names: dict[str, Any]) -> Files:
+    return {".map.json": json.dumps({"id": task.id, "property": task.property, **names}) + "\n"}
+
+
+def write_aiger(job: Job) -> None:
+    _write(job, lambda task, _: {".aig": to_aiger(task.machine), **_map(task, Encoding(task.machine).describe())})
+
+
+def write_promela(job: Job) -> None:
+    _write(job, lambda task, _: {".pml": to_promela(task.machine), **_map(task, Numbering(task.machine).describe())})
+
+
+def write_tla(job: Job) -> None:
+    def files(task: Task, module: str) -> Files:
+        names = Numbering(task.machine).describe()
+        return {".tla": to_tla(task.machine, module), ".cfg": CONFIGURATION, **_map(task, names)}
+
+    _write(job, files, _module_name)
+
+
+def _file_name(task_id: str) -> str:
+    return re.sub(r"^-|[^A-Za-z0-9_-]", "_", task_id)[:120]
+
+
+def _module_name(task_id: str) -> str:
+    return "Task_" + _file_name(task_id).replace("-", "_").removeprefix("task_")
+
+
+def _stems(tasks: Sequence[Task], name: Callable[[str], str]) -> Iterator[str]:
+    """Distinct even where case is ignored."""
+    used: set[str] = set()
+    for task in tasks:
+        stem = name(task.id)
+        while stem.lower() in used:
+            stem += f"_{len(used)}"
+        used.add(stem.lower())
+        yield stem
+
+
+def _write(job: Job, files_of: Callable[[Task, str], Files], name: Callable[[str], str] = _file_name) -> None:
+    for task, stem in progress(zip(job.tasks, _stems(job.tasks, name), strict=True), len(job.tasks), "Writing models"):
+        try:
+            files = files_of(task, stem)
+        except InputError as error:
+            raise InputError(f"task {shorten(task.id)}: {error}. Export it in another format.") from None
+        for suffix, content in files.items():
+            path = os.path.join(job.output, stem + suffix)
+            refuse_overwrite([path], job.inputs)
+            write_atomically(path, content)

@@ -1,0 +1,52 @@
+"""Where a run's answers come from."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..baseline.fetch import Baseline, fetch_baseline
+from ..github.runner import Runner
+from ..settings.definitions import Settings
+from ..submission.reader import Submission, load_submission
+from ..task import Task, TaskSet
+
+
+class Answers(NamedTuple):
+    submission: Submission
+    baseline: Baseline
+    solver: Mapping[str, Any] | None = None  # what solving cost
+
+
+class Source:
+    """Making one must not fail, since it also names the run that a failure has to take back."""
+
+    patterns: Sequence[str] = ()  # the files that hold the answers; none if a solver's aren't saved
+    writes: Sequence[str] = ()
+    reads: Sequence[str] = ()
+    solver_words: Sequence[str] = ()  # that name the solver on the command line
+
+    def __init__(self, settings: Settings, runner: Runner) -> None:
+        self.settings, self.runner = settings, runner
+
+    def opened(self) -> contextlib.AbstractContextManager[None]:
+        """Does all that may fail before there are tasks, so that no time is spent in vain."""
+        raise NotImplementedError
+
+    def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
+        raise NotImplementedError
+
+
+class Files(Source):
+    def __init__(self, settings: Settings, runner: Runner) -> None:
+        super().__init__(settings, runner)
+        self.patterns = settings.submission
+
+    @contextlib.contextmanager
+    def opened(self) -> Iterator[None]:
+        self._answers = Answers(
+            load_submission(self.patterns), fetch_baseline(self.settings, self.patterns, self.runner)
+        )
+        yield
+
+    def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
+        return self._answers
