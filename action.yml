@@ -58,6 +58,8 @@ inputs:
   github-token:
     description: "Reads the base commit and writes the comment. Unset, it is the job's token."
     default: ${{ github.token }}
+  working-directory:
+    description: "The folder that paths and specforge.yml are read from. Unset, it is the workspace."
   mode:
     description: "score, or tasks to write blind tasks for your solver. Default: score."
   tasks-file:

@@ -12,6 +12,7 @@ QUICK = {
     "start-up": speed.start_up,
     "scale": speed.scale,
     "evidence": speed.evidence,
+    "task-files": speed.task_files,
     "runner": speed.runner,
     "generation": speed.generation,
     "limits": limits.refusals,

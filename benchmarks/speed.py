@@ -121,3 +121,20 @@ def generation() -> Iterator[str]:
         ratio = ours.seconds / yardstick(generate(n, suite="fresh-v1", difficulty=difficulty))
         busy = f"{ours.wall_seconds:.1f} s with {ours.seconds / ours.wall_seconds:.1f} of {cores()} cores busy"
         yield f"{difficulty}, n = {n}: {ratio:.3f} of the yardstick (target: {target}); {busy}"
+
+
+def task_files() -> Iterator[str]:
+    spec = _machine({"a": 0}, [{"when": {"a": 0}, "set": {"a": 1}}], {"a": 1}).spec
+    exports, runs = [], []
+    for size in (400, 4000):
+        Path(f"models{size}").mkdir()
+        for index in range(size):
+            Path(f"models{size}/{index}.json").write_text(json.dumps(spec))
+        invariants = {f"p{index}": {"forbid": {"a": 1}} for index in range(size)}
+        Path("model.json").write_text(json.dumps(spec | {"invariants": invariants}))
+        exports.append(
+            process([*PRODUCT, "export", "--tasks", f"models{size}/*", "--format", "promela", "-o", "out"], 2)
+        )
+        runs.append(process([*PRODUCT, "run", "always-safe", "--tasks", "model.json"], 2))
+    for what, (few, many) in (("model files", exports), ("invariants", runs)):
+        yield f"400 -> 4,000 {what}: {many.seconds / few.seconds:.1f} times the time (target: 10)"

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Mapping
 
-from .base.errors import EXIT_PASSED, InputError
-from .base.text import count, did_you_mean, for_log, show
+from .base.errors import EXIT_PASSED, InputError, Notice
+from .base.text import count, did_you_mean, for_log, shorten, show
 from .github.runner import Runner
 from .pipeline.exit_codes import guarded
 from .pipeline.output_paths import input_files
@@ -30,21 +30,52 @@ def _run(runner: Runner) -> int:
         if key.startswith("INPUT_") and value.strip()
     }
     mode = "tasks" if given.get("mode", "").lower() == "tasks" else "score"
-    known = {name: value for name, value in given.items() if name in OPTIONS}
-    settings = resolve(known, mode, in_action=True, refused=_misplaced(given, mode))
+    inputs = [name for name, option in OPTIONS.items() if "input" in option.spellings]
+    known = {name: _in_container(name, value, runner) for name, value in given.items() if name in inputs}
+    unknown = [name for name in given if name not in inputs]
+    refused = _misspelt(unknown, inputs) or _misplaced(known, mode) or _enter(known.get("working-directory"))
+    settings = resolve(known, mode, in_action=True, refused=refused)
+    settings.notices += [_ignored(name, inputs) for name in unknown]
     return _write_tasks(settings, runner) if mode == "tasks" else run_gate(Files(settings, runner))
 
 
+def _in_container(name: str, value: str, runner: Runner) -> str:
+    if not OPTIONS[name].is_list:
+        return value
+    return "\n".join(runner.workspace.from_host(line.strip(), runner.repository) for line in value.split("\n"))
+
+
+def _misspelt(unknown: list[str], inputs: list[str]) -> InputError | None:
+    """A job's own variables arrive just as inputs do. Only a name with a hyphen can hardly be one of those."""
+    for name in unknown:
+        if "-" in name and (hint := did_you_mean(name, inputs)):
+            return InputError(f"unknown input {show(name)}{hint}.")
+    return None
+
+
+def _ignored(name: str, inputs: list[str]) -> Notice:
+    hint = did_you_mean(name, inputs)
+    message = (
+        f"Ignored {shorten('INPUT_' + name.upper())}: a variable of the job, or the unknown input {show(name)}{hint}."
+    )
+    return Notice("warning", message.replace("?).", "?)"))
+
+
 def _misplaced(given: Mapping[str, str], mode: str) -> InputError | None:
-    inputs = [name for name, option in OPTIONS.items() if "input" in option.spellings]
     for name in given:
-        if name not in inputs:
-            return InputError(f"unknown input {show(name)}{did_you_mean(name, inputs)}.")
         if mode not in OPTIONS[name].commands and given.get("mode", mode).lower() == mode:
             other = "score" if mode == "tasks" else "tasks"
             return InputError(
                 f"the input {name} has no effect with `mode: {mode}`. Move it to the `mode: {other}` step."
             )
+    return None
+
+
+def _enter(folder: str | None) -> InputError | None:
+    try:
+        os.chdir(folder or ".")
+    except (OSError, ValueError):
+        return InputError(f"working-directory is {show(folder)}, but there is no such folder. Did checkout run first?")
     return None
 
 
@@ -58,7 +89,7 @@ def _write_tasks(settings: Settings, runner: Runner) -> int:
     task_set, notices = select_tasks(settings)
     tasks = chosen_part(task_set, settings)
     write_rows(Job(settings.tasks_file, task_set, tasks, blind=True))
-    announce(runner, notices)
+    announce(runner, [*settings.notices, *notices])
     console.out(for_log(f"Wrote {count(len(tasks), 'blind task')} to {settings.tasks_file} ({task_set.describe()})."))
     runner.write_outputs(
         {"tasks-file": runner.workspace.relative(settings.tasks_file), "task-set-digest": task_set.digest}

@@ -9,7 +9,7 @@ from typing import Any
 from .base.errors import Fault
 from .evidence.replay import replay
 from .machine.compiled import Machine
-from .machine.spec_check import compile_spec
+from .machine.spec_check import Compiler
 from .report.json_report import build_report, trace_summary
 from .report.result import Context, Result
 from .report.terminal import render_terminal
@@ -36,14 +36,9 @@ def _independent(task: Task) -> Task:
 
 def _compiled(tasks: Iterable[Task]) -> list[Task]:
     """Copies with machines made from the specs as they are now, since callers may build or edit tasks."""
-    machines: dict[tuple[str, str], Machine] = {}
-    copies = []
-    for task in map(copy.copy, tasks):
-        key = (json.dumps(task.spec), task.property)
-        if key not in machines:
-            machines[key] = compile_spec(task.spec, task.property)
-        task.machine = machines[key]
-        copies.append(task)
+    compiler, copies = Compiler(), list(map(copy.copy, tasks))
+    for task in copies:
+        task.machine = compiler.machine(task.spec, task.property)
     return copies
 
 
@@ -104,7 +99,7 @@ def score(
     if META in submission and _is_part_of(answers, own):
         answers = answers._replace(metas=[])
     try:
-        scored, first, matched = score_submission(answers, task_set, ScoringPolicy(require_proofs, missing_answers))
+        scored, first, matched, _ = score_submission(answers, task_set, ScoringPolicy(require_proofs, missing_answers))
     except Fault as fault:  # here the labels are the caller's
         raise ValueError(str(fault)) from None
     baseline = NoComparison("off", "there is no baseline")

@@ -1,15 +1,15 @@
 """A task with its answer key, and a set of them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import minicheck
 
-from .base.hashing import content_hash
+from .base.hashing import content_hash, hash_after
 from .base.text import shorten
-from .machine.compiled import Machine, Spec
+from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
 
 
 @dataclass
@@ -64,15 +64,20 @@ class Task:
         }
 
 
-def digest_of(tasks: Sequence[Task]) -> str:
+def without_notes(spec: Spec) -> Spec:
+    """The parts that decide what a machine does, and the name."""
+    rules = [{key: value for key, value in rule.items() if key in RULE_KEYS} for rule in spec["transitions"]]
+    return {key: value for key, value in spec.items() if key in SPEC_KEYS} | {"transitions": rules}
+
+
+def digest_of(tasks: Sequence[Task], view: Callable[[Spec], Spec] = lambda spec: spec) -> str:
     """Covers what a solver sees. Labels stay out: there are few enough ways to label 20 tasks to try them all."""
-    machines: dict[tuple[int, str], str] = {}
+    hashers: dict[int, Callable[[Any], str]] = {}  # tasks may share one spec, which is then read once
     rows = []
     for task in tasks:
-        key = (id(task.spec), task.property)  # identical `classic` tasks share one spec
-        if key not in machines:
-            machines[key] = content_hash(task.spec, task.property)
-        rows.append((task.id, machines[key]))
+        if id(task.spec) not in hashers:
+            hashers[id(task.spec)] = functools.cache(hash_after(view(task.spec)))
+        rows.append((task.id, hashers[id(task.spec)](task.property)))
     return content_hash(*sorted(rows))
 
 
@@ -108,6 +113,10 @@ class TaskSet(NamedTuple):
     seed: int | str | None = None
     difficulty: str | None = None
     file: str | None = None
+
+    @property
+    def digest_without_notes(self) -> str:
+        return digest_of(self.tasks, without_notes) if self.file else self.digest
 
     def identity(self) -> dict[str, Any]:
         return {

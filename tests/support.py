@@ -5,8 +5,10 @@ import itertools
 import json
 import os
 import shutil
+import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -197,3 +199,32 @@ def pin(tasks):
     """What a released suite promises: all but which trace or proof it ships."""
     rows = [[t.blind(), t.is_violated, t.shape, t.reachable_states, t.counterexample_length, t.meta] for t in tasks]
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:24]
+
+
+def git(*arguments, folder="."):
+    identity = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "protocol.file.allow=always"]
+    done = subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.rstrip("\n")
+
+
+def commit(folder="."):
+    if not Path(folder, ".git").exists():
+        git("init", "-qb", "main", folder=folder)
+    git("add", "-A", folder=folder)
+    git("commit", "-qm", "change", "--allow-empty", folder=folder)
+    return git("rev-parse", "HEAD", folder=folder)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_dead(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
+    except OSError:
+        return True

@@ -31,33 +31,49 @@ def blocks(name, language):
     return re.findall(f"```{language}\n(.*?)```", read(name), re.DOTALL)
 
 
-def test_action_yml_matches_the_settings():
-    manifest, expected = yaml.safe_load(read("action.yml")), {}
+MANIFESTS = {"action.yml": ("score", "tasks")}
+
+
+def expected_manifest(path):
+    inputs = {}
     for name, option in OPTIONS.items():
         default = ACTION_DEFAULTS.get(name, option.default)
-        if "input" in option.spellings:
-            expected[name] = {"description": option.meaning + (f" Default: {default}." if default else "")}
-    expected["github-token"]["default"] = "${{ github.token }}"
-    assert manifest["inputs"] == expected
-    assert manifest["outputs"] == {name: {"description": meaning} for name, meaning in OUTPUTS.items()}
-    assert read("action.yml").count("${{") == 1, "an expression in a description stops the action from loading"
+        if "input" in option.spellings and set(MANIFESTS[path]) & set(option.commands):
+            inputs[name] = {"description": option.meaning + (f" Default: {default}." if default else "")}
+    inputs["github-token"]["default"] = "${{ github.token }}"
+    return inputs, {name: {"description": meaning} for name, meaning in OUTPUTS.items()}
+
+
+@pytest.mark.parametrize("path", MANIFESTS)
+def test_the_manifest_matches_the_settings(path):
+    manifest = yaml.safe_load(read(path))
+    assert (manifest["inputs"], manifest["outputs"]) == expected_manifest(path)
+    descriptions = [each["description"] for part in ("inputs", "outputs") for each in manifest[part].values()]
+    assert "${{" not in "".join(descriptions), "an expression in a description stops the action from loading"
     assert len(manifest["description"]) < 125
 
 
-def test_the_settings_page_matches_the_settings():
-    expected = []
+def expected_tables():
+    tables = {"The gate": [], "For `run` only": []}
     for name, option in OPTIONS.items():
         default = (
             f"Action: `{ACTION_DEFAULTS[name]}`"
             if name in ACTION_DEFAULTS
             else option.default and f"`{option.default}`"
         )
-        expected.append(f"| `{name}` | {default} | {', '.join(option.spellings)} | {option.meaning} |")
-    expected += [f"| `{name}` | {meaning} |" for name, meaning in OUTPUTS.items()]
-    expected += [
+        rows = tables["For `run` only" if tuple(option.commands) == ("run",) else "The gate"]
+        rows.append(f"| `{name}` | {default} | {', '.join(option.spellings)} | {option.meaning} |")
+    tables["Outputs"] = [f"| `{name}` | {meaning} |" for name, meaning in OUTPUTS.items()]
+    tables["Commands"] = [
         f"| `{f'{name} {words}'.strip().replace('|', 'or')}` | {does} |" for name, (words, does) in COMMANDS.items()
     ]
-    assert sorted(line for line in read("docs/settings.md").splitlines() if line.startswith("| `")) == sorted(expected)
+    return tables
+
+
+def test_the_settings_page_matches_the_settings():
+    sections = dict(section.split("\n", 1) for section in read("docs/settings.md").split("\n## "))
+    found = {title: re.findall(r"^\| `.*", body, re.MULTILINE) for title, body in sections.items()}
+    assert {title: rows for title, rows in found.items() if rows} == expected_tables()
 
 
 LIMIT_ROWS = {

@@ -25,7 +25,7 @@ jobs:
       - env:
           SHARD: ${{ matrix.shard }}
         run: node solver.js < specforge-tasks.jsonl > "answers-$SHARD.jsonl"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: answers-${{ matrix.shard }}
           path: answers-${{ matrix.shard }}.jsonl
@@ -37,7 +37,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: answers-*
           merge-multiple: true

@@ -28,7 +28,7 @@ def _balanced(tasks: Sequence[Task], credited: Sequence[bool]) -> float:
 
 
 def walks_find_violation(machine: Machine, seed: str) -> bool:
-    packed, stream = PackedMachine(machine), random.Random(seed)
+    packed, stream = PackedMachine(machine), random.Random(seed.encode(errors="surrogatepass"))
     seen = {packed.initial}
     for _ in range(WALKS):
         state = packed.initial

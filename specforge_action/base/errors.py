@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from .limits import MIB
 
+Level = Literal["notice", "warning"]
+
 EXIT_PASSED = 0
 EXIT_GATE_FAILED = 1
 EXIT_BAD_INPUT = 3
@@ -28,7 +30,7 @@ class Fault(RuntimeError):
 class Notice(NamedTuple):
     """Something the user should know that doesn't change the verdict."""
 
-    level: Literal["notice", "warning"]
+    level: Level
     message: str
     file: str | None = None
 

@@ -5,12 +5,16 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+_HARMLESS = "\xa0\u202f\u3000\u200c\u200d"  # spaces and joiners that ordinary writing needs
+
 
 def printable(text: str) -> str:
     """One line, with control and direction characters spelt out."""
     if text.isprintable():
         return text
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    return "".join(
+        char if char.isprintable() or char in _HARMLESS else char.encode("unicode_escape").decode() for char in text
+    )
 
 
 def shorten(text: str, width: int = 80) -> str:

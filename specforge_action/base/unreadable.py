@@ -25,6 +25,9 @@ class Repeated(dict[str, Any]):
                 self.repeated_key = key
             self[key] = value
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Repeated) and self.pairs == other.pairs
+
 
 def make_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     plain = dict(pairs)

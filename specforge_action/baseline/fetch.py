@@ -1,19 +1,19 @@
 """Finds the baseline's files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..base.errors import InputError, Notice
 from ..base.text import listing
 from ..github.runner import Runner
 from ..scoring.comparison import NoComparison
-from ..settings.definitions import Settings
+from ..settings import values
+from ..settings.definitions import OPTIONS, Settings
 from ..settings.goalposts import Change
 from ..system.files import expand, read_bytes, same_file
-from ..system.workspace import Workspace
 
 if TYPE_CHECKING:
-    from .commit import Commit
+    from .base_files import BaseFiles
 
 _COMPARING = ("max-regression", "max-newly-failing", "significance")
 
@@ -27,73 +27,101 @@ class Baseline(NamedTuple):
     commit: str | None = None
     changes: Sequence[Change] = ()
     notices: Sequence[Notice] = ()
+    changed_tasks: Mapping[str, bool] | None = None  # see `BaseFiles.changed_tasks`
 
 
-def baseline_files(settings: Settings) -> list[str]:
+def not_comparable(source: str, cause: str) -> tuple[NoComparison, Notice]:
+    why = f"the baseline ({source}) is not comparable"
+    return NoComparison("not_comparable", why), Notice("warning", f"Nothing was compared, as {why}: {cause}")
+
+
+def no_base(why: str, status: str = "no_base") -> Baseline:
+    return Baseline(absent=NoComparison(status, why), notices=[Notice("notice", f"Nothing was compared: {why}.")])
+
+
+def baseline_patterns(settings: Settings) -> list[str]:
     names_files = settings.baseline.lower() not in ("auto", "none") and not settings.baseline.startswith("git:")
-    return expand([settings.baseline]) if names_files else []
+    return [settings.baseline] if names_files else []
 
 
 def fetch_baseline(settings: Settings, scored: Sequence[str], runner: Runner) -> Baseline:
     """`scored` names the files being scored; none for a solver's answers that aren't saved."""
-    patterns = scored or settings.submission
     if settings.baseline.startswith("git:"):
-        from .git_commit import LocalCommit
-
-        return _at_commit(settings, runner.workspace, patterns, LocalCommit(settings.baseline.removeprefix("git:")))
+        return _at_commit(settings, scored, local_files(settings.baseline.removeprefix("git:")))
     if settings.baseline.lower() != "auto":
-        paths = baseline_files(settings)
-        chosen = _from_files(settings, paths, scored) if paths else _switched_off(settings, "baseline is none")
-        return _with_goalposts(chosen, settings, runner)
+        paths = expand(baseline_patterns(settings))
+        chosen = _from_files(settings, paths, scored) if paths else switched_off(settings, "baseline is none")
+        # Only the workflow may say that the API is not to be asked. A change to the settings file may not.
+        asks_api = runner.in_actions and (paths or "baseline" not in settings.explicit)
+        return _with_goalposts(chosen, settings, runner) if asks_api else chosen
     if not runner.in_actions:
-        return _switched_off(settings, "outside GitHub Actions, there is no base (try --baseline git:HEAD)")
-    from ..github.base_commit import BaseCommit
+        return switched_off(settings, "outside GitHub Actions, there is no base (try --baseline git:HEAD)")
+    if files := _event_files(runner):
+        return _at_commit(settings, scored, files)
+    from ..github.base_commit import why_no_base
 
-    if commit := BaseCommit.of_event(runner):
-        return _at_commit(settings, runner.workspace, patterns, commit)
-    event = runner.event_name or "this"
-    why = "this push starts a new branch, so it has no base" if event == "push" else f"the {event} event has no base"
-    return Baseline(absent=NoComparison("no_base", why), notices=[Notice("notice", f"Nothing was compared: {why}.")])
+    return no_base(why_no_base(runner))
+
+
+def local_files(ref: str) -> "BaseFiles":
+    from .base_files import BaseFiles
+    from .git_commit import LocalCommit
+
+    commit = LocalCommit.at(ref)
+    return BaseFiles(commit, lambda _: [commit.root])
+
+
+def _event_files(runner: Runner) -> "BaseFiles | None":
+    from .api_commit import ApiCommit
+    from .base_files import BaseFiles
+
+    commit = ApiCommit.of_event(runner)
+    return BaseFiles(commit, runner.workspace.checkouts) if commit else None
 
 
 def _from_files(settings: Settings, paths: list[str], patterns: Sequence[str]) -> Baseline:
     found = Baseline(listing(paths, 3), [(path, read_bytes(path)) for path in paths])
-    if not any(same_file(path, own) for own in expand(patterns) for path in paths):
+    if not same_file(paths, expand(patterns)):
         return found
     why = "the baseline is the submission itself"
     absent = NoComparison("not_comparable", why) if settings.require_baseline else None
     return found._replace(absent=absent, notices=[Notice("warning", f"No regression can show: {why}.")])
 
 
-def _switched_off(settings: Settings, why: str) -> Baseline:
+def switched_off(settings: Settings, why: str) -> Baseline:
     idle = [name for name in _COMPARING if name in settings.explicit]
     notices = [Notice("notice", f"{listing(idle)} had no effect: {why}.")] if idle else []
     return Baseline(absent=NoComparison("off", why), notices=notices)
 
 
 def _with_goalposts(chosen: Baseline, settings: Settings, runner: Runner) -> Baseline:
-    """A pull request that picks its own baseline in the settings file has moved the goalposts most of all."""
-    if not runner.in_actions or "baseline" in settings.explicit:
-        return chosen
-    from ..github.base_commit import BaseCommit
-    from .commit import moved_goalposts
-
     try:
-        commit = BaseCommit.of_event(runner)
-        moved, notices = moved_goalposts(settings, runner.workspace, commit) if commit else ([], [])
+        files = _event_files(runner) if settings.config else None
+        _, moved, notices = files.settings_file(settings) if files else ({}, [], [])
     except InputError:
-        moved, notices = [], [Notice("notice", f"The base can't be read, so changes to {settings.file} aren't listed.")]
+        unlisted = Notice("notice", f"The base can't be read, so changes to {settings.file} aren't listed.")
+        moved, notices = [], [unlisted] if settings.file else []
     return chosen._replace(changes=moved, notices=[*chosen.notices, *notices])
 
 
-def _at_commit(settings: Settings, workspace: Workspace, patterns: Sequence[str], commit: "Commit") -> Baseline:
-    from .commit import matching_paths, moved_goalposts
+def _at_commit(settings: Settings, scored: Sequence[str], files: "BaseFiles") -> Baseline:
+    from .commit import LeavesRepository
 
-    paths = dict.fromkeys(path for pattern in patterns for path in matching_paths(commit, workspace, pattern))
-    contents = [(path, data) for path in paths if (data := commit.read(path)) is not None]
-    moved, notices = moved_goalposts(settings, workspace, commit)
-    source, absent = f"base commit {commit.sha}", None
-    if not contents:
-        absent = NoComparison("first_run", f"this is a first run: {source} has no {listing(patterns, 3)}")
-        notices.append(Notice("notice", f"Nothing was compared, as {absent.why}."))
-    return Baseline(source, contents, absent, commit.sha, moved, notices)
+    theirs, moved, notices = files.settings_file(settings)
+    source, patterns = f"base commit {files.commit.sha}", scored or settings.submission
+    found = Baseline(source, commit=files.commit.sha, changes=moved, notices=notices)
+    # Where the settings file names the submission, the base's own file says where the base's is.
+    is_renamed = any(each.setting == "submission" for each in moved) and "submission" not in settings.explicit
+    own = values.paths(theirs["submission"].text if "submission" in theirs else OPTIONS["submission"].default)
+    try:
+        contents = files.contents(own) if is_renamed and tuple(patterns) == settings.submission else []
+        contents = contents or files.contents(patterns)
+    except LeavesRepository as problem:
+        absent, notice = not_comparable(source, f"{problem}.")
+        return found._replace(absent=absent, notices=[*notices, notice])
+    if contents:
+        return found._replace(contents=contents, changed_tasks=files.changed_tasks(settings))
+    absent = NoComparison("first_run", f"this is a first run: {source} has no {listing(patterns, 3)}")
+    return found._replace(
+        absent=absent, notices=[*notices, Notice("notice", f"Nothing was compared, as {absent.why}.")]
+    )

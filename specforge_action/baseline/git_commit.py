@@ -1,37 +1,82 @@
-"""A commit of the local repository, for `baseline: git:REF`."""
+"""A commit of a local repository, for `baseline: git:REF`."""
 
-import subprocess
+import os
+from collections.abc import Mapping
+from functools import cached_property
 
 from ..base.errors import InputError
-from ..base.text import shorten, show
+from ..base.text import show
+from ..system.git import GitError, GitMissing, commit_of, git, git_text
+from .commit import Commit, Node, unreadable
 
 
-def _git(*arguments: str) -> bytes:
+def resolve_ref(ref: str) -> str:
     try:
-        done = subprocess.run(["git", *arguments], capture_output=True, check=False, stdin=subprocess.DEVNULL)
-    except OSError:
+        return commit_of(ref)
+    except GitMissing:
         raise InputError("baseline git:REF needs git, which isn't here. In the Action, use `baseline: auto`.") from None
-    if done.returncode:
-        detail = shorten(done.stderr.decode(errors="replace").strip().partition("\n")[0], 200) or "no such commit"
+    except GitError as error:
         fix = "Check the name, fetch that commit, or set `baseline: none`."
-        raise InputError(
-            f"git can't read the baseline {show(arguments[-1].removesuffix('^{commit}'))}: {detail}. {fix}"
-        )
-    return done.stdout
+        raise InputError(f"git can't read the baseline {show(ref)}: {str(error) or 'no such commit'}. {fix}") from None
 
 
-class LocalCommit:
-    def __init__(self, ref: str) -> None:
-        self.sha = _git("rev-parse", "--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
+class LocalCommit(Commit):
+    def __init__(self, sha: str, root: str) -> None:
+        """`root` is the top of the working tree, or a git directory."""
+        self.sha, self.root = sha, root
+        self._submodules: dict[str, Commit] = {}
 
-    def _tree(self, *path: str) -> list[tuple[str, str]]:
-        listed = _git("--literal-pathspecs", "ls-tree", "-z", "--full-tree", self.sha, "--", *path)
-        rows = [row.split("\t", 1) for row in listed.decode(errors="surrogateescape").split("\0") if row]
-        return [(name.rpartition("/")[2], details.split()[1]) for details, name in rows]
+    @classmethod
+    def at(cls, ref: str) -> "LocalCommit":
+        return cls(resolve_ref(ref), os.path.abspath(git_text("rev-parse", "--show-cdup")))
 
-    def read(self, path: str) -> bytes | None:
-        is_file = any(kind == "blob" for _, kind in self._tree(path))
-        return _git("cat-file", "blob", f"{self.sha}:{path}") if is_file else None
+    def _git(self, path: str, *arguments: str) -> bytes:
+        try:
+            return git(*arguments, folder=self.root)
+        except GitError as error:
+            raise unreadable(path, str(error), "Fetch the whole commit") from None
 
-    def entries(self, folder: str) -> list[tuple[str, bool]]:
-        return [(name, kind == "tree") for name, kind in self._tree(*([f"{folder}/"] if folder else []))]
+    @cached_property
+    def _folders(self) -> dict[str, dict[str, Node]]:
+        folders: dict[str, dict[str, Node]] = {}
+        for row in os.fsdecode(self._git("tree", "ls-tree", "-rtz", "--full-tree", self.sha)).split("\0")[:-1]:
+            details, path = row.split("\t", 1)
+            (mode, _, sha), (folder, _, name) = details.split(), path.rpartition("/")
+            folders.setdefault(folder, {})[name] = Node(mode, sha)
+        return folders
+
+    @property
+    def _store(self) -> str:
+        return os.path.join(self.root, git_text("rev-parse", "--git-common-dir", folder=self.root))
+
+    def listing(self, folder: str) -> Mapping[str, Node]:
+        return self._folders.get(folder, {})
+
+    def blob(self, path: str, node: Node) -> bytes:
+        return self._git(path, "cat-file", "blob", node.sha)
+
+    def large_file(self, path: str, oid: str, size: int) -> bytes:
+        if os.path.isfile(stored := os.path.join(self._store, "lfs", "objects", oid[:2], oid[2:4], oid)):
+            with open(stored, "rb") as file:
+                return file.read()
+        try:
+            return git("lfs", "smudge", folder=self.root, stdin=git("show", f"{self.sha}:{path}", folder=self.root))
+        except GitError as error:
+            problem = f"it is in Git LFS, and its content isn't here ({error})"
+            raise unreadable(path, problem, f"Run `git lfs fetch origin {self.sha}`") from None
+
+    def submodule(self, path: str, sha: str) -> Commit:
+        if path not in self._submodules:
+            self._submodules[path] = LocalCommit(sha, self._submodule_folder(path, sha))
+        return self._submodules[path]
+
+    def _submodule_folder(self, path: str, sha: str) -> str:
+        """The change may have moved or removed it, but git keeps its history under its name."""
+        name = self.submodule_entry(path)[0] or path
+        for folder in (os.path.join(self.root, path), os.path.join(self._store, "modules", name)):
+            try:
+                commit_of(sha, folder)
+            except GitError:
+                continue
+            return folder
+        raise unreadable(path, f"it is a submodule, and its commit {sha[:12]} isn't here", "Fetch that commit")

@@ -145,7 +145,7 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
     given = {}
     for name in _flags(command):
         if typed := found[name]:
-            several = OPTIONS[name].parse is values.lines
+            several = OPTIONS[name].is_list
             given[name] = "\n".join(typed) if several else typed[-1]
             if not several and len(set(typed)) > 1:
                 console.err(f"warning: --{name} is given more than once, and only the last counts.")

@@ -12,10 +12,9 @@ from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
 from ..suites import FRESH
 from ..system import console
-from ..system.files import write_atomically
+from ..system.files import ancestors, write_atomically
 from .arguments import Invocation
 
-WORKFLOW_FILE = ".github/workflows/specforge.yml"
 _SUGGESTED = {
     "submission": "submission.json",
     "suite": FRESH.name,
@@ -25,7 +24,7 @@ _SUGGESTED = {
     "min-balanced-accuracy": "0.9",
 }
 _WORKFLOW = """\
-name: specforge
+name: {name}
 on:
   pull_request:
   merge_group:
@@ -44,7 +43,7 @@ permissions:
           persist-credentials: false
       - id: specforge
         uses: {repository}@v1 # its settings are in {config}
-      # A private repository needs Code Security for this step. Without it, the annotations and summary still show.
+{inputs}      # A private repository needs Code Security for this step. The annotations and summary show without.
       - if: ${{{{ !cancelled() && steps.specforge.outputs.sarif-file != '' }}}}
         continue-on-error: true
         uses: github/codeql-action/upload-sarif@v4
@@ -61,12 +60,28 @@ def _settings_text(settings: Settings) -> str:
     suggested = {name: text for name, text in _SUGGESTED.items() if not (settings.tasks and name in TASK_SET_NAMES)}
     lines = [f"# Read by the Action and by `{NAME} score`. Every setting: {DOCS}/settings.md"]
     for name, text in (suggested | settings.typed).items():
-        several = OPTIONS[name].parse is values.lines and "\n" in text
+        several = OPTIONS[name].is_list and "\n" in text
         value = json.dumps(values.lines(text), ensure_ascii=False) if several else _scalar(text)
         lines.append(f"{name}: {value}")
     if not settings.tasks and not settings.gave("difficulty"):
         lines.append("# `difficulty: hard` catches more kinds of bug, and takes some seconds longer.")
     return "\n".join(lines) + "\n"
+
+
+def _workflow(settings: Settings) -> tuple[str, str]:
+    """Its path and text. GitHub runs only the workflows at a repository's root."""
+    here = os.getcwd()
+    root = next((each for each in (here, *ancestors(here)) if os.path.exists(os.path.join(each, ".git"))), here)
+    package = os.path.relpath(here, root).replace(os.sep, "/") if root != here else ""
+    name = "-".join(["specforge", *re.findall(r"[A-Za-z0-9_]+", package)])
+    text = _WORKFLOW.format(
+        name=name,
+        comment="" if settings.comment == "never" else "  pull-requests: write # for the comment\n",
+        repository=REPOSITORY,
+        config=CONFIG_FILE,
+        inputs=f"        with:\n          working-directory: {_scalar(package)}\n" if package else "",
+    )
+    return os.path.relpath(os.path.join(root, ".github", "workflows", f"{name}.yml")), text
 
 
 def main(invocation: Invocation) -> int:
@@ -75,11 +90,7 @@ def main(invocation: Invocation) -> int:
         raise InputError(
             f"a hidden seed doesn't belong in a committed file. Give it in the workflow: {DOCS}/recipes.md"
         )
-    comment = "" if settings.comment == "never" else "  pull-requests: write # for the comment\n"
-    files = {
-        CONFIG_FILE: _settings_text(settings),
-        WORKFLOW_FILE: _WORKFLOW.format(comment=comment, repository=REPOSITORY, config=CONFIG_FILE),
-    }
+    files = dict([(CONFIG_FILE, _settings_text(settings)), _workflow(settings)])
     kept = [path for path in files if os.path.lexists(path)]
     if CONFIG_FILE in kept and settings.explicit:
         raise InputError(
@@ -88,7 +99,7 @@ def main(invocation: Invocation) -> int:
     for path, text in files.items():
         if path not in kept:
             write_atomically(path, text)
-        console.out(f"Kept {path}, which already exists." if path in kept else f"Wrote {path}.")
+        console.out(for_log(f"Kept {path}, which already exists." if path in kept else f"Wrote {path}."))
     answers = shlex.quote(settings.submission[0])
     steps = (
         "",

@@ -13,6 +13,9 @@ _folders = [os.path.join(folder, "lib") for folder in (_package and _package.sub
 if not hasattr(builtins, "Z3_LIB_DIRS"):
     builtins.Z3_LIB_DIRS = [*_folders, os.path.join(sys.prefix, "lib")]  # type: ignore[attr-defined]
 
-import z3  # noqa: E402
+try:
+    import z3
+except Exception as error:  # its own kind of error can't be named before it has loaded
+    raise OSError(f"Z3 can't be loaded, as happens when memory is short ({error})") from None
 
 __all__ = ["z3"]

@@ -18,6 +18,7 @@ from ..task import Task
 from . import Job
 
 Files = dict[str, str | bytes]  # by suffix
+_SUFFIXES = (".aig", ".pml", ".tla", ".cfg", ".map.json")
 
 
 def _map(task: Task, names: dict[str, Any]) -> Files:
@@ -60,12 +61,12 @@ def _stems(tasks: Sequence[Task], name: Callable[[str], str]) -> Iterator[str]:
 
 
 def _write(job: Job, files_of: Callable[[Task, str], Files], name: Callable[[str], str] = _file_name) -> None:
-    for task, stem in progress(zip(job.tasks, _stems(job.tasks, name), strict=True), len(job.tasks), "Writing models"):
+    stems = [os.path.join(job.output, stem) for stem in _stems(job.tasks, name)]
+    refuse_overwrite([stem + suffix for stem in stems for suffix in _SUFFIXES], job.inputs)
+    for task, stem in progress(zip(job.tasks, stems, strict=True), len(job.tasks), "Writing models"):
         try:
-            files = files_of(task, stem)
+            files = files_of(task, os.path.basename(stem))
         except InputError as error:
             raise InputError(f"task {shorten(task.id)}: {error}. Export it in another format.") from None
         for suffix, content in files.items():
-            path = os.path.join(job.output, stem + suffix)
-            refuse_overwrite([path], job.inputs)
-            write_atomically(path, content)
+            write_atomically(stem + suffix, content)

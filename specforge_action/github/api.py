@@ -19,9 +19,9 @@ _JSON = "application/vnd.github+json"
 class ApiError(Exception):
     """`status` is None if no reply came."""
 
-    def __init__(self, status: int | None, detail: str, rate_limited: bool = False) -> None:
+    def __init__(self, status: int | None, detail: str, rate_limited: bool = False, fix: str = "") -> None:
         super().__init__(f"HTTP {status}: {detail}" if status else detail)
-        self.status, self.detail, self.rate_limited = status, detail, rate_limited
+        self.status, self.detail, self.rate_limited, self.fix = status, detail, rate_limited, fix
 
 
 class Api:
@@ -42,7 +42,9 @@ class Api:
         try:
             response = self._client.send(method, url, headers, payload)
         except Unreachable as problem:
-            error = ApiError(None, f"no reply from the API: {problem}")
+            error = ApiError(None, f"no reply from the API: {problem}", fix=problem.fix)
+            if problem.fix:
+                raise error from None
         else:
             if response.status < 300:
                 return response

@@ -1,4 +1,4 @@
-"""The commit that an event builds on, and its files, read through the API."""
+"""Which commit an event builds on."""
 
 import re
 from urllib.parse import quote
@@ -7,80 +7,52 @@ from ..base.errors import InputError
 from .api import Api, ApiError
 from .runner import Runner
 
-_RAW = "application/vnd.github.raw+json"
-_BASE_FIELDS = {
-    "pull_request": ("pull_request", "base", "sha"),
-    "pull_request_target": ("pull_request", "base", "sha"),
-    "merge_group": ("merge_group", "base_sha"),
-    "push": ("before",),
-}
+_PULL_REQUEST = ("pull_request", "base", "sha")
+_BASE_FIELDS = {"merge_group": ("merge_group", "base_sha"), "push": ("before",)}
 
 
-def _unfetchable(error: ApiError) -> InputError:
+def unfetchable(error: ApiError) -> InputError:
     if error.rate_limited:
         problem, fix = f"the API's rate limit was reached ({error})", "Run the job again later"
     elif error.status in (401, 403, 404, 422):
         problem = f"there is no access to it, or it no longer exists ({error})"
         fix = "Give the job `permissions: contents: read` (and the command line GITHUB_TOKEN)"
     else:
-        problem, fix = str(error), "Run the job again"
+        problem, fix = str(error), error.fix or "Run the job again"
     return InputError(
         f"the base commit can't be fetched: {problem}. {fix}, or set `baseline: none` to skip the comparison."
     )
 
 
-class BaseCommit:
-    def __init__(self, api: Api, sha: str) -> None:
-        self._api, self.sha = api, sha
-        self._known_to_exist = False
+def stated_base(runner: Runner) -> str | None:
+    """As the payload has it. None if the event has no base."""
+    event = runner.event_name
+    fields = _PULL_REQUEST if event.startswith("pull_request") else _BASE_FIELDS.get(event)
+    if fields is None:
+        return None
+    sha = runner.event_value(*fields)
+    if not isinstance(sha, str) or not re.fullmatch(r"\w[\w-]*", sha):
+        raise InputError(f"the {event} event names no base commit. Check GITHUB_EVENT_PATH, or set `baseline: none`.")
+    return sha if sha.strip("0") else None
 
-    @classmethod
-    def of_event(cls, runner: Runner) -> "BaseCommit | None":
-        """None if the event has no base."""
-        event = runner.event_name
-        if event not in _BASE_FIELDS:
-            return None
-        sha = runner.event_value(*_BASE_FIELDS[event])
-        if not isinstance(sha, str) or not re.fullmatch(r"[\w-]+", sha):
-            raise InputError(
-                f"the {event} event names no base commit. Check GITHUB_EVENT_PATH, or set `baseline: none`."
-            )
-        if not sha.strip("0"):
-            return None
-        base = cls(Api(runner), sha)
-        merge, head = runner.sha, runner.event_value("pull_request", "head", "sha")
-        # The payload's base can lag behind the commit that the pull request was really merged into.
-        if event == "pull_request" and merge and merge != head and len(parents := base._parents(merge)) == 2:
-            base.sha = parents[0]
-        return base
 
-    def _parents(self, sha: str) -> list[str]:
-        try:
-            commit = self._api.get(f"{self._api.repository}/git/commits/{quote(sha)}")
-        except ApiError as error:
-            raise _unfetchable(error) from None
-        return [str(parent["sha"]) for parent in commit.get("parents", ())]
+def may_be_merge(runner: Runner) -> bool:
+    """Then its first parent is the base: the payload's can lag behind what the pull request was merged into."""
+    is_merged = runner.event_name.startswith("pull_request") and runner.event_name != "pull_request_target"
+    return is_merged and runner.sha not in ("", runner.event_value("pull_request", "head", "sha"))
 
-    def _contents(self, path: str) -> tuple[bytes, list[dict[str, str]] | None] | None:
-        """The bytes, and the entries if it is a folder. None only if the commit is readable and lacks the path."""
-        url = f"{self._api.repository}/contents/{quote(path)}?ref={quote(self.sha)}"
-        try:
-            response = self._api.request("GET", url, accept=_RAW)
-        except ApiError as error:
-            if error.status != 404 or error.detail.startswith("No commit found"):
-                raise _unfetchable(error) from None
-            if not self._known_to_exist:  # 404 also means "no access", and then this fails too
-                self._parents(self.sha)
-                self._known_to_exist = True
-            return None
-        listed = response.json() if response.headers.get("content-type", "").startswith("application/json") else None
-        is_folder = isinstance(listed, list) and all(isinstance(each, dict) and "type" in each for each in listed)
-        return response.body, listed if is_folder else None
 
-    def read(self, path: str) -> bytes | None:
-        found = self._contents(path)
-        return found[0] if found and not found[1] else None
+def why_no_base(runner: Runner) -> str:
+    event = runner.event_name or "this"
+    return "this push starts a new branch, so it has no base" if event == "push" else f"the {event} event has no base"
 
-    def entries(self, folder: str) -> list[tuple[str, bool]]:
-        found = self._contents(folder)
-        return [(entry["name"], entry["type"] == "dir") for entry in (found and found[1]) or ()]
+
+def base_of_event(runner: Runner, api: Api) -> str | None:
+    sha = stated_base(runner)
+    if sha is None or not may_be_merge(runner):
+        return sha
+    try:
+        parents = api.get(f"{api.repository}/git/commits/{quote(runner.sha)}").get("parents", ())
+    except ApiError as error:
+        raise unfetchable(error) from None
+    return str(parents[0]["sha"]) if len(parents) == 2 else sha

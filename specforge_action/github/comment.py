@@ -9,7 +9,6 @@ from ..base.hashing import content_hash
 from .api import Api, ApiError
 from .runner import Runner
 
-_JOB_TOKEN_LOGIN = "github-actions[bot]"
 _MARKS = re.compile(r"<!-- specforge-action (\w+) -->(?:<!-- step (\w+) run (\w*) -->)?")
 _ADVICE = "It needs `pull-requests: write`, which a fork's token lacks. The job summary has the same report."
 
@@ -23,7 +22,7 @@ def post_comment(runner: Runner, name: str, markdown: str, only_refresh: bool) -
         mark = _short_hash(name)
         ours = thread.ours(lambda marks: marks[1] == mark)
         if ours or not only_refresh:
-            thread.write(ours[0][0] if ours else None, mark, markdown)
+            thread.write(ours[-1][0] if ours else None, mark, markdown)
 
     return _on_thread(runner, post, only_refresh)
 
@@ -49,7 +48,7 @@ def _on_thread(runner: Runner, work: "Callable[[_Thread], None]", optional: bool
             return None if optional else Notice("notice", "No comment was written: this run is not for a pull request.")
         work(_Thread(runner, number))
     except (ApiError, InputError) as error:
-        return Notice("warning", f"The comment could not be written ({error}). {_ADVICE}")
+        return Notice("warning", f"The comment could not be written ({error}). {getattr(error, 'fix', '') or _ADVICE}")
     return None
 
 
@@ -67,20 +66,25 @@ class _Thread:
             if (marks := _MARKS.match(str(comment.get("body")))) and wanted(marks)
         ]
         login = self._own_login() if marked else None
-        return [(each.get("id"), mark) for each, mark in marked if (each.get("user") or {}).get("login") == login]
+        wanted_author = ("login", login) if login else ("type", "Bot")
+        return [(each.get("id"), mark) for each, mark in marked if wanted_author in (each.get("user") or {}).items()]
 
     def write(self, comment_id: Any, mark: str, markdown: str) -> None:
         body = {"body": f"<!-- specforge-action {mark} -->{self._origin}\n{markdown}"}
-        if comment_id is None:
-            self._api.request("POST", self._url, body)
-        else:
-            self._api.request("PATCH", f"{self._api.repository}/issues/comments/{comment_id}", body)
+        try:
+            if comment_id is not None:
+                self._api.request("PATCH", f"{self._api.repository}/issues/comments/{comment_id}", body)
+                return
+        except ApiError as error:
+            if error.status not in (403, 404) or error.rate_limited:  # it is another app's, or has just been deleted
+                raise
+        self._api.request("POST", self._url, body)
 
-    def _own_login(self) -> str:
-        """The job's token may not ask who it is."""
+    def _own_login(self) -> str | None:
+        """An app's token, the job's included, may not ask who it is. Its comments are a bot's."""
         try:
             return str(self._api.get("/user").get("login"))
         except ApiError as error:
             if error.status in (401, 403, 404) and not error.rate_limited:
-                return _JOB_TOKEN_LOGIN
+                return None
             raise

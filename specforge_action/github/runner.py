@@ -21,11 +21,13 @@ class Runner:
         self.in_actions = variable("ACTIONS") == "true"
         self.event_name, self.repository, self.sha = variable("EVENT_NAME"), variable("REPOSITORY"), variable("SHA")
         self.api_url = variable("API_URL") or "https://api.github.com"
-        self.server_url = variable("SERVER_URL") or "https://github.com"
+        self._site_url = variable("SERVER_URL") or "https://github.com"
+        # The token goes here too, so it is never a server that the API's address doesn't imply.
+        self.server_url = variable("SERVER_URL") or self.api_url.replace("//api.", "//").removesuffix("/api/v3")
         self.token = environment.get("INPUT_GITHUB-TOKEN", "").strip() or variable("TOKEN").strip()
         self.step = [variable("WORKFLOW"), variable("JOB"), variable("ACTION")]
         self.run_id = variable("RUN_ID")
-        self.workspace = Workspace(variable("WORKSPACE"))
+        self.workspace = Workspace(variable("WORKSPACE"), environment.get("RUNNER_TEMP", ""))
         self._event_path, self._outputs_path = variable("EVENT_PATH"), variable("OUTPUT")
         self._summary_path = variable("STEP_SUMMARY")
 
@@ -44,10 +46,17 @@ class Runner:
         return value
 
     @property
+    def basic_credential(self) -> str:
+        """The token as git and its LFS store take it."""
+        from base64 import b64encode
+
+        return b64encode(f"x-access-token:{self.token}".encode(errors="replace")).decode() if self.token else ""
+
+    @property
     def blob_url(self) -> str:
         """What goes before a repository path to link to it; empty outside Actions."""
         known = self.in_actions and self.repository and self.sha
-        return f"{self.server_url}/{self.repository}/blob/{self.sha}/" if known else ""
+        return f"{self._site_url}/{self.repository}/blob/{self.sha}/" if known else ""
 
     def write_outputs(self, outputs: Mapping[str, str]) -> None:
         if self._outputs_path:

@@ -12,6 +12,8 @@ State = tuple[Value, ...]
 Terms = tuple[tuple[int, Value], ...]
 Spec = dict[str, Any]
 
+SPEC_KEYS = ("name", "fields", "initial", "transitions", "invariants", "goal", "candidate")
+RULE_KEYS = ("label", "when", "set")
 COUNTER_VALUES = tuple(range(-INT_BOUND, INT_BOUND + 1))
 
 

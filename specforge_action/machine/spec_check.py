@@ -1,5 +1,6 @@
 """Refuses a user's spec where minicheck would misread it, and warns where it can't mean what it says."""
 
+import json
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -9,10 +10,8 @@ import minicheck
 from ..base.limits import INT_BOUND
 from ..base.text import did_you_mean, nearest, shorten, show
 from ..base.unreadable import KeyPath, Repeated
-from .compiled import Machine, Terms
+from .compiled import RULE_KEYS, SPEC_KEYS, Machine, Terms
 
-_SPEC_KEYS = ("name", "fields", "initial", "transitions", "invariants", "goal", "candidate")
-_RULE_KEYS = ("label", "when", "set")
 _NOTE_KEYS = ("description", "comment", "doc", "note")
 _YAML_1_1_BOOLEANS = {"yes", "no", "on", "off"}
 
@@ -26,7 +25,7 @@ class SpecProblem(ValueError):
 def check_spec(spec: Any) -> None:
     _object(spec, (), "the spec")
     for key in spec:
-        if key not in _SPEC_KEYS and (meant := nearest(key, _SPEC_KEYS, 0.75)):
+        if key not in SPEC_KEYS and (meant := nearest(key, SPEC_KEYS, 0.75)):
             raise SpecProblem(f"the spec has the unknown key {show(key)} (did you mean {meant}?)", (key,))
     fields = spec.get("fields")
     if not isinstance(fields, list) or not fields or not all(isinstance(name, str) for name in fields):
@@ -76,8 +75,8 @@ def _object(value: Any, where: KeyPath, what: str) -> None:
 def _check_rule(rule: Any, where: KeyPath, values: "_Values") -> None:
     _object(rule, where, "a rule")
     for key, value in rule.items():
-        if key not in _RULE_KEYS and not (key in _NOTE_KEYS and isinstance(value, str)):
-            hint = did_you_mean(key, _RULE_KEYS) or " (a rule has label, when and set)"
+        if key not in RULE_KEYS and not (key in _NOTE_KEYS and isinstance(value, str)):
+            hint = did_you_mean(key, RULE_KEYS) or " (a rule has label, when and set)"
             raise SpecProblem(f"a rule has the unknown key {show(key)}{hint}. minicheck would ignore it", (*where, key))
     if not isinstance(rule.get("label", ""), str):
         raise SpecProblem(f"a label must be text, not {show(rule['label'])}. Put it in quotes", (*where, "label"))
@@ -165,9 +164,24 @@ def oddities(machine: Machine) -> Iterator[tuple[KeyPath, str]]:
                 yield ("transitions", index), f"rule {shorten(rule.label)} leaves {name} alone unless it is an integer"
 
 
-def compile_spec(spec: Any, property_name: str) -> Machine:
-    """Raises ValueError for a spec or a property that a caller got wrong."""
-    check_spec(spec)
-    if property_name not in spec["invariants"]:
-        raise SpecProblem(f"the spec has no invariant {show(property_name)}", ("invariants",))
-    return Machine(spec, property_name)
+class Compiler:
+    """Checks each spec once, however many properties it has. Identical tasks get one machine."""
+
+    def __init__(self) -> None:
+        self._seen: dict[int, tuple[Any, dict[str, Machine]]] = {}  # holds the spec, so that its id isn't reused
+        self._by_text: dict[str, dict[str, Machine]] = {}
+
+    def check(self, spec: Any) -> None:
+        if id(spec) not in self._seen:
+            check_spec(spec)
+            self._seen[id(spec)] = spec, self._by_text.setdefault(json.dumps(spec), {})
+
+    def machine(self, spec: Any, property_name: str) -> Machine:
+        """Raises SpecProblem."""
+        self.check(spec)
+        machines = self._seen[id(spec)][1]
+        if property_name not in machines:
+            if property_name not in spec["invariants"]:
+                raise SpecProblem(f"the spec has no invariant {show(property_name)}", ("invariants",))
+            machines[property_name] = Machine(spec, property_name)
+        return machines[property_name]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..base.about import HOME
 from ..base.errors import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, InputError
-from ..base.text import shorten
+from ..base.text import shorten, show
 from ..github.runner import Runner
 from ..system import console
 
@@ -18,7 +18,10 @@ def guarded(runner: Runner, work: Callable[[], int]) -> int:
     gc.set_threshold(200_000, 50, 50)  # scoring makes many objects and no cycles
     with contextlib.suppress(ValueError):  # only the main thread may
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job ends as Ctrl-C does
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # unless under nohup
+            signal.signal(signal.SIGHUP, signal.default_int_handler)
     try:
+        os.getcwd()  # fails at once if the folder is gone, not as some file that can't be found
         return work()
     except (Exception, KeyboardInterrupt) as error:
         code, message = describe_failure(error)
@@ -39,9 +42,21 @@ def describe_failure(error: BaseException) -> tuple[int, str]:
         return EXIT_INTERRUPTED, f"interrupted before there was a verdict. {error}".strip()
     if isinstance(error, MemoryError):
         return EXIT_BAD_INPUT, "out of memory. Use a smaller n or smaller files, or a larger machine."
+    if isinstance(error, OSError | UnicodeEncodeError):
+        return EXIT_BAD_INPUT, _shortage(error)
     cause = f"{type(error).__name__}: {shorten(str(error), 300)}"
     advice = f"Please report it at {HOME}/issues; SPECFORGE_DEBUG=1 shows where it happened."
     return EXIT_FAULT, f"a fault in specforge-action, not a verdict on your solver ({cause}). {advice}"
+
+
+def _shortage(error: OSError | UnicodeEncodeError) -> str:
+    if isinstance(error, UnicodeEncodeError):
+        return f"{show(error.object)} can't be written in {error.encoding}. Use a UTF-8 locale, or plainer text."
+    try:
+        os.getcwd()
+    except OSError:
+        return "the working folder no longer exists. Change to one that does."
+    return f"the system refused a request: {shorten(str(error), 300)}. Check its limits, space and permissions."
 
 
 def _report(runner: Runner, message: str, file: str | None, line: int | None) -> None:

@@ -6,38 +6,49 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..base.errors import InputError
-from ..baseline.fetch import baseline_files
-from ..settings.definitions import CONFIG_FILE, Settings
-from ..system.files import expand, refuse_overwrite, remove
+from ..baseline.fetch import baseline_patterns
+from ..settings.definitions import CONFIG_FILE, TASK_FILE_NAMES, Settings
+from ..system.files import expand, is_pattern, refuse_overwrite, remove, same_file
 
-_REPORT_START = r'(?s)\{\s*"(schema_version|passed)"|\{"runs"|<\?xml.{0,60}<testsuites|## .{1,2} (Passed|Failed): '
+_REPORT_START = (
+    r'\{\s*"schema_version": \d+,\s*"name": ".*",\s*"passed"'
+    r'|\{"runs"|<\?xml.{0,60}\s*<testsuites|## .{1,2} (Passed|Failed)'
+)
+_START_CHARACTERS = 30_000  # room for the longest name
+
+
+def _input_patterns(settings: Settings) -> list[str]:
+    tasks = [pattern for name in TASK_FILE_NAMES for pattern in settings.get(name)]
+    return [*tasks, *baseline_patterns(settings), settings.config or CONFIG_FILE]
 
 
 def input_files(settings: Settings) -> list[str]:
-    return [*expand(settings.tasks), *baseline_files(settings), settings.config or CONFIG_FILE]
+    return expand(_input_patterns(settings))
 
 
 def _is_report(path: str) -> bool:
     if not os.path.isfile(path):
         return False
     with contextlib.suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-        return re.match(_REPORT_START, file.read(200)) is not None
+        return re.match(_REPORT_START, file.read(_START_CHARACTERS)) is not None
     return False
 
 
-def _clear_reports(settings: Settings) -> None:
+def _clear_reports(reports: Sequence[str], named: Sequence[str]) -> None:
     """After a failure the inputs may not all be known, so only what reads as a report is removed."""
-    for path in filter(_is_report, settings.report_paths()):
-        with contextlib.suppress(InputError):
-            remove(path)
+    for path in reports:
+        with contextlib.suppress(InputError, OSError, ValueError):
+            if _is_report(path) and not same_file([path], named):
+                remove(path)
 
 
 @contextlib.contextmanager
 def fresh_reports(settings: Settings, saved_answers: Sequence[str] = (), inputs: Sequence[str] = ()) -> Iterator[None]:
     """A report exists afterwards only if this run finished and wrote it."""
-    reports = settings.report_paths()
+    reports, patterns = settings.report_paths(), [*_input_patterns(settings), *settings.submission]
+    named = [*saved_answers, *inputs, *(path for path in patterns if not is_pattern(path))]
     try:
-        _clear_reports(settings)  # first, so that a glob doesn't take an old report for a submission
+        _clear_reports(reports, named)  # first, so that a glob doesn't take an old report for a submission
         settings.require_valid()
         refuse_overwrite([*saved_answers, *reports], [*input_files(settings), *inputs])
         refuse_overwrite(reports, expand(settings.submission))
@@ -45,5 +56,5 @@ def fresh_reports(settings: Settings, saved_answers: Sequence[str] = (), inputs:
             remove(path)
         yield
     except BaseException:
-        _clear_reports(settings)
+        _clear_reports(reports, named)
         raise

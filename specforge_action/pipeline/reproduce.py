@@ -5,7 +5,7 @@ import shlex
 from ..base.about import NAME
 from ..base.text import printable
 from ..settings import values
-from ..settings.definitions import OPTIONS, TASK_SET_NAMES, Settings
+from ..settings.definitions import OPTIONS, TASK_FILE_NAMES, TASK_SET_NAMES
 from .source import Source
 
 _NOT_REPRODUCED = (
@@ -37,10 +37,16 @@ class Commands:
             words.append(f"--baseline {shlex.quote(self._portable(settings.baseline))}")
         if words[0] == "run":
             words.append(shlex.join(self._source.solver_words))
-        return printable(" ".join([NAME, *words]))
+        return self._line(words)
 
     def explain(self, task_id: str) -> str:
-        return printable(" ".join([NAME, "explain", shlex.quote(task_id), *self._files, *self._flags("explain")]))
+        return self._line(["explain", shlex.quote(task_id), *self._files, *self._flags("explain")])
+
+    def _line(self, words: list[str]) -> str:
+        folder = self._settings.working_directory
+        return printable(
+            " ".join([*(["cd", shlex.quote(self._portable(folder)), "&&"] if folder else []), NAME, *words])
+        )
 
     def _flags(self, command: str) -> list[str]:
         """The settings as quoted flags of a command."""
@@ -50,13 +56,13 @@ class Commands:
             wanted = settings.gave(name) and command in option.commands and "flag" in option.spellings
             if not chooses_tasks and (not wanted or name in _NOT_REPRODUCED or name == "endpoint"):
                 continue
-            value = option.__get__(settings, Settings)
+            value = settings.get(name)
             if name == "seed" and settings.hide_seed:
                 words.append('--seed "$SEED"')
             elif option.parse is values.boolean:
                 words.append(f"--{name}" if value else f"--no-{name}")
             else:
-                for text in value if option.parse is values.lines else [settings.typed.get(name, option.default)]:
-                    text = self._portable(text) if name in ("tasks", "config") else text
+                for text in value if option.is_list else [settings.typed.get(name, option.default)]:
+                    text = self._portable(text) if name in (*TASK_FILE_NAMES, "config") else text
                     words.append(f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}")
         return words

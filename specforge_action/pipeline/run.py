@@ -41,8 +41,8 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     policy = settings.part(ScoringPolicy)
     assess = partial(score_submission, task_set=task_set, policy=policy, tasks=tasks, progress=progress)
     head = assess(submission)
-    comparison, compared = compare_with(baseline, head.score, task_set, assess, settings.require_baseline)
-    notices = [*compared, *baseline.notices, *head.match.notices, *notices]
+    comparison, compared = compare_with(baseline, head, partial(assess, head=head))
+    notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     names = [file.document.name for file in submission.files] if source.patterns else []
@@ -59,6 +59,7 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
         changes=baseline.changes,
         first_attempt=head.first_attempt,
         solver=answers.solver,
+        seconds=answers.seconds,
     )
     gates = evaluate(settings.part(GatePolicy), head.score, comparison)
     return Result(task_set, submission, head.score, comparison, gates, context)
@@ -68,4 +69,5 @@ def _name(source: Source) -> str:
     settings, portable = source.settings, source.runner.workspace.portable
     solver = " ".join(word for word in source.solver_words if word != "--")[:60]
     tasks = listing(map(portable, settings.tasks), 3) or f"{settings.suite}, {settings.difficulty}"
-    return settings.name or f"{listing(map(portable, source.patterns), 3) or solver} ({tasks})"
+    folder = f"{settings.working_directory}: " if settings.working_directory else ""
+    return settings.name or f"{folder}{listing(map(portable, source.patterns), 3) or solver} ({tasks})"

@@ -9,6 +9,7 @@ from ..baseline.fetch import fetch_baseline
 from ..github.runner import Runner
 from ..settings.definitions import Settings
 from ..solvers.choose import Choice, choose_solver
+from ..solvers.journal import locked
 from ..solvers.programs.command_line import named_files
 from ..solvers.runner import Run, solve_tasks
 from ..submission.reader import read_submission
@@ -31,9 +32,12 @@ class SolverRun(Source):
         self._solver = choose_solver(self._choice, self.settings)
         announce(self.runner, self._solver.notices)
         self._baseline = fetch_baseline(self.settings, self.patterns, self.runner)
-        yield
+        with locked(self._output):
+            yield
 
     def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
         run = Run(self._solver, self.solver_words, self._output, self._resume)
-        text, costs = solve_tasks(run, task_set, tasks, self.settings, partial(announce, self.runner))
-        return Answers(read_submission([(self._output or "the solver's output", text.encode())]), self._baseline, costs)
+        text, costs, seconds = solve_tasks(run, task_set, tasks, self.settings, partial(announce, self.runner))
+        return Answers(
+            read_submission([(self._output or "the solver's output", text.encode())]), self._baseline, costs, seconds
+        )

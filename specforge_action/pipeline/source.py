@@ -15,6 +15,7 @@ class Answers(NamedTuple):
     submission: Submission
     baseline: Baseline
     solver: Mapping[str, Any] | None = None  # what solving cost
+    seconds: Mapping[str, float] = {}
 
 
 class Source:

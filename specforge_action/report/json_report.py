@@ -53,6 +53,7 @@ def _comparison(result: Result) -> dict[str, Any]:
     baseline = result.baseline
     if isinstance(baseline, NoComparison):
         return {"baseline_status": baseline.status}
+    left_out = {"compared": baseline.head.n, "new_tasks": list(baseline.new), "gone_tasks": list(baseline.gone)}
     return {
         "baseline_status": "compared",
         "baseline": {
@@ -62,6 +63,7 @@ def _comparison(result: Result) -> dict[str, Any]:
             "newly_failing": [each.task.id for each in baseline.newly_failing],
             "newly_passing": [each.task.id for each in baseline.newly_passing],
             "p_value": float(baseline.p_value),
+            **(left_out if baseline.new or baseline.gone else {}),
         },
     }
 

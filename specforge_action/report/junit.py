@@ -11,22 +11,34 @@ def _child(parent: Element, tag: str, **attributes: object) -> Element:
     return SubElement(parent, tag, {name: printable(str(value)) for name, value in attributes.items()})
 
 
+def _time(seconds: float) -> str:
+    return f"{seconds:.3f}"
+
+
 def render_junit(result: Result) -> str:
     # A gate that fails through no task's fault gets a case of its own, so that a failed run never looks green.
     gates = [gate for gate in result.gates if not gate.passed and not gate.blamed]
     findings = {finding.task.id: finding.judgement for finding in result.findings}
-    totals = {"tests": result.score.n + len(gates), "failures": len(findings) + len(gates), "errors": 0}
+    seconds = result.context.seconds
+    totals = {
+        "tests": result.score.n + len(gates),
+        "failures": len(findings) + len(gates),
+        "errors": 0,
+        "time": _time(sum(seconds.values())),
+    }
     root = Element("testsuites", {"name": "specforge", **{name: str(total) for name, total in totals.items()}})
     suite = _child(root, "testsuite", name=result.context.name, **totals)
     properties = _child(suite, "properties")
     for gate in result.gates:
         _child(properties, "property", name=gate.name, value=f"{'passed' if gate.passed else 'failed'}: {gate.message}")
     for task in (each.task for each in result.score.judgements):
-        case = _child(suite, "testcase", classname=f"specforge.{task.shape}", name=task.id)
+        case = _child(
+            suite, "testcase", classname=f"specforge.{task.shape}", name=task.id, time=_time(seconds.get(task.id, 0))
+        )
         if failed := findings.get(task.id):
             _child(case, "failure", type=failed.outcome.value, message=failed.reason)
     for gate in gates:
-        case = _child(suite, "testcase", classname="specforge.gates", name=gate.name)
+        case = _child(suite, "testcase", classname="specforge.gates", name=gate.name, time=_time(0))
         _child(case, "failure", type="gate", message=gate.message)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'

@@ -22,7 +22,7 @@ _SEVERITY = {outcome: rank for rank, outcome in enumerate(UNCREDITED)}
 class Finding(NamedTuple):
     judgement: Judgement
     fails_gate: bool
-    is_new: bool | None  # None with no baseline
+    is_new: bool | None  # None if it wasn't compared
 
     @property
     def level(self) -> str:
@@ -61,6 +61,7 @@ class Context(NamedTuple):
     changes: Sequence[Change] = ()
     first_attempt: Score | None = None
     solver: Mapping[str, Any] | None = None
+    seconds: Mapping[str, float] = {}  # the solver's time on each task, where it is known
 
 
 class Result:
@@ -90,8 +91,11 @@ class Result:
         """Worst first: what is new, then what fails a gate, then by outcome."""
         blamed = {each.task.id for gate in self.gates if not gate.passed for each in gate.blamed}
         new = {each.task.id for each in self.comparison.newly_failing} if self.comparison else None
+        unknown = {*self.comparison.new, *self.comparison.gone} if self.comparison else set()
         findings = [
-            Finding(each, each.task.id in blamed, None if new is None else each.task.id in new)
+            Finding(
+                each, each.task.id in blamed, None if new is None or each.task.id in unknown else each.task.id in new
+            )
             for each in self.score.uncredited
         ]
         return sorted(findings, key=lambda f: (not f.is_new, not f.fails_gate, _SEVERITY[f.judgement.outcome]))

@@ -37,7 +37,7 @@ def render_error(message: str) -> str:
 def _blocks(result: Result, room: int) -> Iterator[str]:
     yield f"## {'✅ Passed' if result.passed else '❌ Failed'}: {escape(shorten(result.reason, 600))}"
     if result.comparison:
-        yield _comparison(result, result.comparison)
+        yield _comparison(result.comparison)
     yield from _notices(result, min(30, 3 + room))
     if result.context.changes:
         yield "### Settings that differ from the base"
@@ -64,8 +64,8 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
     yield fenced("sh", result.context.command)
 
 
-def _comparison(result: Result, comparison: Comparison) -> str:
-    base, head = figures(comparison.base.balanced_accuracy, result.score.balanced_accuracy)
+def _comparison(comparison: Comparison) -> str:
+    base, head = figures(comparison.base.balanced_accuracy, comparison.head.balanced_accuracy)
     flips = f"{len(comparison.newly_failing):,} newly failing, {len(comparison.newly_passing):,} newly passing"
     return (
         f"**Balanced accuracy {base} → {head} ({signed(comparison.delta)})** against {escape(comparison.source)}: "

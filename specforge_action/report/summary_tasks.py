@@ -32,8 +32,8 @@ class TaskSections:
             yield ", ".join(map(self.link, shown)) + rest
 
     def remaining(self) -> Iterator[str]:
-        title = "Uncredited at the base too" if self.result.comparison else "Uncredited tasks"
-        yield from self.section(title, [finding for finding in self.result.findings if not finding.is_new])
+        for title, is_new in (("Uncredited tasks", None), ("Uncredited at the base too", False)):
+            yield from self.section(title, [finding for finding in self.result.findings if finding.is_new is is_new])
 
     def link(self, judgement: Judgement) -> str:
         name, place = code(shorten(judgement.task.id)), self.result.place(judgement)

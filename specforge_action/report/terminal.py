@@ -83,9 +83,13 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if (first := report.get("first_attempt_balanced_accuracy")) is not None:
         yield "at the first attempt", figures(_exact(first), score)[0]
     if baseline := report.get("baseline"):
-        base, head = figures(_exact(baseline["balanced_accuracy"]), score)
+        before = _exact(baseline["balanced_accuracy"])
+        base, head = figures(before, before + _exact(baseline["delta"]) if "compared" in baseline else score)
         yield "baseline", f"{base} -> {head} ({signed(_exact(baseline['delta']))}) against {baseline['source']}"
         flips = f"{len(baseline['newly_failing']):,} newly failing, {len(baseline['newly_passing']):,} newly passing"
+        if "compared" in baseline:
+            left_out = f"{len(baseline['new_tasks']):,} new, {len(baseline['gone_tasks']):,} gone"
+            yield "compared on", f"{baseline['compared']:,} tasks ({left_out})"
         yield "flipped tasks", f"{flips} (p = {p_figure(Fraction(baseline['p_value']))})"
     asserted, demonstrated = figures(_exact(report["accuracy_ignoring_replay"]), _exact(report["accuracy"]))
     yield "accuracy", demonstrated

@@ -1,6 +1,7 @@
 """Scores a submission. The head, the base, `explain` and the Python API all come through here."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from ..base.progress import Progress, silently
@@ -8,7 +9,7 @@ from ..submission.answer import NO_ENTRY, Answer, read_answer
 from ..submission.matching import Match, match
 from ..submission.reader import Submission
 from ..task import Task, TaskSet
-from .outcomes import judge
+from .outcomes import Judgement, judge
 from .score import Score
 
 
@@ -21,6 +22,7 @@ class Assessment(NamedTuple):
     score: Score
     first_attempt: Score | None  # before any feedback, if the entries record their attempts
     match: Match
+    submission: Submission
 
 
 def score_submission(
@@ -29,12 +31,16 @@ def score_submission(
     policy: ScoringPolicy,
     tasks: Sequence[Task] | None = None,
     progress: Progress = silently,
+    head: Assessment | None = None,
 ) -> Assessment:
-    """`tasks` are the part of the set to score. Raises InputError if the submission is for another set."""
+    """`tasks` are the part of the set to score. Raises InputError if the submission is for another set.
+
+    With `head`, this is its base: it may be for an earlier form of the set, and what both hold is checked only once.
+    """
     tasks = task_set.tasks if tasks is None else tasks
-    matched = match(submission, task_set, tasks)
-    # A record that lost its id is an answer to some task, so then no task's silence is certain.
-    silence = Answer(False) if policy.missing_answers == "safe" and not submission.skipped_records else NO_ENTRY
+    reads_silence = policy.missing_answers == "safe"
+    matched = match(submission, task_set, tasks, reads_silence, is_earlier=head is not None)
+    silence = Answer(False) if reads_silence and matched.silence_is_sure else NO_ENTRY
 
     def answer_to(task: Task, entries: Mapping[str, Any]) -> Answer:
         if task.id in entries:
@@ -43,12 +49,16 @@ def score_submission(
             return Answer(None, cause=f"shard {shard} is missing", reason=f"shard {shard} is missing")
         return silence
 
-    def score(entries: Mapping[str, Any]) -> Score:
-        checked = progress(tasks, len(tasks), "Checking answers")
-        return Score([judge(task, answer_to(task, entries), policy.require_proofs) for task in checked])
+    def score(entries: Mapping[str, Any], known: Score | None) -> Score:
+        def judged(task: Task, earlier: Judgement | None) -> Judgement:
+            answer = answer_to(task, entries)
+            return earlier if earlier and earlier.answer == answer else judge(task, answer, policy.require_proofs)
 
-    first = first_attempts(submission.answers)
-    return Assessment(score(submission.answers), score(first) if first else None, matched)
+        checked = progress(tasks, len(tasks), "Checking the baseline" if head else "Checking answers")
+        return Score(list(map(judged, checked, known.judgements if known else repeat(None))))
+
+    final, first = score(submission.answers, head and head.score), None if head else first_attempts(submission.answers)
+    return Assessment(final, score(first, final) if first else None, matched, submission)
 
 
 def first_attempts(entries: Mapping[str, Any]) -> dict[str, Any] | None:

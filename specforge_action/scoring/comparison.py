@@ -1,5 +1,6 @@
 """A score beside its baseline, task by task."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,12 +10,17 @@ from .statistics import paired_p_value
 
 
 class Comparison(NamedTuple):
+    """Both scores cover only the tasks that were compared."""
+
     source: str
     base: Score
+    head: Score
     delta: Fraction
     newly_failing: list[Judgement]
     newly_passing: list[Judgement]
     p_value: Fraction
+    new: Sequence[str] = ()  # ids that were left out, as the base has no answer to them
+    gone: Sequence[str] = ()  # ids that the base answers, but that this set lacks or has changed
 
 
 class NoComparison(NamedTuple):
@@ -26,4 +32,4 @@ def compare(base: Score, head: Score, source: str) -> Comparison:
     flipped = [now for then, now in zip(base.judgements, head.judgements, strict=True) if then.credited != now.credited]
     failing, passing = [each for each in flipped if not each.credited], [each for each in flipped if each.credited]
     delta = head.balanced_accuracy - base.balanced_accuracy
-    return Comparison(source, base, delta, failing, passing, paired_p_value(len(failing), len(passing)))
+    return Comparison(source, base, head, delta, failing, passing, paired_p_value(len(failing), len(passing)))

@@ -37,7 +37,10 @@ def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparis
         gates.append(_evidence(score, policy.max_unreplayed_claims))
     gates.append(_threshold(policy, score))
     if isinstance(baseline, Comparison):
-        gates += _regressions(policy, score, baseline)
+        gates += _regressions(policy, baseline)
+        if policy.require_baseline and baseline.gone:
+            lacking = f"this run lacks or has changed {count(len(baseline.gone), 'task')} of it"
+            gates.append(Gate("require-baseline", False, f"a baseline is required, but {lacking}"))
     elif policy.require_baseline:
         gates.append(Gate("require-baseline", False, f"a baseline is required, but {baseline.why}"))
     return gates
@@ -57,15 +60,17 @@ def _threshold(policy: GatePolicy, score: Score) -> Gate:
     return Gate("min-balanced-accuracy", passed, message, score.uncredited)
 
 
-def _regressions(policy: GatePolicy, score: Score, comparison: Comparison) -> Iterator[Gate]:
+def _regressions(policy: GatePolicy, comparison: Comparison) -> Iterator[Gate]:
     drop, failing = -comparison.delta, comparison.newly_failing
-    base, head = figures(comparison.base.balanced_accuracy, score.balanced_accuracy)
+    base, head = figures(comparison.base.balanced_accuracy, comparison.head.balanced_accuracy)
     passed = drop <= policy.max_regression
     if drop > 0:
         fall, tolerated = figures(drop, policy.max_regression)
         message = f"balanced accuracy fell by {fall}, from {base} to {head} (limit {tolerated})"
     else:
         message = f"balanced accuracy rose from {base} to {head}" if drop else f"balanced accuracy stayed at {head}"
+    if comparison.new or comparison.gone:
+        message += f", on the {count(comparison.head.n, 'task')} that both sides answer"
     if not passed and policy.significance is not None:
         passed = comparison.p_value >= policy.significance
         p_value, level = p_figure(comparison.p_value, policy.significance), f"{float(policy.significance):g}"

@@ -1,13 +1,13 @@
 """Every setting: how it is read, its default, and where it applies."""
 
 from collections.abc import Callable, Collection
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Notice
 from ..base.limits import TASKS
 from ..suites import CLASSIC, DIFFICULTIES, SUITES
 from . import values
-from .values import boolean, lines, one_of, or_none, share, text, whole
+from .values import boolean, lines, one_of, or_none, paths, share, text, whole
 
 T = TypeVar("T")
 Spelling = Literal["input", "flag", "key"]
@@ -23,6 +23,12 @@ _EVERYWHERE: tuple[Spelling, ...] = ("input", "flag", "key")
 _LOCAL: tuple[Spelling, ...] = ("flag", "key")
 
 
+class Typed(NamedTuple):
+    text: str
+    file: str | None = None
+    line: int | None = None
+
+
 class Option(Generic[T]):
     def __init__(
         self,
@@ -34,6 +40,7 @@ class Option(Generic[T]):
     ) -> None:
         self.parse, self.default, self.commands = parse, default, commands
         self.meaning, self.spellings = meaning, spellings
+        self.is_list = parse in (values.lines, values.paths)
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         self.name = attribute.replace("_", "-")
@@ -62,10 +69,12 @@ class Settings:
         self.typed: dict[str, str] = {}
         self.explicit: set[str] = set()
         self.file: str | None = None
+        self.from_file: dict[str, Typed] = {}
+        self.notices: list[Notice] = []
         self.problem: InputError | None = None  # then the values are only those that could be read
 
     # fmt: off
-    submission = Option(lines, "submission.json", ("score", "explain", "init"),
+    submission = Option(paths, "submission.json", ("score", "explain", "init"),
         "The answers to score: a file, or several files or globs, one per line.")
     suite = Option(one_of(*SUITES), CLASSIC.name, _CHOOSING,
         "classic or fresh-v1. classic has at most 28 machines, and most broken solvers pass it; prefer fresh-v1.")
@@ -75,7 +84,7 @@ class Settings:
         "Number of tasks, 1 to 100,000.")
     difficulty = Option(one_of(*DIFFICULTIES), "medium", _CHOOSING,
         "easy, medium or hard; fresh-v1 adds extreme.")
-    tasks = Option(lines, "", _CHOOSING,
+    tasks = Option(paths, "", _CHOOSING,
         "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag.")
     min_balanced_accuracy = Option(share, "0", _SCORING,
         "The lowest score that passes, such as 0.9 or 90%.")
@@ -85,7 +94,7 @@ class Settings:
         "What a task with no entry counts as: uncredited or safe.")
     require_proofs = Option(boolean, "false", (*_JUDGING, "export"),
         "A safe verdict earns credit only with a proof that checks.")
-    baseline = Option(text, "auto", _SCORING,
+    baseline = Option(values.path, "auto", _SCORING,
         "What to compare with: auto (the base commit), none, a file, or git:REF on the command line.")
     require_baseline = Option(boolean, "false", _SCORING,
         "Having nothing to compare with fails the gate.")
@@ -115,6 +124,8 @@ class Settings:
         "The settings file, which is optional unless named; none reads no file.", ("input", "flag"))
     github_token = Option(text, "", ("score", "tasks"),
         "Reads the base commit and writes the comment. Unset, it is the job's token.", ("input",))
+    working_directory = Option(values.path, "", ("score", "tasks"),
+        "The folder that paths and specforge.yml are read from. Unset, it is the workspace.", ("input",))
     mode = Option(one_of("score", "tasks"), "score", ("score", "tasks"),
         "score, or tasks to write blind tasks for your solver.", ("input",))
     tasks_file = Option(values.output_path, "specforge-tasks.jsonl", ("tasks",),
@@ -156,10 +167,14 @@ class Settings:
     def report_paths(self) -> list[str]:
         return [path for path in (self.sarif_file, self.report_file, self.junit_file, self.summary_file) if path]
 
+    def get(self, name: str) -> Any:
+        return OPTIONS[name].__get__(self, Settings)
+
     def gave(self, name: str) -> bool:
         return name in self.typed
 
 
+TASK_FILE_NAMES = ("tasks",)
 TASK_SET_NAMES = ("suite", "seed", "n", "difficulty")
 OUTPUTS = {
     "passed": "true if every gate passed, otherwise false.",

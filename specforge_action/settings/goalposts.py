@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from ..base.text import shorten
 from ..suites import DIFFICULTIES, SUITES
-from .definitions import OPTIONS, Settings
-from .resolve import Typed, apply
+from .definitions import OPTIONS, Settings, Typed
+from .resolve import apply
 
 
 class Change(NamedTuple):
@@ -57,7 +57,7 @@ def changes(base_file: Mapping[str, Typed], head_file: Mapping[str, Typed], hide
     base, head = _settings(base_file), _settings(head_file)
     found = []
     for name, option in OPTIONS.items():
-        old, new = option.__get__(base, Settings), option.__get__(head, Settings)
+        old, new = base.get(name), head.get(name)
         if old == new:
             continue
         shown = [shorten(side.typed.get(name, option.default or "unset").replace("\n", ", ")) for side in (base, head)]

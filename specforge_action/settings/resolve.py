@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from ..base.errors import InputError
 from ..base.limits import SETTINGS_BYTES
@@ -10,16 +9,9 @@ from ..base.text import did_you_mean, show
 from ..base.unreadable import Repeated
 from ..suites import FRESH, SUITES, Suite
 from ..system.files import read_bytes
-from . import values
-from .definitions import ACTION_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings
+from .definitions import ACTION_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed
 
 _SECRETS = ("seed", "github-token")
-
-
-class Typed(NamedTuple):
-    text: str
-    file: str | None = None
-    line: int | None = None
 
 
 def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
@@ -44,7 +36,7 @@ def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
             raise InputError(
                 f"{problem if key in OPTIONS else f'unknown setting {show(key)}{did_you_mean(key, keys)}'}.", name, line
             )
-        if OPTIONS[key].parse is values.lines and isinstance(value, list) and all(isinstance(v, str) for v in value):
+        if OPTIONS[key].is_list and isinstance(value, list) and all(isinstance(v, str) for v in value):
             value = "\n".join(value)
         if not isinstance(value, str):
             raise InputError(f"{key} takes a single value, not {show(value)}.", name, line)
@@ -82,6 +74,7 @@ def resolve(
     except InputError as error:
         problems.append(error)
         from_file = {}
+    settings.from_file = from_file
     if "tasks" in explicit:  # it replaces the file's whole choice of tasks
         from_file = {name: typed for name, typed in from_file.items() if name not in TASK_SET_NAMES}
     problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})

@@ -1,5 +1,7 @@
 """Parsers for settings. Each takes trimmed text, and raises ValueError with what it expected."""
 
+import contextlib
+import os
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,19 +15,38 @@ _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE]-[0-9]{1,2})?
 
 
 def text(raw: str) -> str:
-    if not raw.isprintable() or len(raw) > 4096:
+    if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", raw) or len(raw) > 4096:
         raise ValueError("one line of text, of at most 4,096 characters")
+    with contextlib.suppress(UnicodeError):  # in an ASCII locale, arguments arrive as escaped bytes
+        return raw.encode("utf-8", "surrogateescape").decode("utf-8")
+    return raw
+
+
+def path(raw: str) -> str:
+    """As this process must spell it. A locale that can't write the name is taken to hide a UTF-8 one."""
+    text(raw)
+    try:
+        os.fsencode(raw)
+    except UnicodeError:
+        try:
+            return os.fsdecode(raw.encode("utf-8", "surrogateescape"))
+        except UnicodeError:
+            raise ValueError("a path that this system can spell") from None
     return raw
 
 
 def output_path(raw: str) -> str:
     if raw.lower() in ("true", "false", "yes", "no", "on", "off", "null", "-"):
         raise ValueError("the path of a file")
-    return text(raw)
+    return path(raw)
 
 
 def lines(raw: str) -> tuple[str, ...]:
     return tuple(text(line.strip()) for line in raw.split("\n") if line.strip())
+
+
+def paths(raw: str) -> tuple[str, ...]:
+    return tuple(path(line.strip()) for line in raw.split("\n") if line.strip())
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

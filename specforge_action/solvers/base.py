@@ -56,14 +56,21 @@ class Solver:
                     stopping.set()
                     finished.put(error)
 
-        for _ in range(min(jobs, len(problems))):
-            threading.Thread(target=work, daemon=True).start()
+        for started in range(min(jobs, len(problems))):
+            try:
+                threading.Thread(target=work, daemon=True).start()
+            except RuntimeError:  # the system has no more threads
+                if not started:
+                    yield from map(self.timed, problems)
+                    return
+                break
         try:
             for _ in problems:
                 outcome = finished.get()
                 if isinstance(outcome, BaseException):
                     raise outcome
                 yield outcome
-        finally:
+        except BaseException:
             stopping.set()
             self.stop()
+            raise

@@ -1,16 +1,23 @@
 """Answers written as they finish, so that they survive Ctrl-C or a kill."""
 
+import contextlib
 import json
 import os
+from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
+from ..base import text
 from ..base.errors import InputError, Notice
+from ..submission.answer import read_answer
 from ..submission.matching import check_meta
-from ..submission.reader import META, load_submission
-from ..system.files import append, cannot_write, read_bytes, remove, write_atomically
+from ..submission.reader import META, Submission, read_submission
+from ..system.files import append, cannot_write, is_stream, read_bytes, remove, write_atomically
+from ..system.lock import exclusively
 from ..task import TaskSet
 from .base import Solved
+
+_ANY_SIZE = 1 << 40
 
 
 def _beside(output: str, ending: str) -> str:
@@ -26,8 +33,22 @@ def _move(path: str, destination: str) -> None:
         raise cannot_write(destination, error) from None
 
 
-def failed(entry: Any) -> bool:
-    return isinstance(entry, dict) and bool(entry.get("error"))
+def _unused(path: str) -> str:
+    return next(name for number in count(1) if not os.path.lexists(name := f"{path}.{number}"))
+
+
+def locked(output: str | None) -> contextlib.AbstractContextManager[None]:
+    if output and os.path.isdir(output):
+        raise InputError("this is a folder. Give -o the name of a file.", output)
+    return (
+        exclusively(output, _beside(output, "lock")) if output and not is_stream(output) else contextlib.nullcontext()
+    )
+
+
+def has_answer(entry: Any) -> bool:
+    """A verdict, or a reply that someone paid for."""
+    answer = read_answer(entry)
+    return answer.violated is not None or answer.from_reply
 
 
 class Journal:
@@ -37,13 +58,15 @@ class Journal:
         self.path = _beside(output, "partial")
 
     def recover(self) -> tuple[list[Solved], list[Notice]]:
-        """What an earlier run finished. Tasks that ended in a time-out, a crash or a server error are run again."""
+        """What an earlier run finished."""
         found, solver = self._from_journal() if os.path.exists(self.path) else (self._from_output(), self._solver)
         changed = Notice(
             "warning", "The saved answers came from another solver or command. They are kept, and mixed in."
         )
-        kept = [each for each in found if isinstance(each.entry, dict) and not failed(each.entry)]
-        return kept, [] if solver == self._solver else [changed]
+        return [each for each in found if isinstance(each.entry, dict)], [] if solver == self._solver else [changed]
+
+    def _earlier(self) -> Submission:
+        return read_submission([(self._output, read_bytes(self._output, _ANY_SIZE))])
 
     def _check(self, meta: Any, name: str) -> None:
         check_meta(meta, self._task_set, name)
@@ -51,7 +74,7 @@ class Journal:
             raise InputError("it holds the answers of another shard. Give each shard its own -o.", name)
 
     def _from_journal(self) -> tuple[list[Solved], str]:
-        *lines, _unfinished = read_bytes(self.path, 1 << 40).split(b"\n")
+        *lines, _unfinished = read_bytes(self.path, _ANY_SIZE).split(b"\n")
         try:
             header, *rows = map(json.loads, lines)
             meta, solver, found = header[META], header["solver"], [Solved(**row) for row in rows]
@@ -63,7 +86,7 @@ class Journal:
     def _from_output(self) -> list[Solved]:
         if not os.path.exists(self._output):
             return []
-        submission = load_submission([self._output])
+        submission = self._earlier()
         if not submission.files[0].metas:
             raise InputError("it has no _meta, so `run` didn't write it. Leave out --resume.", self._output)
         self._check(submission.files[0].metas[0], self._output)
@@ -73,21 +96,27 @@ class Journal:
         """Forgetting --resume shouldn't cost hours of answers."""
         if not os.path.exists(self.path):
             return []
-        kept = next(path for number in count(1) if not os.path.exists(path := f"{self.path}.{number}"))
+        kept = _unused(self.path)
         _move(self.path, kept)
         return [Notice("notice", f"Starting again without --resume. The unfinished run is kept in {kept}.")]
 
-    def set_output_aside(self) -> list[Notice]:
-        """Nor should a mistyped command. The answers can't stay where they are, or they would pass for this run's."""
+    def set_output_aside(self, entries: Mapping[str, Any]) -> list[Notice]:
+        """Nor should a mistyped command or seed. The answers can't stay in place, or they would pass for this run's."""
+        if not os.path.isfile(self._output) or not os.path.getsize(self._output):
+            return []
         try:
-            earlier = load_submission([self._output]).answers
+            earlier = self._earlier().answers
         except InputError:
-            return []
-        if all(map(failed, earlier.values())):
-            return []
+            what = "What the file held, which can't be read as answers, is"
+        else:
+            lost = sum(has_answer(entry) and not has_answer(entries.get(key)) for key, entry in earlier.items())
+            if not lost:
+                return []
+            what = f"This run has no answer to {text.count(lost, 'task')} that the file answered. The earlier file is"
         kept = _beside(self._output, "previous")
+        kept = _unused(kept) if os.path.lexists(kept) else kept
         _move(self._output, kept)
-        return [Notice("notice", f"The solver failed on every task. The earlier answers are kept in {kept}.")]
+        return [Notice("notice", f"{what} kept in {kept}.")]
 
     def start(self, kept: list[Solved]) -> None:
         rows = [{META: self._meta, "solver": self._solver}, *(each._asdict() for each in kept)]

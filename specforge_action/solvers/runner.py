@@ -1,20 +1,22 @@
 """Gives a solver its tasks, and saves the submission."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError, Notice
 from ..base.hashing import content_hash
+from ..base.limits import FILE_BYTES, MIB
 from ..base.text import count
+from ..formats.entries import Entry
 from ..settings.definitions import Settings
+from ..submission.answer import read_answer
 from ..submission.writer import meta_for, submission_text
 from ..system.console import progress
 from ..system.files import is_stream, write_atomically
 from ..task import Task, TaskSet
 from .base import Problem, Solved, Solver
-from .journal import Journal, failed
+from .journal import Journal, has_answer
 
 _SLOWEST = 5
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
@@ -30,54 +32,63 @@ class Run(NamedTuple):
     resume: bool
 
 
-def solve_tasks(
-    run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce
-) -> tuple[str, dict[str, Any]]:
-    """The submission's text, and what solving cost."""
-    meta, journal, done = meta_for(task_set, settings.shard), None, {}
-    if run.output and os.path.isdir(run.output):
-        raise InputError("this is a folder. Give -o the name of a file.", run.output)
+class Outcome(NamedTuple):
+    text: str  # the submission
+    costs: dict[str, Any]
+    seconds: dict[str, float]
+
+
+def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce) -> Outcome:
+    meta, journal, saved = meta_for(task_set, settings.shard), None, {}
     if run.output and not is_stream(run.output):
         journal = Journal(run.output, task_set, meta, content_hash(list(run.words), settings.model))
-        if run.resume:
-            done = _recover(journal, tasks, settings.require_proofs, announce)
-        else:
-            announce(journal.set_aside())
-        journal.start(list(done.values()))
+        recovered, notices = journal.recover() if run.resume else ([], journal.set_aside())
+        announce(notices)
+        ids = {task.id for task in tasks}
+        saved = {each.id: each for each in recovered if each.id in ids}
+        journal.start(list(saved.values()))
+    done = {key: each for key, each in saved.items() if not _needs_another_try(each.entry, settings.require_proofs)}
+    if run.resume:
+        idle = [Notice("warning", "Every task has a saved answer, so the solver was not run.")]
+        announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")])
+        announce(idle if len(done) == len(tasks) else [])
     problems = [Problem(task.id, task.machine) for task in tasks if task.id not in done]
     try:
         for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
+            earlier = saved.get(solved.id)
+            done[solved.id] = earlier if earlier and has_answer(earlier.entry) > has_answer(solved.entry) else solved
             if journal:
-                journal.add(solved)
-            done[solved.id] = solved
+                journal.add(done[solved.id])
     except BaseException as error:
         run.solver.stop()
-        if journal and not done:
+        if journal and not done and not saved:
             journal.discard()
-        elif journal and isinstance(error, KeyboardInterrupt):
-            saved = f"{count(len(done), 'answer')} saved in {journal.path}; go on with --resume."
-            raise KeyboardInterrupt(saved) from None
+        elif journal and isinstance(error, KeyboardInterrupt | InputError):
+            kept = f"{count(len(done), 'answer')} saved in {journal.path}; go on with --resume."
+            error.args = (f"{error} {kept}".strip(),)
         raise
-    submission = submission_text(meta, ((task.id, done[task.id].entry) for task in tasks))
-    if journal and all(failed(each.entry) for each in done.values()):
-        announce(journal.set_output_aside())
+    entries = {task.id: done[task.id].entry for task in tasks}
+    submission = submission_text(meta, entries.items())
+    if journal:
+        announce(journal.set_output_aside(entries))
     if run.output:
         write_atomically(run.output, submission)
+        announce([_too_large(run.output, len(submission))] if len(submission) > FILE_BYTES else [])
     if journal:
         journal.discard()
-    if any(_MISSING_FILE.search(str(each.entry.get("error", ""))) for each in done.values()):
+    if any(_MISSING_FILE.search(str(entry.get("error", ""))) for entry in entries.values()):
         announce([Notice("notice", _FOLDER_HINT)])
-    return submission, _costs(list(done.values()))
+    return Outcome(submission, _costs(list(done.values())), {key: each.seconds for key, each in done.items()})
 
 
-def _recover(journal: Journal, tasks: Sequence[Task], require_proofs: bool, announce: Announce) -> dict[str, Solved]:
-    (saved, notices), ids = journal.recover(), {task.id for task in tasks}
-    unproved = {each.id for each in saved if each.entry == {"violated": False}} if require_proofs else set()
-    done = {each.id: each for each in saved if each.id in ids and each.id not in unproved}
-    if len(done) == len(tasks):
-        notices.append(Notice("warning", "Every task has a saved answer, so the solver was not run."))
-    announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}."), *notices])
-    return done
+def _needs_another_try(entry: Entry, require_proofs: bool) -> bool:
+    answer = read_answer(entry)
+    return bool(entry.get("error")) or (require_proofs and answer.violated is False and answer.proof is None)
+
+
+def _too_large(path: str, size: int) -> Notice:
+    problem = f"{path} has {size // MIB} MiB, and `score` reads at most {FILE_BYTES // MIB} from one file"
+    return Notice("warning", f"{problem}. Use --shard 1/{size // FILE_BYTES + 2} and so on, or smaller evidence.", path)
 
 
 def _costs(solved: list[Solved]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Does a submission answer this task set? If not all of it does, why not?"""
 
-import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,68 +7,101 @@ from ..base.errors import InputError, Notice
 from ..base.limits import TASKS
 from ..base.text import count, listing, nearest, shorten, show
 from ..suites import suite_of
-from ..task import Shard, Task, TaskSet
-from .reader import Submission
+from ..task import Shard, Task, TaskSet, digest_of
+from .lost_shards import lost_shards, may_be_shards
+from .reader import BARE_DIGEST, Submission, spelling
 
-_SHARD = re.compile(r"([1-9][0-9]{0,5})/([1-9][0-9]{0,5})")
-_MOST_SHARDS = 256  # GitHub's limit on a matrix
+_SIZE_KEYS = {"n", "digest"}
 
 
 class Match(NamedTuple):
     notices: list[Notice]
+    strays: list[str]  # ids that are no task of the set
     other_set: str | None  # the set that the ids fit better than ours
     lost: dict[str, Shard]  # the tasks of shards that are missing
+    silence_is_sure: bool  # no answer can have gone astray, so a task with no entry was left out on purpose
+    is_same_set: bool | None  # by `_meta`; None if that doesn't say
+    has_same_machines: bool  # a stored digest shows that each answer is to the task as it is now
 
 
-def match(submission: Submission, task_set: TaskSet, scored: Sequence[Task]) -> Match:
-    for name, meta in submission.metas:
-        check_meta(meta, task_set, name)
+def match(
+    submission: Submission, task_set: TaskSet, scored: Sequence[Task], reads_silence: bool, is_earlier: bool = False
+) -> Match:
+    """An earlier submission may be for more, fewer or since edited tasks, as long as the seed is the same."""
+    resized = [check_meta(meta, task_set, name, is_earlier) for name, meta in submission.metas]
     ids = {task.id for task in task_set.tasks}
     strays = [task_id for task_id in submission.answers if task_id not in ids]
     notices, other = list(submission.notices), None
     if strays:
         unanswered = [task.id for task in task_set.tasks if task.id not in submission.answers]
         other = _other_set(list(submission.answers), strays, task_set) if unanswered else None
-        cause = f"They fit another task set, probably {other}" if other else _typo(strays, unanswered)
-        if len(strays) == len(submission.answers):
-            message = f"none of its ids, such as {show(strays[0])}, is a task of this run ({task_set.describe()})."
-            raise InputError(f"{message} {cause}. Use the settings that the solver had.", submission.name)
-        names = listing(map(shorten, strays), 3)
-        message = f"{submission.name} has {count(len(strays), 'id')} matching no task: {names}. {cause}."
-        place = submission.places.get(strays[0])
-        notices.append(Notice("warning", message, place.document.name if place else None))
+        notices.append(_stray_ids(submission, task_set, strays, other or "", unanswered))
+    shards = [] if any(resized) else lost_shards(submission, task_set.tasks, reads_silence)
     wanted = {task.id for task in scored}
-    shards = [
-        shard
-        for shard in _lost_shards(submission, task_set)
-        if any(task.id in wanted for task in shard.of(task_set.tasks))
-    ]
-    if shards:
-        names = listing(map(str, shards), 20)
+    lost = {task.id: shard for shard in shards for task in shard.of(task_set.tasks) if task.id in wanted}
+    if lost:
+        names = listing(map(str, dict.fromkeys(lost.values())), 20)
         notices.append(Notice("warning", f"No file holds the answers of shard {names}; those tasks are unanswered."))
-    return Match(notices, other, {task.id: shard for shard in shards for task in shard.of(task_set.tasks)})
+    is_sure = not (strays or submission.skipped_records or any(resized))
+    if reads_silence and not wanted <= submission.answers.keys():
+        notices += _doubts_about_silence(submission, task_set, is_sure, bool(shards))
+    states_size = any(_SIZE_KEYS & meta.keys() for _, meta in submission.metas)
+    is_same_set = False if any(resized) else True if states_size else None
+    return Match(notices, strays, other, lost, is_sure, is_same_set, _has_same_machines(submission, task_set))
 
 
-def check_meta(meta: Any, task_set: TaskSet, name: str) -> None:
+def _stray_ids(
+    submission: Submission, task_set: TaskSet, strays: list[str], other: str, unanswered: list[str]
+) -> Notice:
+    cause = f"They fit another task set, probably {other}" if other else _typo(strays, unanswered)
+    if len(strays) == len(submission.answers):
+        message = f"none of its ids, such as {show(strays[0])}, is a task of this run ({task_set.describe()})."
+        raise InputError(f"{message} {cause}. Use the settings that the solver had.", submission.name)
+    names, place = listing(map(shorten, strays), 3), submission.places.get(strays[0])
+    message = f"{submission.name} has {count(len(strays), 'id')} matching no task: {names}. {cause}."
+    return Notice("warning", message, place.document.name if place else None)
+
+
+def _doubts_about_silence(submission: Submission, task_set: TaskSet, is_sure: bool, has_lost: bool) -> list[Notice]:
+    if not is_sure:
+        return [Notice("warning", "No missing answer was read as safe, since some records fit no task.")]
+    if has_lost or not may_be_shards(submission, task_set.tasks):
+        return []
+    fix = 'To rule that out, give each file a `_meta` with its `shard`, or "1/1" if there are none'
+    return [Notice("warning", f"Missing answers were read as safe, but a lost shard would look the same. {fix}.")]
+
+
+def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool = False) -> bool:
+    """Whether it does differ in size or content."""
     if not isinstance(meta, dict):
         raise InputError(f"_meta is {show(meta)}. It must be an object, or be left out.", name)
     ours = task_set.identity()
     differing = [
         key
         for key, value in ours.items()
-        if value is not None and meta.get(key) is not None and _spelling(meta[key]) != str(value)
+        if value is not None and meta.get(key) is not None and spelling(meta[key]) != str(value)
     ]
-    if differing:
+    if differing == ["digest"] and meta.get(BARE_DIGEST, meta["digest"]) == task_set.digest_without_notes:
+        return False
+    if differing and not (may_differ_in_size and _SIZE_KEYS.issuperset(differing)):
         details = "; ".join(
-            f"{key} {shorten(_spelling(meta[key]), 40)} there, {shorten(str(ours[key]), 40)} here"
+            f"{key} {shorten(spelling(meta[key]), 40)} there, {shorten(str(ours[key]), 40)} here"
             for key in (differing[:-1] if differing[-1] == "digest" and differing[:-1] else differing)
         )
         message = f"its _meta names another task set ({details}). Use the same settings, or run the solver again."
         raise InputError(message, name)
+    return bool(differing)
 
 
-def _spelling(value: Any) -> str:
-    return value.strip() if isinstance(value, str) else str(value) if type(value) is int else show(value)
+def _has_same_machines(submission: Submission, task_set: TaskSet) -> bool:
+    """Tasks may have been added since, so the digest of just the answered ones counts too."""
+    stored = [meta.get(BARE_DIGEST, meta.get("digest")) for _, meta in submission.metas]
+    if not stored or all(meta.get("digest") == task_set.digest for _, meta in submission.metas):
+        return bool(stored)
+    answered = [task for task in task_set.tasks if task.id in submission.answers]
+    part = task_set._replace(tasks=answered, digest=digest_of(answered))
+    known = (task_set.digest_without_notes, part.digest, part.digest_without_notes)
+    return all(digest in known for digest in stored)
 
 
 def _other_set(ids: list[str], strays: list[str], task_set: TaskSet) -> str | None:
@@ -95,33 +127,3 @@ def _typo(strays: list[str], unanswered: list[str]) -> str:
     if meant := nearest(strays[0], unanswered[:2000], cutoff=0.8):
         return f"Probably a typo for {shorten(meant)}, which has no answer"
     return "Check for a typo, or another seed or difficulty"
-
-
-def _lost_shards(submission: Submission, task_set: TaskSet) -> list[Shard]:
-    tasks = task_set.tasks
-    stated = [_SHARD.fullmatch(_spelling(meta.get("shard"))) for _, meta in submission.metas]
-    total = min((int(found[2]) for found in stated if found), default=0) or _guess_shard_count(submission, tasks)
-    shards = [Shard(number, total) for number in range(1, min(total, len(tasks)) + 1)]
-    return [shard for shard in shards if not any(task.id in submission.answers for task in shard.of(tasks))]
-
-
-def _guess_shard_count(submission: Submission, tasks: list[Task]) -> int:
-    """Files with no `_meta` show that they are shards by each answering most of one shard, and nothing else.
-
-    Shard I of K holds the tasks at positions I - 1, I - 1 + K and so on. So this looks for the least K, above the
-    number of files, for which each file's positions leave one remainder and make up two thirds of such a shard.
-    """
-    if len(submission.answers) >= len(tasks) or not submission.files:
-        return 0
-    position = {task.id: index for index, task in enumerate(tasks)}
-    files = [[position[task_id] for task_id in file.ids if task_id in position] for file in submission.files]
-    if len(files) == 1 and (len(files[0]) < 4 or all(tasks[index].is_violated for index in files[0])):
-        return 0  # it may be chance, or a list of violations
-
-    def is_shard(own: list[int], total: int) -> bool:
-        return (
-            bool(own) and all(at % total == own[0] % total for at in own) and 3 * len(own) >= 2 * (len(tasks) // total)
-        )
-
-    totals = range(len(files) + 1, min(_MOST_SHARDS, len(tasks) // 2) + 1)
-    return next((total for total in totals if all(is_shard(own, total) for own in files)), 0)

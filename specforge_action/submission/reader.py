@@ -12,6 +12,7 @@ from ..documents.read import read_document
 from ..system.files import expand, read_bytes
 
 META = "_meta"
+BARE_DIGEST = "digest_without_notes"  # in `_meta`, so that mending a comment in a model outdates no answer
 _UNSAVED = "the submission"
 _SHAPES = 'Give an object keyed by task id, a list of records with "id", or JSON Lines.'
 
@@ -46,6 +47,11 @@ class Submission(NamedTuple):
     @property
     def name(self) -> str:
         return listing((file.document.name for file in self.files), 3) or _UNSAVED
+
+
+def spelling(value: Any) -> str:
+    """A value of `_meta`, as a setting would have it."""
+    return value.strip() if isinstance(value, str) else str(value) if type(value) is int else show(value)
 
 
 def load_submission(patterns: Iterable[str]) -> Submission:

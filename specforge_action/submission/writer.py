@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..task import Shard, TaskSet
-from .reader import META
+from .reader import BARE_DIGEST, META
 
 
 def meta_for(task_set: TaskSet, shard: Shard | None) -> dict[str, Any]:
     meta = {key: value for key, value in task_set.identity().items() if value is not None}
+    if (bare := task_set.digest_without_notes) != task_set.digest:
+        meta[BARE_DIGEST] = bare
     return meta | ({"shard": str(shard)} if shard else {})
 
 

@@ -1,11 +1,11 @@
 """Tasks from files: what `generate` and `export` write, bare rows, and minicheck specs. No label is trusted."""
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from ..base.errors import InputError, Notice
+from ..base.hashing import content_hash
 from ..base.limits import SEARCH_STATES, TASKS
 from ..base.text import did_you_mean, listing, shorten, show
 from ..base.unreadable import KeyPath, Repeated
@@ -14,11 +14,11 @@ from ..documents.read import read_document
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
-from ..machine.spec_check import SpecProblem, check_spec, oddities
+from ..machine.spec_check import Compiler, SpecProblem, oddities
 from ..search.packed import StateSpace
 from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
-from ..task import Task
+from ..task import Task, without_notes
 from . import suite_of
 
 _ROW_KEYS = {
@@ -44,14 +44,15 @@ def load_tasks(patterns: Iterable[str]) -> tuple[list[Task], list[Notice]]:
 
 def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[Notice]]:
     rows: list[_Row] = []
+    compiler = Compiler()
     for name, data in contents:
-        found = list(_rows(read_document(data, name)))
+        found = list(_rows(read_document(data, name), compiler))
         if not found:
             raise InputError("it holds no tasks. Give rows with id, spec and property, or a minicheck spec.", name)
         rows += found
         if len(rows) > TASKS:
             raise InputError(f"it holds more than the limit of {TASKS:,} tasks.", name)
-    labeller = _Labeller()
+    labeller = _Labeller(compiler)
     tasks: dict[str, Task] = {}
     for row in rows:
         task = labeller.task(row)
@@ -63,7 +64,20 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
     return list(tasks.values()), warnings
 
 
-def _rows(document: Document) -> Iterator[_Row]:
+def meanings(name: str, data: bytes) -> dict[str, str]:
+    """For each id in a file, a hash of what decides its answers. Nothing is searched."""
+    compiler, found = Compiler(), {}
+    machines: dict[int, str] = {}
+    for row in list(_rows(read_document(data, name), compiler)):
+        machine = _compiled(row, compiler)
+        if id(machine.spec) not in machines:
+            machines[id(machine.spec)] = content_hash(without_notes(machine.spec) | {"name": "", "invariants": {}})
+        condition = machine.spec["invariants"][machine.property_name]
+        found[str(row.values.get("id"))] = content_hash(machines[id(machine.spec)], condition)
+    return found
+
+
+def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
     items: list[tuple[KeyPath, Any]] = []
     for index, value in enumerate(document.values):
         path: KeyPath = (index,)
@@ -78,7 +92,7 @@ def _rows(document: Document) -> Iterator[_Row]:
             yield row
         elif isinstance(item, dict) and item.keys() & {"fields", "transitions"}:
             row = row._replace(spec_path=path)
-            _check(row, item)
+            _check(row, item, compiler)
             named = len(items) > 1 and isinstance(item.get("name"), str)
             model = item["name"] if named else PurePath(document.name).stem
             for name in item["invariants"]:
@@ -87,21 +101,35 @@ def _rows(document: Document) -> Iterator[_Row]:
             raise row.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(item)}")
 
 
-def _check(row: _Row, spec: Any) -> None:
+def _check(row: _Row, spec: Any, compiler: Compiler) -> None:
     try:
-        check_spec(spec)
+        compiler.check(spec)
     except SpecProblem as problem:
         raise InputError(
             f"{problem}.", row.document.name, row.document.span(row.spec_path + problem.where).line
         ) from None
 
 
+def _compiled(row: _Row, compiler: Compiler) -> Machine:
+    spec, name = row.values["spec"], row.values.get("property")
+    _check(row, spec, compiler)
+    invariants = spec["invariants"]
+    if name is None and len(invariants) == 1:
+        name = next(iter(invariants))
+    if not isinstance(name, str) or name not in invariants:
+        known = did_you_mean(name, invariants) or f" ({listing(map(shorten, invariants))})"
+        raise row.error(f'"property" is {show(name)}, but must name an invariant of the spec{known}', "property")
+    return compiler.machine(spec, name)
+
+
 class _Labeller:
     """Identical machines are compiled and searched once."""
 
-    def __init__(self) -> None:
+    def __init__(self, compiler: Compiler) -> None:
         self.warnings: list[Notice] = []
-        self._machines: dict[tuple[str, str], Machine] = {}
+        self._compiler = compiler
+        self._searched_specs: set[int] = set()
+        self._examined: set[Machine] = set()
         self._settled: dict[Machine, Settled] = {}
 
     def task(self, row: _Row) -> Task:
@@ -140,20 +168,12 @@ class _Labeller:
         self.warnings.append(Notice("warning", f"{name}, line {row.document.span(path).line}: {message}.", name))
 
     def _machine(self, row: _Row) -> Machine:
-        spec, name = row.values["spec"], row.values.get("property")
-        _check(row, spec)
-        invariants = spec["invariants"]
-        if name is None and len(invariants) == 1:
-            name = next(iter(invariants))
-        if not isinstance(name, str) or name not in invariants:
-            known = did_you_mean(name, invariants) or f" ({listing(map(shorten, invariants))})"
-            raise row.error(f'"property" is {show(name)}, but must name an invariant of the spec{known}', "property")
-        key = (json.dumps(spec), name)
-        if key not in self._machines:
-            self._machines[key] = Machine(spec, name)
-            for where, message in oddities(self._machines[key]) if _is_users_own(row) else ():
+        machine = _compiled(row, self._compiler)
+        if machine not in self._examined:
+            self._examined.add(machine)
+            for where, message in oddities(machine) if _is_users_own(row) else ():
                 self._warn(row, row.spec_path + where, message)
-        return self._machines[key]
+        return machine
 
     def _from_evidence(self, row: _Row, machine: Machine) -> Settled | None:
         for key, checker in (("trace", replay), ("proof", check_proof)):
@@ -172,6 +192,9 @@ class _Labeller:
         return self._settled[machine]
 
     def _warn_of_idle_rules(self, row: _Row, machine: Machine) -> None:
+        if id(machine.spec) in self._searched_specs:  # the property makes no difference
+            return
+        self._searched_specs.add(id(machine.spec))
         space = StateSpace(machine, SEARCH_STATES // 10)
         if not space.exhaustive:
             return

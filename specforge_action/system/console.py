@@ -11,13 +11,14 @@ from ..base.text import for_log
 
 T = TypeVar("T")
 _QUIET_SECONDS = 1.0
-_LOG_EVERY_SECONDS = 15.0
+_LOG_EVERY_SECONDS = 5.0
+_REDRAW_SECONDS = 0.1
 
 
 def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="backslashreplace")
 
 
 def wants_colour() -> bool:
@@ -54,15 +55,20 @@ def progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
             if on_terminal:
                 break
             err(f"{doing}: {done:,} of {total:,}")
-            reported = time.monotonic()
+            reported = time.monotonic() + _LOG_EVERY_SECONDS * 2  # the first line comes soonest
     else:
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False
+    ) as bar:
         tracked = bar.add_task(doing, total=total, completed=done)
         for item in remaining:
             yield item
             bar.advance(tracked)
+            if time.monotonic() - reported > _REDRAW_SECONDS:  # no thread of its own, which a short machine may lack
+                bar.refresh()
+                reported = time.monotonic()

@@ -8,13 +8,19 @@ from ..base.errors import InputError, too_large
 from ..base.limits import FILE_BYTES
 
 
+def _advice_on_missing(path: str) -> str:
+    if os.path.isabs(path) and os.getcwd() not in ancestors(path):
+        return "Check the path. The Action's container sees little outside the workspace, so there give a relative one."
+    return "Check the path and, in a workflow, that checkout ran first."
+
+
 def read_bytes(path: str, limit: int = FILE_BYTES) -> bytes:
     try:
         with open(path, "rb") as stream:
             size = os.fstat(stream.fileno()).st_size
             data = b"" if size > limit else stream.read(size or limit + 1)  # pipes and devices report no size
     except FileNotFoundError:
-        raise InputError("no such file. Check the path and, in a workflow, that checkout ran first.", path) from None
+        raise InputError(f"no such file. {_advice_on_missing(path)}", path) from None
     except OSError as error:
         raise InputError(f"can't be read: {error.strerror}.", path) from None
     if max(size, len(data)) > limit:
@@ -43,20 +49,25 @@ def expand(patterns: Iterable[str]) -> list[str]:
     return list(paths.values())
 
 
-def same_file(first: str, second: str) -> bool:
+def _identity(path: str) -> object:
     try:
-        return os.path.samefile(first, second)
+        found = os.stat(path)
     except OSError:
-        return os.path.realpath(first) == os.path.realpath(second)
+        return os.path.realpath(path)
+    return (found.st_dev, found.st_ino) if found.st_ino else os.path.realpath(path)
+
+
+def same_file(some: Iterable[str], others: Iterable[str]) -> bool:
+    """Whether any file is in both lists, under whatever name."""
+    return not set(map(_identity, some)).isdisjoint(map(_identity, others))
 
 
 def refuse_overwrite(outputs: Iterable[str], inputs: Iterable[str]) -> None:
-    taken = dict.fromkeys(inputs, "an input")
+    taken = dict.fromkeys(map(_identity, inputs), "an input")
     for output in outputs:
-        for other, role in taken.items():
-            if not is_stream(output) and same_file(output, other):
-                raise InputError(f"writing here would overwrite {role} of this run. Choose another path.", output)
-        taken[output] = "another output"
+        if (role := taken.get(_identity(output))) and not is_stream(output):
+            raise InputError(f"writing here would overwrite {role} of this run. Choose another path.", output)
+        taken[_identity(output)] = "another output"
 
 
 def is_stream(path: str) -> bool:
@@ -80,9 +91,9 @@ def _inherit_owner(path: str) -> None:
             os.lchown(path, owner.st_uid, owner.st_gid)
 
 
-def _make_folder(folder: str) -> None:
+def make_folder(folder: str) -> None:
     if not os.path.exists(folder):
-        _make_folder(os.path.dirname(folder))
+        make_folder(os.path.dirname(folder))
         os.makedirs(folder, exist_ok=True)
         _inherit_owner(folder)
 
@@ -101,7 +112,7 @@ def write_atomically(path: str, content: str | bytes | Iterable[str]) -> None:
             with open(path, "ab") as stream:
                 stream.writelines(chunks)
             return
-        _make_folder(folder)
+        make_folder(folder)
         with open(draft, "xb") as stream:
             stream.writelines(chunks)
         _inherit_owner(draft)

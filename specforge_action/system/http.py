@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import ssl
 import time
 import urllib.error
 import urllib.request
@@ -24,6 +25,13 @@ class Unreachable(Exception):
     def __init__(self, kind: str, detail: object) -> None:
         super().__init__(str(detail) or type(detail).__name__)
         self.kind = kind
+        untrusted = isinstance(detail, ssl.SSLCertVerificationError)
+        # Set only where trying again can't help.
+        self.fix = (
+            "If a private authority signed its certificate, set SSL_CERT_FILE to a file that holds it"
+            if untrusted
+            else ""
+        )
 
 
 class Response(NamedTuple):
@@ -61,8 +69,9 @@ def _origin(url: str) -> tuple[str, str]:
 
 
 class Client:
-    def __init__(self, base_url: str, token: str, timeout: float) -> None:
+    def __init__(self, base_url: str, token: str, timeout: float, scheme: str = "Bearer") -> None:
         self.base_url, self._token, self._timeout = base_url.rstrip("/"), token, timeout
+        self._scheme = scheme
         self._opener = urllib.request.build_opener(_KeepRedirects)
 
     def redact(self, text: str) -> str:
@@ -73,19 +82,21 @@ class Client:
             response = self._send_once(method, url, headers, payload)
             if response.status not in (301, 302, 307, 308) or "location" not in response.headers:
                 return response
-            url = urljoin(url, response.headers["location"])
+            url, before = urljoin(url, response.headers["location"]), url
+            if _origin(url) != _origin(before):  # any other header may be a credential
+                headers = {name: value for name, value in headers.items() if name in ("Accept", "Content-Type")}
         raise Unreachable("connect", "too many redirects")
 
     def _send_once(self, method: str, url: str, extra: Mapping[str, str], payload: Any) -> Response:
         headers = {"User-Agent": f"{NAME}/{VERSION}", **extra}
         body = None if payload is None else json.dumps(payload).encode()
         if body:
-            headers["Content-Type"] = "application/json"
+            headers.setdefault("Content-Type", "application/json")
         try:
             if _origin(url)[0] not in ("http", "https"):
                 raise Unreachable("connect", "the address must start with http:// or https://")
             if self._token and _origin(url) == _origin(self.base_url):
-                headers["Authorization"] = f"Bearer {self._token}"
+                headers["Authorization"] = f"{self._scheme} {self._token}"
             try:
                 reply = self._opener.open(
                     urllib.request.Request(url, body, headers, method=method), None, self._timeout

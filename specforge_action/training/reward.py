@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..machine.compiled import Machine
-from ..machine.spec_check import compile_spec
+from ..machine.spec_check import Compiler
 from ..scoring.outcomes import check_evidence
 from ..search.settle import settle
 from ..submission.answer import read_answer
@@ -14,7 +14,7 @@ from ..submission.answer import read_answer
 
 @lru_cache(maxsize=1024)
 def _machine(spec_text: str, property_name: str) -> Machine:
-    return compile_spec(json.loads(spec_text), property_name)
+    return Compiler().machine(json.loads(spec_text), property_name)
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,9 @@
 import json
+import ssl
 import subprocess
 import time
 from pathlib import Path
+from urllib.error import URLError
 
 import pytest
 
@@ -49,6 +51,8 @@ def test_a_pull_request_is_compared_with_the_merges_first_parent(job):
         ("push", {"before": BASE}, "compared"),
         ("merge_group", {"merge_group": {"base_sha": BASE}}, "compared"),
         ("pull_request_target", {"pull_request": {"base": {"sha": BASE}}}, "compared"),
+        ("pull_request_review", {"pull_request": {"base": {"sha": LAGGING}}}, "compared"),
+        ("pull_request_review_comment", {"pull_request": {"base": {"sha": LAGGING}}}, "compared"),
         ("push", {"before": LAGGING}, "first_run"),
         ("push", {"before": "0" * 40}, "no_base"),
         ("schedule", {}, "no_base"),
@@ -119,8 +123,7 @@ def test_passing_faults_are_retried(github, job, pauses):
 @pytest.mark.usefixtures("regressed")
 def test_the_token_does_not_follow_a_redirect_to_another_host(github, job, serve, answers):
     elsewhere = serve(lambda _: (200, json.dumps(answers).encode()))
-    job.event("push", {"before": BASE})
-    github.faults = [(302, {}, {"Location": f"{elsewhere.url}/blob"})]
+    github.contents = lambda *_: (302, {}, {"Location": f"{elsewhere.url}/blob"})
     job()
     assert job.report["baseline"]["balanced_accuracy"] == 1
     assert [request.headers["Authorization"] for request in elsewhere.requests] == [None]
@@ -185,11 +188,16 @@ def test_a_submission_cannot_quietly_be_its_own_baseline(github, job, answers):
     assert job(require_baseline="true").code == 1
 
 
-def test_tasks_that_the_base_never_saw_cannot_quietly_pay_for_a_loss(github, job, answers):
-    github.files[BASE]["submission.json"] = json.dumps(dict(list(answers.items())[:10]))
-    save(answers)
-    assert (job(require_baseline="true").code, job.report["notices"]) == (0, [])
-    save(without(answers, SAFE))
-    assert "may hide the newly failing" in job().out
-    assert job(require_baseline="true").code == 1
-    assert "answers 4 tasks that this run doesn't have" in job(n=6).out
+def test_a_loosened_settings_file_shows_with_a_file_as_the_baseline(github, job, answers):
+    github.files[BASE]["specforge.yml"] = "min-balanced-accuracy: 0.9"
+    assert "min-balanced-accuracy goes from 0.9 to 0" in job(submission=save(answers), baseline=save(answers, "b")).out
+
+
+def test_an_untrusted_certificate_is_not_tried_again(github, job, answers, monkeypatch, pauses):
+    def refuse(*_):
+        raise URLError(ssl.SSLCertVerificationError("self-signed certificate in certificate chain"))
+
+    monkeypatch.setattr("urllib.request.OpenerDirector.open", refuse)
+    ran = job(submission=save(answers))
+    assert (ran.code, pauses) == (3, [])
+    assert "SSL_CERT_FILE" in ran.err

@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from specforge_action.settings.definitions import OUTPUTS
 
-from ..support import ROOT, needs, save
+from ..support import ROOT, git, needs, save
 
 FRESH = {"suite": "fresh-v1", "seed": "any text", "difficulty": "easy"}
 
@@ -101,3 +102,27 @@ def test_a_small_json_run_imports_no_heavy_library(answers):
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.splitlines()[-1].split()
     )
     assert {"rich", "yaml", "z3", "sarif_om", "subprocess", "http", "minicheck"} & set(loaded) == {"minicheck"}
+
+
+@needs("git")
+def test_init_in_a_package_writes_a_workflow_that_github_runs(cli, job, workspace, monkeypatch):
+    git("init", "-q")
+    Path("tools/my solver").mkdir(parents=True)
+    monkeypatch.chdir("tools/my solver")
+    cli("init", "--n", 4)
+    cli("run", "bfs", "-o", "submission.json")
+    monkeypatch.chdir(workspace)
+    (workflow,) = Path(".github/workflows").iterdir()
+    inputs = yaml.safe_load(workflow.read_text())["jobs"]["gate"]["steps"][1]["with"]
+    assert job(**inputs).code == 0
+    assert job.outputs["sarif-file"] == "tools/my solver/specforge.sarif"
+    assert "cd 'tools/my solver' && specforge-action score" in job.summary
+
+
+def test_the_hosts_paths_in_and_out_of_the_container(job, answers, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUNNER_TEMP", str(tmp_path / "runner_temp"))
+    parts = [dict(list(answers.items())[start::3]) for start in range(3)]
+    first, _, _ = map(save, parts, [os.path.abspath("a.json"), "b.json", tmp_path / "runner_temp/c.json"])
+    lines = f"{first}\n/nowhere/work/r/r/b.json\n/nowhere/work/_temp/c.json"
+    assert job(seed=42, submission=lines, sarif_file=tmp_path / "runner_temp/out.sarif").code == 0
+    assert (job.outputs["uncredited"], job.outputs["sarif-file"]) == ("0", "../../_temp/out.sarif")

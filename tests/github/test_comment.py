@@ -59,3 +59,11 @@ def test_a_broken_settings_file_takes_back_only_its_own_steps_comment(github, jo
     Path("specforge.yml").write_text("comment: always\n\tname: [")
     assert job().code == 3
     assert ["Not scored" in comment["body"] for comment in github.comments] == [False, True]
+
+
+def test_an_apps_token_updates_its_one_comment(github, job, answers):
+    github.login = {"login": "my-app[bot]", "type": "Bot"}
+    save(answers)
+    for _ in range(3):
+        job(comment="always")
+    assert len(github.comments) == 1

@@ -1,11 +1,15 @@
 import errno
+import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from ..support import COMMAND, posix_only, save
+from specforge_action.export import FORMATS
+
+from ..support import COMMAND, posix_only, save, spec_of
 
 REPORTS = ["specforge.sarif", "specforge-report.json"]
 
@@ -16,7 +20,7 @@ def submission(answers, workspace):
 
 
 @pytest.mark.parametrize(
-    "mistake", [{"submission": "absent.json"}, {"n": "none"}, {"typo": "1"}, {"junit_file": "submission.json/x"}]
+    "mistake", [{"submission": "absent.json"}, {"n": "none"}, {"min_acuracy": "1"}, {"junit_file": "submission.json/x"}]
 )
 def test_no_stale_report_outlives_a_failed_run(mistake, job):
     assert (job(seed=42).code, all(map(os.path.exists, REPORTS))) == (0, True)
@@ -112,3 +116,67 @@ def test_every_kind_of_report_is_cleared_after_a_usage_error(kind, cli):
 def test_a_file_name_that_is_not_utf_8(job):
     save({"handshake_medium_43": True}, "odd/caf\udce9.json")
     assert job(seed=42, submission="odd/*", junit_file="junit.xml").code == 1
+
+
+@pytest.mark.parametrize("flags", [["mine.json"], ["--baseline", "mine.json"], ["*.json"], ["mine.json", "--n", "x"]])
+def test_an_input_that_starts_like_a_report_is_never_removed(flags, cli, answers):
+    text = Path(save({"schema_version": 1, **answers}, "mine.json")).read_text()
+    assert cli("score", *flags, "--seed", 42, "--report-file", "mine.json").code == 3
+    assert Path("mine.json").read_text() == text
+
+
+def test_a_report_that_is_named_as_an_input_is_never_removed(cli):
+    cli("score", "--seed", 42, "--report-file", "report.json")
+    assert cli("score", "--seed", 42, "--baseline", "report.json", "--report-file", "report.json").code == 3
+    assert os.path.exists("report.json")
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["score", "run bfs -o out.json", "init", "export -o t", "run -- true"])
+def test_a_deleted_working_folder(command, cli):
+    os.mkdir("gone")
+    os.chdir("gone")
+    os.rmdir("../gone")
+    ran = cli(*command.split())
+    assert ran.code == 3
+    assert "working folder no longer exists" in ran.err
+
+
+def test_no_thread_can_start(cli, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("threading.Thread.start", refuse)
+    assert cli("run", "always-safe", "--jobs", 4).code == 0
+    ran = cli("run", "--", sys.executable, "-c", "")
+    assert ran.code == 3
+    assert "thread" in ran.err
+
+
+@posix_only
+def test_an_ascii_locale_means_the_same(submission):
+    Path("é.json").write_bytes(submission)
+    Path("specforge.yml").write_text("submission: é.json\nreport-file: ü.json", encoding="utf-8")
+    plain = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert subprocess.run([*COMMAND, "score", "--seed", "42"], env=plain).returncode == 0
+    assert os.path.exists("ü.json")
+    export = [*COMMAND, "export", "--suite", "fresh-v1", "--n", "2", "--seed", "é", "-o", "/dev/stdout"]
+    assert subprocess.check_output(export, env=plain) == subprocess.check_output(export)
+
+
+@pytest.mark.parametrize("odd", ["\ud800", "\udce9", "\0", "\uffff\x85", "*/ \\ %s {0}", " "])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "audit",
+        "run bfs -o o.json --require-proofs --junit-file j --sarif-file s --summary-file m",
+        "run always-safe --junit-file j --sarif-file s --summary-file m",
+        "explain t",
+        "generate -o out",
+        *(f"export -o out --format {kind}" for kind in FORMATS if kind != "pack"),
+    ],
+)
+def test_odd_text_in_a_task_is_no_fault_of_ours(odd, command, cli):
+    spec = spec_of({odd: odd}, [(odd, {}, {odd: "other"})], forbid={odd: "other"}) | {"name": odd}
+    Path("t.json").write_text(json.dumps({"id": f"t{odd}", "spec": spec}))
+    assert cli(*command.split(), "--tasks", "t.json").code == 0

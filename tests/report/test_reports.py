@@ -126,6 +126,7 @@ def test_junit(cli, mixed):
     cli("score", "--seed", 42, "--junit-file", "j.xml", "--require-baseline")
     suite = ElementTree.parse("j.xml").find("testsuite")
     assert (suite.get("tests"), len(suite.findall("testcase"))) == ("21", 21)
+    assert {float(each.get("time")) for each in ElementTree.parse("j.xml").iter() if each.tag.startswith("test")} == {0}
     assert (suite.get("failures"), len(suite.findall("testcase/failure"))) == ("7", 7)
 
 

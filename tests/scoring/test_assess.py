@@ -61,3 +61,30 @@ def test_first_attempts():
     }
     assert first_attempts(entries) == entries | {"a": {"reply": "1"}}
     assert first_attempts({"a": {"reply": "1", "earlier_replies": "x"}}) is None
+
+
+@pytest.mark.parametrize("stray", [{"id": "handshake_medium_43 ", "violated": True}, {"task_id": "x", "error": "e"}])
+def test_no_silence_is_safe_while_a_record_fits_no_task(stray, cli, answers):
+    ran = cli("score", save_lines(violations(answers), "a.jsonl", stray), *SILENCE, "--json")
+    assert ran.report["true_negatives"] == 0
+    assert "No missing answer was read as safe" in ran.err
+
+
+def shards_of_violations(answers, kept, total, meta=False):
+    for number in kept:
+        own = violations(dict(list(answers.items())[number - 1 :: total]))
+        yield save_lines(own, f"{number}.jsonl", *([{"_meta": {"shard": f"{number}/{total}"}}] if meta else []))
+
+
+@pytest.mark.parametrize("meta", [True, False])
+@pytest.mark.parametrize(("kept", "total"), [((2, 3, 4), 4), ((1, 2), 4), ((1,), 2), ((1, 2, 3), 3)])
+def test_a_lost_shard_among_lists_of_violations(kept, total, meta, cli):
+    files = shards_of_violations(api.bfs_baseline(api.generate(120, seed=42)), kept, total, meta)
+    report = cli("score", *files, *SILENCE, "--n", 120, "--json").report
+    lost = {f"shard {number}/{total} is missing": 120 // total for number in range(1, total + 1) if number not in kept}
+    assert report["unanswered_by_cause"] == lost
+
+
+def test_files_too_small_to_tell_get_a_warning(cli, answers):
+    files = [save_lines(dict([pair]), f"{pair[0]}.jsonl") for pair in violations(answers).items()]
+    assert "a lost shard would look the same" in cli("score", *files, *SILENCE).err

@@ -102,7 +102,8 @@ def test_boolean_flags_leave_file_names_alone(cli, answers):
     ("inputs", "message"),
     [
         ({"min_acuracy": "1"}, "did you mean min-balanced-accuracy?"),
-        ({"timeout": "1"}, "unknown input"),
+        ({"working_directory": "absent"}, "no such folder"),
+        ({"submission": "/on/the/host.json"}, "give a relative one"),
         ({"mode": "task"}, "did you mean tasks?"),
         ({"shard": "1/2"}, "no effect with `mode: score`"),
         ({"mode": "tasks", "comment": "always"}, "no effect with `mode: tasks`"),
@@ -133,3 +134,15 @@ def test_help_and_info(cli, capsys):
 def test_repeated_flags_and_empty_arguments_are_not_ignored(cli):
     assert "--n is given more than once" in cli("run", "bfs", "--n", 2, "--n", 4, "-o", "submission.json").err
     assert "empty argument" in cli("score", "", "--n", 4).err
+
+
+@pytest.mark.parametrize("name", ["dir", "timeout", "sede"])
+def test_a_jobs_own_input_variable_is_passed_over_aloud(name, job, answers):
+    ran = job(submission=save(answers), seed=42, **{name: "1"})
+    assert ran.code == 0
+    assert f"::warning title=specforge::Ignored INPUT_{name.upper()}" in ran.out
+
+
+@pytest.mark.parametrize("name", ["nightly\xa0gate", "👩\u200d💻 night"])
+def test_ordinary_text_is_a_name(name, cli):
+    assert cli("run", "bfs", "--n", 2, "--name", name, "--json").report["name"] == name

@@ -58,7 +58,9 @@ class Chat:
             if error.kind == "timeout":
                 raise NoCompletion(f"timed out: {error}") from None
             if error.kind == "connect" and not self._has_answered:
-                raise InputError(f"can't reach {self._shown_url}: {error}. Check --endpoint and the server.") from None
+                raise InputError(
+                    f"can't reach {self._shown_url}: {error}. {error.fix or 'Check --endpoint and the server'}."
+                ) from None
             raise Transient(NoCompletion(f"connection failed: {error}")) from None
         if completion := self._completion(response):
             return completion

@@ -6,27 +6,25 @@ This keeps an honest solver from depending on things by accident. It does not co
 import contextlib
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from typing import IO, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ...base.errors import InputError, Notice
 from ...base.limits import MIB, SOLVER_OUTPUT_BYTES
 from ...base.text import redact, shorten, show
 from ...settings.definitions import Settings
 from ...system import console
+from ...system.processes import Processes, scratch_folder
 
 _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
     *("SYSTEMROOT", "PATHEXT", "COMSPEC"),
 )
 _PROGRAM_SECONDS = 60.0
-_STDERR_BYTES = 20_000
 _NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
 _LIMITER = "specforge-limit"
 
@@ -80,21 +78,10 @@ class Sandbox:
             # The data limit, not the address space: Node and Java reserve far more than they use.
             self._wrapper[:0] = ["/bin/sh", "-c", f'ulimit -d {memory * 1024} && exec "$@"', _LIMITER]
         self._lock = threading.Lock()
-        self._running: set[subprocess.Popen[bytes]] = set()
-        self._folders: set[str] = set()
-        self._stopped = False
+        self._processes = Processes()
 
-    @contextlib.contextmanager
-    def folder(self) -> Iterator[str]:
-        try:
-            with tempfile.TemporaryDirectory(prefix="specforge-", ignore_cleanup_errors=True) as path:
-                self._folders.add(path)
-                yield path
-                self._folders.discard(path)
-        except OSError as error:
-            raise InputError(
-                f"a solver's temporary folder failed: {error.strerror}. Free some space, or set TMPDIR."
-            ) from None
+    def folder(self) -> contextlib.AbstractContextManager[str]:
+        return scratch_folder()
 
     def deadline(self) -> float:
         return time.monotonic() + self._timeout
@@ -112,76 +99,26 @@ class Sandbox:
                     console.err(f"[{shorten(source)}] {line}")
 
     def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-            for process in self._running:
-                _kill_group(process)
-        for path in list(self._folders):
-            shutil.rmtree(path, ignore_errors=True)
+        self._processes.stop()
 
     def run(self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"") -> Finished:
-        process = self._start(command, folder, stdin)
-        stopped_for: list[str] = []
-
-        def halt(why: str) -> None:
-            stopped_for.append(why)
-            _kill_group(process)
-
-        stdout, stderr = bytearray(), bytearray()
-
-        def collect(stream: IO[bytes], kept: bytearray) -> None:
-            with stream:
-                while chunk := stream.read(1 << 16):
-                    kept += chunk
-                    if kept is stderr:
-                        del kept[:-_STDERR_BYTES]
-                    elif len(kept) > SOLVER_OUTPUT_BYTES:
-                        halt(f"too much output: more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
-                        return
-
-        timer = threading.Timer(
-            deadline - time.monotonic(), halt, [f"timed out: still running after {self._timeout:g} s (--timeout)"]
-        )
-        pipes = ((process.stdout, stdout), (process.stderr, stderr))
-        readers = [threading.Thread(target=collect, args=pipe) for pipe in pipes]
-        for thread in (timer, *readers):
-            thread.daemon = True
-            thread.start()
-        code = process.wait()
-        timer.cancel()
-        with self._lock:
-            _kill_group(process)  # whatever it left running
-            self._running.discard(process)
-        for reader in readers:
-            reader.join(1)  # a process that left the group may hold the pipe open
-        errors = self.redact(stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
-        if code in (126, 127) and errors.startswith(("unshare:", f"{_LIMITER}:")):
-            raise _cannot_start(command, errors.strip().rpartition(": ")[2])
-        text = "" if stopped_for else stdout.decode("utf-8-sig", "replace")
-        return Finished(text, errors, code, next(iter(stopped_for), None))
-
-    def _start(self, command: Sequence[str], folder: str, stdin: bytes) -> subprocess.Popen[bytes]:
         environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder) | self._passed_on
-        with tempfile.TemporaryFile() as given, self._lock:  # a file can't block as a full pipe does
-            given.write(stdin)
-            given.seek(0)
-            if self._stopped:
-                raise KeyboardInterrupt
-            try:
-                process = subprocess.Popen(
-                    [*self._wrapper, *command],
-                    bufsize=0,
-                    stdin=given,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    cwd=folder,
-                    env=environment,
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise _cannot_start(command, str(error.strerror)) from None
-            self._running.add(process)
-        return process
+        try:
+            ended = self._processes.run(
+                [*self._wrapper, *command], folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin
+            )
+        except OSError as error:
+            raise _cannot_start(command, str(error.strerror)) from None
+        errors = (
+            self.redact(ended.stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
+        )
+        if ended.code in (126, 127) and errors.startswith(("unshare:", f"{_LIMITER}:")):
+            raise _cannot_start(command, errors.strip().rpartition(": ")[2])
+        if ended.flooded:
+            return Finished("", errors, ended.code, f"too much output: more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+        if ended.timed_out:
+            return Finished("", errors, ended.code, f"timed out: still running after {self._timeout:g} s (--timeout)")
+        return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code, None)
 
 
 def sandbox_for(settings: Settings) -> Sandbox:
@@ -197,12 +134,3 @@ def sandbox_for(settings: Settings) -> Sandbox:
 def _cannot_start(command: Sequence[str], why: str) -> InputError:
     name = show(os.path.basename(command[0]))
     return InputError(f"the command {name} can't be started: {shorten(why)}. Check it and its #! line.")
-
-
-def _kill_group(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)

@@ -4,15 +4,13 @@ import signal
 import socket
 import subprocess
 import sys
-import time
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 from specforge_action.solvers.programs.sandbox import Sandbox
 
-from ...support import COMMAND, ROOT, needs, posix_only
+from ...support import COMMAND, ROOT, is_dead, needs, posix_only, wait_for
 
 pytestmark = posix_only
 SAFE = "print('{\"violated\": false}', flush=True)"
@@ -21,20 +19,6 @@ SAFE = "print('{\"violated\": false}', flush=True)"
 def run(cli, script, *flags, n=1):
     Path("solver.py").write_text(f"import json, os, subprocess, sys, time\ntask = json.load(sys.stdin)\n{script}\n")
     return cli("run", "--n", n, "--json", *flags, "--", sys.executable, "solver.py")
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_dead(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
-    except OSError:
-        return True
 
 
 @needs("node")
@@ -137,14 +121,18 @@ def test_the_whole_process_group_is_stopped(cli, tmp_path):
     wait_for(lambda: is_dead((tmp_path / "pid").read_text()))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_finished_answers_survive_and_resume(stop, cli, tmp_path):
     calls, journal = tmp_path / "calls", Path(".out.json.partial")
     script = f"print(os.getpid(), file=open('{calls}', 'a'), flush=True)\n"
-    script += f"if len(open('{calls}').readlines()) == 4: time.sleep(30)\n{SAFE}"
+    script += f"if len(open('{calls}').readlines()) == 4: time.sleep(300)\n{SAFE}"
     Path("solver.py").write_text(f"import os, time\n{script}")
     arguments = ["run", "--n", "6", "-o", "out.json", "--resume", "--", sys.executable, "solver.py"]
-    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+
+    def heed_ctrl_c():  # a background job inherits "ignore"
+        for number in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as process:
         wait_for(
             lambda: calls.exists() and len(calls.read_text().split()) == 4 and journal.read_text().count("\n") == 4
@@ -152,9 +140,7 @@ def test_finished_answers_survive_and_resume(stop, cli, tmp_path):
         process.send_signal(stop)
         if stop != signal.SIGKILL:
             assert (process.wait(), "3 answers saved" in process.stderr.read()) == (130, True)
-            wait_for(lambda: is_dead(calls.read_text().split()[-1]))
-        else:
-            os.kill(int(calls.read_text().split()[-1]), signal.SIGKILL)
+        wait_for(lambda: is_dead(calls.read_text().split()[-1]))
     journal.write_text(journal.read_text() + '{"id": "cut o')
     assert "another task set" in cli("run", "--seed", 9, *arguments[1:]).err
     assert (cli(*arguments).code, len(calls.read_text().split()), journal.exists()) == (0, 7, False)

@@ -1,0 +1,167 @@
+"""Runs programs with a time limit and bounded output, and leaves nothing of them running."""
+
+import contextlib
+import functools
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, NamedTuple
+
+from ..base.errors import InputError
+from . import watchdog
+
+_STDERR_END_BYTES = 10_000  # kept from each end: a sanitiser's verdict comes first, and an exception's last
+_BECOME_REAPER = 36  # Linux's PR_SET_CHILD_SUBREAPER
+
+
+class Ended(NamedTuple):
+    stdout: bytes
+    stderr: bytes
+    code: int
+    timed_out: bool
+    flooded: bool  # it wrote more than the limit to stdout
+    cpu_seconds: float  # of its whole process group; on Windows, the time on the clock
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[str]:
+    try:
+        folder = tempfile.TemporaryDirectory(prefix="specforge-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise InputError(
+            f"no temporary folder can be made: {error.strerror}. Free some space, or set TMPDIR."
+        ) from None
+    with watchdog.watching(folder.name), folder as path:
+        yield path
+
+
+@functools.cache
+def _adopt_orphans() -> None:
+    """So that a helper which its parent never waits for still has its time counted."""
+    if sys.platform == "linux":
+        with contextlib.suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_BECOME_REAPER, 1, 0, 0, 0)
+
+
+class Processes:
+    """May be used from several threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._stopped = False
+        watchdog.start()
+        _adopt_orphans()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for process in self._running:
+                _kill_group(process)
+
+    def run(
+        self,
+        command: Sequence[str],
+        folder: str,
+        environment: Mapping[str, str],
+        deadline: float | None,
+        most_output: int,
+        stdin: bytes = b"",
+    ) -> Ended:
+        """Raises OSError if it can't be started."""
+        started, process = time.monotonic(), self._start(command, folder, environment, stdin)
+        stdout, stderr, reasons = bytearray(), bytearray(), set[str]()
+
+        def halt(why: str) -> None:
+            reasons.add(why)
+            _kill_group(process)
+
+        def collect(stream: IO[bytes], kept: bytearray) -> None:
+            with stream:
+                while chunk := stream.read(1 << 16):
+                    kept += chunk
+                    if kept is stderr:
+                        del kept[_STDERR_END_BYTES:-_STDERR_END_BYTES]
+                    elif len(kept) > most_output:
+                        halt("flooded")
+                        return
+
+        timer = threading.Timer(None if deadline is None else deadline - started, halt, ["timed out"])  # type: ignore[arg-type]
+        readers = [
+            threading.Thread(target=collect, args=pipe) for pipe in ((process.stdout, stdout), (process.stderr, stderr))
+        ]
+        with watchdog.watching(process.pid):
+            try:
+                _start_threads([timer, *readers])
+                cpu_seconds = _wait(process, started)
+            finally:
+                timer.cancel()
+                with self._lock:
+                    _kill_group(process)  # whatever it left running
+                    self._running.discard(process)
+        cpu_seconds += _reap_group(process.pid)
+        for reader in readers:
+            reader.join(1)  # a process that left the group may hold the pipe open
+        if self._stopped:
+            raise KeyboardInterrupt
+        return Ended(
+            bytes(stdout), bytes(stderr), process.returncode, "timed out" in reasons, "flooded" in reasons, cpu_seconds
+        )
+
+    def _start(
+        self, command: Sequence[str], folder: str, environment: Mapping[str, str], stdin: bytes
+    ) -> subprocess.Popen[bytes]:
+        with tempfile.TemporaryFile() as given, self._lock:  # a file can't block as a full pipe does
+            given.write(stdin)
+            given.seek(0)
+            if self._stopped:
+                raise KeyboardInterrupt
+            pipe = subprocess.PIPE
+            process = subprocess.Popen(
+                command, 0, stdin=given, stdout=pipe, stderr=pipe, cwd=folder, env=environment, start_new_session=True
+            )
+            self._running.add(process)
+        return process
+
+
+def _start_threads(threads: list[threading.Thread]) -> None:
+    try:
+        for thread in threads:
+            thread.daemon = True
+            thread.start()
+    except RuntimeError:
+        raise InputError("the system can't start another thread. Lower --jobs, or raise its limits.") from None
+
+
+def _wait(process: subprocess.Popen[bytes], started: float) -> float:
+    if sys.platform == "win32":
+        process.wait()
+        return time.monotonic() - started
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return used.ru_utime + used.ru_stime
+
+
+def _reap_group(group: int) -> float:
+    seconds = 0.0
+    with contextlib.suppress(ChildProcessError):
+        while sys.platform == "linux":
+            used = os.wait4(-group, 0)[2]
+            seconds += used.ru_utime + used.ru_stime
+    return seconds
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+    else:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
