@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from . import limits, speed, suites
+from . import held_out, limits, speed, suites
 
 QUICK = {
     "scoring": speed.scoring,
@@ -17,7 +17,12 @@ QUICK = {
     "generation": speed.generation,
     "limits": limits.refusals,
 }
-SLOW = {"quality": suites.quality, "broken-solvers": suites.broken_solvers, "checkers": suites.checkers}
+SLOW = {
+    "quality": suites.quality,
+    "broken-solvers": suites.broken_solvers,
+    "checkers": suites.checkers,
+    "held-out": held_out.held_out,
+}
 
 
 def main(names: list[str]) -> int:

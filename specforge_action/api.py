@@ -30,7 +30,8 @@ from .training.reward import reward as reward
 
 def _independent(task: Task) -> Task:
     """Inside, identical tasks share their parts. A caller who edits one must not change the others."""
-    spec, trace = json.loads(json.dumps([task.spec, task.counterexample]))
+    trace = task.counterexample and [step | {"state": dict(step["state"])} for step in task.counterexample]
+    spec = json.loads(json.dumps(task.spec))
     return dataclasses.replace(task, spec=spec, counterexample=trace)
 
 

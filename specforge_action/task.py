@@ -11,6 +11,8 @@ from .base.hashing import content_hash, hash_after
 from .base.text import shorten
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
 
+HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
+
 
 @dataclass
 class Task:
@@ -31,6 +33,9 @@ class Task:
     @functools.cached_property
     def machine(self) -> Machine:
         return Machine(self.spec, self.property)
+
+    def hint(self) -> str:
+        return shorten(str(self.meta.get(HINT, "")), 300)
 
     def build(self) -> Any:
         """The `minicheck.Protocol`."""

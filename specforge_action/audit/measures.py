@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from statistics import median
 from typing import Any
 
@@ -14,11 +14,12 @@ from ..machine.compiled import Machine
 from ..search.packed import PackedMachine, StateSpace
 from ..system import parallel
 from ..task import Task
-from .catalogue import CATALOGUE, CORRECT
+from .catalogue import CATALOGUE, CORRECT, PLAIN
 from .counts import counts
 from .structure import fingerprint
 
 WALKS, WALK_STEPS = 20, 50
+TECHNIQUE_STATES = 400_000
 
 
 def _balanced(tasks: Sequence[Task], credited: Sequence[bool]) -> float:
@@ -70,8 +71,15 @@ def _spread(values: Sequence[int]) -> dict[str, float] | None:
     return {"min": min(values), "median": median(values), "max": max(values)} if values else None
 
 
-def _survives(tasks: Sequence[Task], number: int) -> bool:
-    return all(map(CATALOGUE[number].earns_credit, tasks))
+def _within_budget(tasks: Sequence[Task]) -> list[Task]:
+    """The smallest tasks. A reduction written in Python takes too long on all of a hard set."""
+    ordered = sorted(tasks, key=lambda task: task.reachable_states or SEARCH_STATES)
+    spent = accumulate(task.reachable_states or SEARCH_STATES for task in ordered)
+    return [task for task, total in zip(ordered, spent, strict=True) if total <= TECHNIQUE_STATES]
+
+
+def _survives(tasks: Sequence[Task], smallest: Sequence[Task], number: int) -> bool:
+    return all(map(CATALOGUE[number].earns_credit, tasks if number < len(PLAIN) else smallest))
 
 
 def _is_settled(task: Task) -> bool:
@@ -86,11 +94,18 @@ def broken_solvers(tasks: Sequence[Task], progress: Progress) -> dict[str, Any]:
     checks = progress(parallel.ordered_map(_is_settled, tasks, workers), len(tasks), "Searching tasks")
     usable = [task for task, settled in zip(tasks, checks, strict=True) if settled]
     usable.sort(key=lambda task: (not task.is_violated, task.reachable_states or 0))  # most bugs then show at once
-    fates = parallel.ordered_map(partial(_survives, usable), range(len(CATALOGUE)), workers) if usable else ()
+    violated = [task for task in usable if task.is_violated]
+    smallest = _within_budget(violated) + _within_budget(usable[len(violated) :])
+    fates = parallel.ordered_map(partial(_survives, usable, smallest), range(len(CATALOGUE)), workers) if usable else ()
     survivors = [
         CATALOGUE[at].bug for at, alive in enumerate(progress(fates, len(CATALOGUE), "Broken solvers")) if alive
     ]
-    return {"total": len(CATALOGUE), "tasks_used": len(usable), "survivors": survivors if usable else None}
+    return {
+        "total": len(CATALOGUE),
+        "tasks_used": len(usable),
+        "tasks_used_for_techniques": len(smallest),
+        "survivors": survivors if usable else None,
+    }
 
 
 def audit(tasks: Sequence[Task], other_seed: Sequence[Task] | None, progress: Progress) -> dict[str, Any]:

@@ -17,6 +17,14 @@ def printable(text: str) -> str:
     )
 
 
+def as_unicode(text: str) -> str:
+    """In an ASCII locale, arguments and file names arrive as escaped bytes."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError:
+        return text
+
+
 def shorten(text: str, width: int = 80) -> str:
     return printable(text if len(text) <= width else text[: width - 3] + "...")
 

@@ -1,5 +1,7 @@
 """What a base commit has in the place of the head's files."""
 
+import os
+import re
 from collections.abc import Callable, Iterable
 
 from ..base.errors import InputError, Notice
@@ -9,33 +11,49 @@ from ..settings.goalposts import Change, changes
 from ..settings.resolve import read_settings_file
 from ..system.files import expand, is_pattern, read_bytes
 from ..system.workspace import paths_from
-from .commit import Commit, File, LeavesRepository, find
+from .commit import Commit, File, HeadTree, LeavesRepository, find
 
 _SCORING_RULES = ("require-proofs", "missing-answers")
 
 
 class BaseFiles:
-    def __init__(self, commit: Commit, roots: Callable[[str], list[str]]) -> None:
+    def __init__(self, commit: Commit, roots: Callable[[str], list[str]], folder: str = "") -> None:
         """`roots` gives the folders that may stand for the commit's root, for one of the head's paths."""
-        self.commit, self._roots = commit, roots
+        self.commit, self._roots, self._folder = commit, roots, folder
 
     def matching(self, pattern: str) -> dict[str, File]:
-        paths = [path for root in self._roots(pattern) for path in paths_from(root, pattern)]
-        if not paths:
+        """By their paths in the head's tree."""
+        typed = os.path.join(self._folder, pattern)
+        options = [(root, path) for root in self._roots(typed) for path in paths_from(root, typed)]
+        if not options:
             raise LeavesRepository(f"{listing([pattern])} lies outside the repository")
-        found = (find(self.commit, path) or find(self.commit, path, is_pattern(pattern)) for path in paths)
-        return next(filter(None, found), {})
+        for root, path in options:
+            found = find(self.commit, path)
+            if not found and is_pattern(pattern):
+                found = find(self.commit, path, HeadTree(root, path))
+            if found:
+                return {os.path.join(root, name): file for name, file in found.items()}
+        return {}
+
+    def removed(self, patterns: Iterable[str]) -> list[tuple[str, bytes]]:
+        """The base's files that differ from a named one only in a number, and that the head lacks."""
+        named = (os.path.split(pattern) for pattern in patterns if not is_pattern(pattern))
+        kin = {
+            os.path.join(folder, re.sub("[0-9]+", "[0-9]*", name)) for folder, name in named if re.search("[0-9]", name)
+        }
+        files = {path: file for pattern in sorted(kin) for path, file in self.matching(pattern).items()}
+        return [(os.path.relpath(path), file.read()) for path, file in files.items() if not os.path.lexists(path)]
 
     def contents(self, patterns: Iterable[str]) -> list[tuple[str, bytes]]:
         files = {name: file for pattern in patterns for name, file in self.matching(pattern).items()}
-        return [(name, file.read()) for name, file in files.items()]
+        return [(os.path.relpath(path), file.read()) for path, file in files.items()]
 
     def settings_file(self, settings: Settings) -> tuple[dict[str, Typed], list[Change], list[Notice]]:
         """The base's settings, and how the head's differ."""
         if not settings.config:
             return {}, [], []
         try:
-            path, data = next(iter(self.contents([settings.config])), (settings.config, b""))
+            path, data = settings.config, b"".join(data for _, data in self.contents([settings.config]))
         except LeavesRepository:
             return {}, [], []
         try:
@@ -57,21 +75,23 @@ class BaseFiles:
             notices.append(Notice("notice", f"The base is scored with the new {listing(stricter)} too. {kept}."))
         return theirs, moved, notices
 
-    def changed_tasks(self, settings: Settings) -> dict[str, bool] | None:
-        """Ids in task files: true if the base has another machine for it, false if it has none. None if unreadable."""
+    def changed_tasks(self, settings: Settings) -> tuple[dict[str, bool] | None, list[str]]:
+        """Ids in the head's task files, and then the ids that only the base's have.
+
+        An id is true if the base has another machine for it, and false if it has none. None if that can't be read.
+        """
         patterns = [pattern for name in TASK_FILE_NAMES for pattern in settings.get(name)]
         if not patterns:
-            return {}
+            return {}, []
         from ..suites.task_file import meanings
 
-        then: dict[str, str] = {}
-        now: dict[str, str] = {}
         try:
-            for path in expand(patterns):
-                data, earlier = read_bytes(path), list(self.matching(path).values())
-                if not earlier or not earlier[0].holds(data):
-                    now |= meanings(path, data)
-                    then |= meanings(path, earlier[0].read()) if earlier else {}
+            earlier = {path: file for pattern in patterns for path, file in self.matching(pattern).items()}
+            current = {os.path.abspath(path): read_bytes(path) for path in expand(patterns)}
+            same = {path for path, data in current.items() if path in earlier and earlier[path].holds(data)}
+            then = meanings((path, file.read()) for path, file in earlier.items() if path not in same)
+            now = meanings((path, data) for path, data in current.items() if path not in same)
         except (InputError, LeavesRepository):
-            return None
-        return {task_id: task_id in then for task_id, meaning in now.items() if then.get(task_id) != meaning}
+            return None, []
+        changed = {task_id: task_id in then for task_id, meaning in now.items() if then.get(task_id) != meaning}
+        return changed, [task_id for task_id in then if task_id not in now]

@@ -1,6 +1,8 @@
 """The files of a commit, as a checkout would show them: through links, submodules and Git LFS."""
 
+import glob
 import hashlib
+import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
@@ -75,13 +77,11 @@ def _step(place: _Place, name: str, links: int = 0) -> _Place | None:
     if node.mode != LINK:
         return _Place(place.commit, path, node, place)
     target = place.commit.blob(path, node).decode(errors="surrogateescape")
-    reached: _Place | None = place
+    reached: _Place | None = None if target.startswith("/") or links > _MOST_LINKS else place
     for part in target.split("/"):
-        if reached is None or links > _MOST_LINKS:
-            return None
-        if target.startswith("/") or (part == ".." and reached.parent is None):
-            raise LeavesRepository(f"{shorten(path, 200)} is a link to {shorten(target, 200)}, outside the repository")
-        reached = _step(reached, part, links + 1)
+        reached = reached and _step(reached, part, links + 1)
+    if reached is None:
+        raise LeavesRepository(f"{shorten(path, 200)} is a link to {shorten(target, 200)}, which is not in the commit")
     return reached
 
 
@@ -102,32 +102,60 @@ def _content(place: _Place) -> bytes:
     return content
 
 
-def _matching(place: _Place, shown: str, parts: list[str], is_glob: bool) -> Iterator[tuple[str, _Place]]:
-    """As `glob` does on disk, except that `**` enters no linked folder twice."""
+class HeadTree:
+    """What a glob matches now. A wildcard meets many links and submodules, and most have nothing to do with it."""
+
+    def __init__(self, root: str, pattern: str) -> None:
+        self._root = root
+        found = glob.glob(pattern, root_dir=root, recursive=True)
+        self._used = {
+            "/".join(parts[: end + 1]) for path in found for parts in [path.split(os.sep)] for end in range(len(parts))
+        }
+
+    def step(self, place: _Place, name: str, shown: str) -> _Place | None:
+        if shown in self._used:
+            return _step(place, name)
+        node, path = place.children()[name], os.path.join(self._root, shown)
+        if node.mode == LINK and os.path.islink(path) and _blob_hash(os.fsencode(os.readlink(path))) == node.sha:
+            return None
+        try:
+            return _step(place, name)
+        except (InputError, LeavesRepository):
+            return None
+
+
+def _matching(place: _Place, shown: str, parts: list[str], head: HeadTree | None) -> Iterator[tuple[str, _Place]]:
+    """With `head`, as `glob` does on disk, except that `**` enters no linked folder twice."""
     if not parts:
         yield from [(shown, place)] if place.node.mode != FOLDER else []
         return
     part, rest = parts[0], parts[1:]
-    names = [part]
-    if is_glob and any(char in part for char in "*?["):
-        visible = (name for name in sorted(place.children()) if part.startswith(".") or not name.startswith("."))
-        names = [name for name in visible if fnmatchcase(name, part)]
-    if is_glob and part == "**":
-        yield from _matching(place, shown, rest or ["*"], is_glob)
-        rest = parts
-    for name in names:
-        child = _step(place, name)
-        if child and not (rest is parts and (child.node.mode != FOLDER or _is_within(place, child))):
-            yield from _matching(child, posixpath.join(shown, name), rest, is_glob)
+    if head is None or not any(char in part for char in "*?["):
+        if child := _step(place, part):
+            yield from _matching(child, posixpath.join(shown, part), rest, head)
+        return
+    if part == "**":
+        yield from _matching(place, shown, rest or ["*"], head)
+    for name in sorted(place.children()):
+        path, is_hidden = posixpath.join(shown, name), name.startswith(".") and not part.startswith(".")
+        child = head.step(place, name, path) if fnmatchcase(name, part) and not is_hidden else None
+        if child and part != "**":
+            yield from _matching(child, path, rest, head)
+        elif child and child.node.mode == FOLDER and not _is_within(place, child):
+            yield from _matching(child, path, parts, head)
+
+
+def _blob_hash(data: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 def _is_within(place: _Place | None, folder: _Place) -> bool:
     return place is not None and (place[:2] == folder[:2] or _is_within(place.parent, folder))
 
 
-def find(commit: Commit, pattern: str, is_glob: bool = False) -> dict[str, "File"]:
+def find(commit: Commit, pattern: str, head: HeadTree | None = None) -> dict[str, "File"]:
     root = _Place(commit, "", Node(FOLDER, commit.sha), None)
-    return {shown: File(place) for shown, place in _matching(root, "", pattern.split("/"), is_glob)}
+    return {shown: File(place) for shown, place in _matching(root, "", pattern.split("/"), head)}
 
 
 class File(NamedTuple):
@@ -138,8 +166,7 @@ class File(NamedTuple):
 
     def holds(self, data: bytes) -> bool:
         """True only if it surely does. This costs no request."""
-        header = b"blob %d\0" % len(data)
-        return hashlib.sha1(header + data, usedforsecurity=False).hexdigest() == self.place.node.sha
+        return _blob_hash(data) == self.place.node.sha
 
 
 def read(commit: Commit, path: str) -> bytes | None:

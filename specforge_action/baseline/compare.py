@@ -1,5 +1,6 @@
 """Scores the baseline beside the submission, on the tasks that both answer."""
 
+import contextlib
 from collections.abc import Callable
 
 from ..base.errors import InputError, Level, Notice
@@ -19,7 +20,7 @@ def compare_with(
     if baseline.absent:
         return baseline.absent, []
     try:
-        base = score_of(read_submission(baseline.contents))
+        base = score_of(_with_removed_shards(baseline))
         if other := base.match.other_set:
             raise InputError(f"it answers another task set, probably {other}.", base.submission.name)
         pairs = list(zip(base.score.judgements, head.score.judgements, strict=True))
@@ -33,10 +34,11 @@ def compare_with(
     sides = [base.score, head.score]
     if left_out:
         sides = [Score([each for each in side.judgements if each.task.id not in left_out]) for side in sides]
-    comparison = compare(sides[0], sides[1], baseline.source)._replace(new=new, gone=[*base.match.strays, *changed])
+    gone = list(dict.fromkeys([*base.match.strays, *baseline.removed_tasks]))
+    comparison = compare(sides[0], sides[1], baseline.source)._replace(new=new, gone=[*gone, *changed])
     kinds: tuple[tuple[Level, list[str], str], ...] = (
         ("notice", new, "new to the baseline, which has no answer for"),
-        ("warning", base.match.strays, "gone: this run doesn't have"),
+        ("warning", gone, "gone: this run doesn't have"),
         ("warning", changed, "perhaps changed since the baseline, whose answers no longer fit"),
     )
     return comparison, [
@@ -49,15 +51,28 @@ def compare_with(
 def _not_asked(base: Assessment, head: Assessment, pairs: list[tuple[Judgement, Judgement]]) -> list[str]:
     """Tasks that the base may never have been given. Passing them now is no gain, and must not pay for a loss."""
     absent = [(then, now) for then, now in pairs if not then.credited and then.task.id not in base.submission.answers]
-    if base.match.is_same_set is not None:
-        return [then.task.id for then, _ in absent if not base.match.is_same_set or then.task.id in base.match.lost]
-    # With no `_meta`, silence that reads as "safe" may just as well be a violation that the base missed.
+    if base.match.is_same_set is False:
+        return [then.task.id for then, _ in absent]
+    answered = [(then, now) for then, now in absent if now.credited or now.task.id in head.submission.answers]
+    if base.match.is_same_set:
+        return [then.task.id for then, _ in answered if then.task.id in base.match.lost]
+    # With no `_meta`, where either side's verdict is silence, the base may just as well have failed the task.
     has_loss = any(then.credited and not now.credited for then, now in pairs)
     return [
         then.task.id
-        for then, _ in absent
-        if then.task.id in head.submission.answers and (then.answer.violated is None or has_loss)
+        for then, now in answered
+        if has_loss or (then.answer.violated is None and now.task.id in head.submission.answers)
     ]
+
+
+def _with_removed_shards(baseline: Baseline) -> Submission:
+    """A shell expands a glob to the files that are left, but the base had more."""
+    named = read_submission(baseline.contents)
+    others = []
+    for file in baseline.removed:
+        with contextlib.suppress(InputError):
+            others += [file] if named.answers.keys().isdisjoint(read_submission([file]).answers) else []
+    return read_submission([*baseline.contents, *others]) if others else named
 
 
 def _changed(base: Assessment, baseline: Baseline) -> list[str]:

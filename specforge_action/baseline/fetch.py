@@ -1,5 +1,6 @@
 """Finds the baseline's files."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,6 +29,8 @@ class Baseline(NamedTuple):
     changes: Sequence[Change] = ()
     notices: Sequence[Notice] = ()
     changed_tasks: Mapping[str, bool] | None = None  # see `BaseFiles.changed_tasks`
+    removed_tasks: Sequence[str] = ()
+    removed: Sequence[tuple[str, bytes]] = ()  # files named like the scored ones, which the change deletes
 
 
 def not_comparable(source: str, cause: str) -> tuple[NoComparison, Notice]:
@@ -56,7 +59,7 @@ def fetch_baseline(settings: Settings, scored: Sequence[str], runner: Runner) ->
         return _with_goalposts(chosen, settings, runner) if asks_api else chosen
     if not runner.in_actions:
         return switched_off(settings, "outside GitHub Actions, there is no base (try --baseline git:HEAD)")
-    if files := _event_files(runner):
+    if files := _event_files(runner, settings):
         return _at_commit(settings, scored, files)
     from ..github.base_commit import why_no_base
 
@@ -71,12 +74,14 @@ def local_files(ref: str) -> "BaseFiles":
     return BaseFiles(commit, lambda _: [commit.root])
 
 
-def _event_files(runner: Runner) -> "BaseFiles | None":
+def _event_files(runner: Runner, settings: Settings) -> "BaseFiles | None":
     from .api_commit import ApiCommit
     from .base_files import BaseFiles
 
     commit = ApiCommit.of_event(runner)
-    return BaseFiles(commit, runner.workspace.checkouts) if commit else None
+    # As typed: the folder may be a link that led elsewhere at the base.
+    folder = os.path.join(runner.workspace.root, settings.working_directory) if settings.working_directory else ""
+    return BaseFiles(commit, runner.workspace.checkouts, folder) if commit else None
 
 
 def _from_files(settings: Settings, paths: list[str], patterns: Sequence[str]) -> Baseline:
@@ -96,7 +101,7 @@ def switched_off(settings: Settings, why: str) -> Baseline:
 
 def _with_goalposts(chosen: Baseline, settings: Settings, runner: Runner) -> Baseline:
     try:
-        files = _event_files(runner) if settings.config else None
+        files = _event_files(runner, settings) if settings.config else None
         _, moved, notices = files.settings_file(settings) if files else ({}, [], [])
     except InputError:
         unlisted = Notice("notice", f"The base can't be read, so changes to {settings.file} aren't listed.")
@@ -120,7 +125,10 @@ def _at_commit(settings: Settings, scored: Sequence[str], files: "BaseFiles") ->
         absent, notice = not_comparable(source, f"{problem}.")
         return found._replace(absent=absent, notices=[*notices, notice])
     if contents:
-        return found._replace(contents=contents, changed_tasks=files.changed_tasks(settings))
+        changed, gone = files.changed_tasks(settings)
+        return found._replace(
+            contents=contents, changed_tasks=changed, removed_tasks=gone, removed=files.removed(patterns)
+        )
     absent = NoComparison("first_run", f"this is a first run: {source} has no {listing(patterns, 3)}")
     return found._replace(
         absent=absent, notices=[*notices, Notice("notice", f"Nothing was compared, as {absent.why}.")]

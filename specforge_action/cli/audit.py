@@ -67,4 +67,6 @@ def _rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield key.replace("_", " "), _spread(found[key])
     survivors = broken["survivors"]
     unmeasured = "not measured: a correct breadth-first solver settles no task"
+    if survivors is not None and broken["tasks_used_for_techniques"] < broken["tasks_used"]:
+        yield "tasks tried beyond plain search", f"the smallest {broken['tasks_used_for_techniques']:,}"
     yield "broken solvers that survive", unmeasured if survivors is None else f"{len(survivors)} of {broken['total']}"

@@ -46,7 +46,7 @@ def _find(wanted: str, invocation: Invocation) -> tuple[Task, TaskSet | None]:
     tasks = task_set.tasks
     found = [task for task in tasks if task.id == wanted]
     if not found and not suite:
-        found = [task for task in tasks if task.id.startswith((wanted, f"task_{wanted}"))]
+        found = [task for task in tasks if task.id.startswith(wanted) or task.id.partition("_")[2].startswith(wanted)]
     if len(found) != 1:
         hint = did_you_mean(wanted, [task.id for task in tasks[:2000]])
         raise InputError(

@@ -1,13 +1,12 @@
 """Parsers for settings. Each takes trimmed text, and raises ValueError with what it expected."""
 
-import contextlib
 import os
 import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import TypeVar
 
-from ..base.text import did_you_mean
+from ..base.text import as_unicode, did_you_mean
 from ..task import Shard
 
 T = TypeVar("T")
@@ -17,9 +16,7 @@ _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE]-[0-9]{1,2})?
 def text(raw: str) -> str:
     if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", raw) or len(raw) > 4096:
         raise ValueError("one line of text, of at most 4,096 characters")
-    with contextlib.suppress(UnicodeError):  # in an ASCII locale, arguments arrive as escaped bytes
-        return raw.encode("utf-8", "surrogateescape").decode("utf-8")
-    return raw
+    return as_unicode(raw)
 
 
 def path(raw: str) -> str:

@@ -45,10 +45,10 @@ def locked(output: str | None) -> contextlib.AbstractContextManager[None]:
     )
 
 
-def has_answer(entry: Any) -> bool:
-    """A verdict, or a reply that someone paid for."""
+def worth(entry: Any) -> int:
+    """A verdict is worth most, then a reply that someone paid for."""
     answer = read_answer(entry)
-    return answer.violated is not None or answer.from_reply
+    return 2 if answer.violated is not None else int(answer.from_reply)
 
 
 class Journal:
@@ -109,7 +109,7 @@ class Journal:
         except InputError:
             what = "What the file held, which can't be read as answers, is"
         else:
-            lost = sum(has_answer(entry) and not has_answer(entries.get(key)) for key, entry in earlier.items())
+            lost = sum(worth(entry) > worth(entries.get(key)) for key, entry in earlier.items())
             if not lost:
                 return []
             what = f"This run has no answer to {text.count(lost, 'task')} that the file answered. The earlier file is"

@@ -16,7 +16,7 @@ from ..system.console import progress
 from ..system.files import is_stream, write_atomically
 from ..task import Task, TaskSet
 from .base import Problem, Solved, Solver
-from .journal import Journal, has_answer
+from .journal import Journal, worth
 
 _SLOWEST = 5
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
@@ -56,7 +56,7 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
     try:
         for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
             earlier = saved.get(solved.id)
-            done[solved.id] = earlier if earlier and has_answer(earlier.entry) > has_answer(solved.entry) else solved
+            done[solved.id] = earlier if earlier and worth(earlier.entry) > worth(solved.entry) else solved
             if journal:
                 journal.add(done[solved.id])
     except BaseException as error:

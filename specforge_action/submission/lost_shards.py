@@ -33,14 +33,19 @@ def _stride(files: list[list[int]]) -> int:
     return gcd(*(at - own[0] for own in files for at in own))
 
 
-def lost_shards(submission: Submission, tasks: Sequence[Task], reads_silence: bool) -> list[Shard]:
+def lost_shards(submission: Submission, tasks: Sequence[Task], reads_silence: bool) -> dict[str, Shard]:
+    """The tasks that no file can have held, each with its shard."""
     if len(submission.answers) >= len(tasks) or not submission.files:
-        return []
-    stated = _stated(submission)
-    total = max((shard.total for shard in stated), default=0) or _guessed_total(submission, tasks, reads_silence)
-    shards = [Shard(number, total) for number in range(1, min(total, len(tasks)) + 1)]
-    covered = {task.id for shard in set(stated) for task in shard.of(tasks)} | submission.answers.keys()
-    return [shard for shard in shards if not any(task.id in covered for task in shard.of(tasks))]
+        return {}
+    arrived = set(_stated(submission))
+    total = max((shard.total for shard in arrived), default=0) or _guessed_total(submission, tasks, reads_silence)
+    if not total:
+        return {}
+    shard_of = {task.id: Shard(index % total + 1, total) for index, task in enumerate(tasks)}
+    unstated = (task_id for file in submission.files if not file.metas or not arrived for task_id in file.ids)
+    arrived |= {shard_of[task_id] for task_id in unstated if task_id in shard_of}
+    covered = {task.id for shard in arrived for task in shard.of(tasks)} | submission.answers.keys()
+    return {task_id: shard for task_id, shard in shard_of.items() if task_id not in covered}
 
 
 def _guessed_total(submission: Submission, tasks: Sequence[Task], reads_silence: bool) -> int:

@@ -36,15 +36,16 @@ def match(
         unanswered = [task.id for task in task_set.tasks if task.id not in submission.answers]
         other = _other_set(list(submission.answers), strays, task_set) if unanswered else None
         notices.append(_stray_ids(submission, task_set, strays, other or "", unanswered))
-    shards = [] if any(resized) else lost_shards(submission, task_set.tasks, reads_silence)
+    missing = {} if any(resized) else lost_shards(submission, task_set.tasks, reads_silence)
     wanted = {task.id for task in scored}
-    lost = {task.id: shard for shard in shards for task in shard.of(task_set.tasks) if task.id in wanted}
+    lost = {task_id: shard for task_id, shard in missing.items() if task_id in wanted}
     if lost:
-        names = listing(map(str, dict.fromkeys(lost.values())), 20)
+        names = listing(map(str, sorted(set(lost.values()))), 20)
         notices.append(Notice("warning", f"No file holds the answers of shard {names}; those tasks are unanswered."))
-    is_sure = not (strays or submission.skipped_records or any(resized))
+    # A base's strays may be tasks that are gone. Doubting its silence for that would lower the bar for the head.
+    is_sure = not submission.skipped_records and (is_earlier or not strays)
     if reads_silence and not wanted <= submission.answers.keys():
-        notices += _doubts_about_silence(submission, task_set, is_sure, bool(shards))
+        notices += _doubts_about_silence(submission, task_set, is_sure, bool(missing))
     states_size = any(_SIZE_KEYS & meta.keys() for _, meta in submission.metas)
     is_same_set = False if any(resized) else True if states_size else None
     return Match(notices, strays, other, lost, is_sure, is_same_set, _has_same_machines(submission, task_set))

@@ -46,12 +46,18 @@ CLASSIC = Suite(
 )
 FRESH = Suite(
     "fresh-v1",
-    "Random compositions of the same shapes. It can't be memorised; use it for a new gate.",
+    "Random compositions of the same shapes. It can't be memorised; use it to rank solvers.",
     "fresh_v1.generate:Fresh",
     r"task_[0-9a-f]{14}",
     DIFFICULTIES,
 )
-SUITES = {suite.name: suite for suite in (CLASSIC, FRESH)}
+CORNERS = Suite(
+    "corners-v1",
+    "Small tasks built to make a broken checker give a wrong answer. Use it to gate a checker.",
+    "corners_v1.generate:Corners",
+    r"corner_[0-9a-f]{14}",
+)
+SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS)}
 
 
 def suite_of(task_id: str) -> Suite | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError, Notice
 from ..base.hashing import content_hash
 from ..base.limits import SEARCH_STATES, TASKS
-from ..base.text import did_you_mean, listing, shorten, show
+from ..base.text import as_unicode, did_you_mean, listing, shorten, show
 from ..base.unreadable import KeyPath, Repeated
 from ..documents.document import Document
 from ..documents.read import read_document
@@ -64,11 +64,11 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
     return list(tasks.values()), warnings
 
 
-def meanings(name: str, data: bytes) -> dict[str, str]:
-    """For each id in a file, a hash of what decides its answers. Nothing is searched."""
+def meanings(contents: Iterable[tuple[str, bytes]]) -> dict[str, str]:
+    """For each id in the files, a hash of what decides its answers. Nothing is searched."""
     compiler, found = Compiler(), {}
     machines: dict[int, str] = {}
-    for row in list(_rows(read_document(data, name), compiler)):
+    for row in (row for name, data in contents for row in _rows(read_document(data, name), compiler)):
         machine = _compiled(row, compiler)
         if id(machine.spec) not in machines:
             machines[id(machine.spec)] = content_hash(without_notes(machine.spec) | {"name": "", "invariants": {}})
@@ -94,7 +94,7 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
             row = row._replace(spec_path=path)
             _check(row, item, compiler)
             named = len(items) > 1 and isinstance(item.get("name"), str)
-            model = item["name"] if named else PurePath(document.name).stem
+            model = item["name"] if named else as_unicode(PurePath(document.name).stem)
             for name in item["invariants"]:
                 yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
         else:

@@ -16,6 +16,7 @@ from ..base.errors import InputError
 from . import watchdog
 
 _STDERR_END_BYTES = 10_000  # kept from each end: a sanitiser's verdict comes first, and an exception's last
+_MOST_SWEEPS = 20
 _BECOME_REAPER = 36  # Linux's PR_SET_CHILD_SUBREAPER
 
 
@@ -25,7 +26,7 @@ class Ended(NamedTuple):
     code: int
     timed_out: bool
     flooded: bool  # it wrote more than the limit to stdout
-    cpu_seconds: float  # of its whole process group; on Windows, the time on the clock
+    cpu_seconds: float  # of every process in its session; on Windows, the time on the clock
 
 
 @contextlib.contextmanager
@@ -106,7 +107,7 @@ class Processes:
                 with self._lock:
                     _kill_group(process)  # whatever it left running
                     self._running.discard(process)
-        cpu_seconds += _reap_group(process.pid)
+            cpu_seconds += _end_session(process.pid)
         for reader in readers:
             reader.join(1)  # a process that left the group may hold the pipe open
         if self._stopped:
@@ -149,13 +150,30 @@ def _wait(process: subprocess.Popen[bytes], started: float) -> float:
     return used.ru_utime + used.ru_stime
 
 
-def _reap_group(group: int) -> float:
+def _end_session(session: int) -> float:
+    """Also ends what has left the process group, as GNU `timeout` does. Gives the time of all that was left."""
     seconds = 0.0
-    with contextlib.suppress(ChildProcessError):
-        while sys.platform == "linux":
-            used = os.wait4(-group, 0)[2]
-            seconds += used.ru_utime + used.ru_stime
+    for _ in range(_MOST_SWEEPS if sys.platform == "linux" else 0):
+        members = _members(session)
+        if not members:
+            break
+        for pid in members:
+            with contextlib.suppress(OSError):  # one that isn't our child yet will be by the next sweep
+                os.kill(pid, signal.SIGKILL)
+                used = os.wait4(pid, 0)[2]
+                seconds += used.ru_utime + used.ru_stime
     return seconds
+
+
+def _members(session: int) -> list[int]:
+    found = []
+    for name in os.listdir("/proc") if os.path.isdir("/proc") else ():
+        try:
+            if name.isdecimal() and os.getsid(int(name)) == session:
+                found.append(int(name))
+        except OSError:
+            continue
+    return found
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:

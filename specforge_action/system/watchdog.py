@@ -18,9 +18,12 @@ if os.fork():
 watched = set()
 for line in sys.stdin:
     watched ^= {json.loads(line)}
-for group in [each for each in watched if isinstance(each, int)]:
+sessions = [each for each in watched if isinstance(each, int)]
+others = [int(name) for name in os.listdir("/proc") if name.isdecimal()] if os.path.isdir("/proc") else []
+for pid in sessions + others:
     try:
-        os.killpg(group, signal.SIGKILL)
+        if pid in sessions or os.getsid(pid) in sessions:
+            os.killpg(pid if pid in sessions else os.getpgid(pid), signal.SIGKILL)
     except OSError:
         pass
 for folder in [each for each in watched if isinstance(each, str)]:
@@ -57,7 +60,7 @@ def start() -> None:
 
 @contextlib.contextmanager
 def watching(what: int | str) -> Iterator[None]:
-    """A process group or a folder."""
+    """A session or a folder."""
     _toggle(what)
     try:
         yield

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ..github.stand_in import BASE, Submodule
+from ..github.stand_in import BASE, Link, Submodule
 from ..support import commit, git, needs, posix_only, save, without
 from .repository import move_to_lfs, publish
 
@@ -61,7 +61,7 @@ def test_a_link_out_of_the_repository_is_no_first_run(against_last_commit, job, 
     os.symlink(os.path.abspath(save(answers, "../elsewhere.json")), "submission.json")
     assert against_last_commit()().code == 0
     assert job.report["baseline_status"] == "not_comparable"
-    assert "outside the repository" in job.summary
+    assert "which is not in the commit" in job.summary
 
 
 def test_links_that_go_round_in_circles(against_last_commit, job, answers):
@@ -111,3 +111,28 @@ def test_a_glob_over_a_large_tree_takes_few_requests(most_entries, listings, git
     assert_the_loss_shows(job(submission="out/**/*.json"), job)
     assert sum("/git/trees/" in request.path for request in github.server.requests) == listings
     assert len(github.server.requests) == listings + 2
+
+
+def test_links_and_submodules_that_a_glob_only_passes(github, job, answers):
+    github.files[BASE] = {"a/answers.json": json.dumps(answers), "vendor": Submodule(BASE), "gone": Link("/bin/sh")}
+    for number in range(30):
+        os.symlink("/bin/sh", f"link{number}")
+        github.files[BASE][f"link{number}"] = Link("/bin/sh")
+    save(without(answers, LOST), "a/answers.json")
+    assert_the_loss_shows(job(submission="**/answers.json"), job)
+    assert len(github.server.requests) < 6
+
+
+def test_a_working_directory_that_now_leads_elsewhere(github, job, answers):
+    github.files[BASE] = {"current": Link("v1"), "v1/submission.json": json.dumps(answers)}
+    save(without(answers, LOST), "v2/submission.json")
+    os.symlink("v2", "current")
+    assert_the_loss_shows(job(working_directory="current"), job)
+
+
+def test_a_deleted_shard_that_the_shell_never_named(against_last_commit, job, answers):
+    save({LOST: answers.pop(LOST)}, "part-2.json")
+    save(answers, "part-1.json")
+    score = against_last_commit()
+    os.unlink("part-2.json")
+    assert_the_loss_shows(score(submission="part-1.json"), job)

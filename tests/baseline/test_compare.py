@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import specforge_action as api
 from specforge_action.scoring import assess
 
 from ..github.stand_in import BASE
@@ -92,3 +93,21 @@ def test_a_repeated_key_is_not_taken_for_the_bases_evidence(cli, answers):
     text = Path(save(answers, "base.json")).read_text()
     Path("submission.json").write_text(text.replace('"state": {"p0": 0,', '"state": {"p0": 0, "p0": 0,', 1))
     assert len(cli("score", "--seed", 42, "--baseline", "base.json", "--json").report["baseline"]["newly_failing"]) == 1
+
+
+@pytest.mark.parametrize("n", [16, 24])
+def test_a_silent_base_keeps_its_credit_when_the_set_changes(n, cli, answers):
+    base = save_lines(violations(answers), "base.jsonl", {"_meta": {"n": 20}})
+    head = save(without(violations(api.bfs_baseline(api.generate(n, seed=42))), LOST))
+    ran = cli("score", head, "--seed", 42, "--n", n, "--baseline", base, "--missing-answers", "safe", "--json")
+    assert ran.code == 1
+    assert (ran.report["baseline"]["newly_failing"], ran.report["baseline"]["newly_passing"]) == ([LOST], [])
+
+
+def test_a_deleted_model_is_gone_even_if_the_base_was_silent_on_it(github, cli, job, monkeypatch):
+    monkeypatch.delenv("INPUT_SEED")
+    Path("a.yml").write_text(LEASE)
+    found = save(violations(saved(cli, "all", "bfs", "--tasks", "a.yml", meta=False)))
+    github.files[BASE] = {"a.yml": LEASE, "b.yml": SOUND_LEASE, found: Path(found).read_text()}
+    assert job(tasks="*.yml", missing_answers="safe", require_baseline="true").code == 1
+    assert job.report["baseline"]["gone_tasks"] == ["b_one_at_a_time", "b_no_idle_owner"]

@@ -88,3 +88,9 @@ def test_a_lost_shard_among_lists_of_violations(kept, total, meta, cli):
 def test_files_too_small_to_tell_get_a_warning(cli, answers):
     files = [save_lines(dict([pair]), f"{pair[0]}.jsonl") for pair in violations(answers).items()]
     assert "a lost shard would look the same" in cli("score", *files, *SILENCE).err
+
+
+def test_shards_of_different_splits_cover_only_their_own_tasks(cli):
+    for number, shard in enumerate(("1/2", "2/3")):
+        cli("run", "bfs", "--seed", 42, "--n", 12, "--shard", shard, "-o", f"{number}.json")
+    assert cli("score", "?.json", *SILENCE, "--n", 12, "--json").report["unanswered"] == 4

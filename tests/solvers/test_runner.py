@@ -26,13 +26,16 @@ def test_two_runs_cannot_share_an_output(cli):
     assert cli("run", "bfs", "-o", "out.json").code == 0
 
 
-@pytest.mark.parametrize("flags", [["bfs", "--seed", 500], ["bfs", "--shard", "1/2"], ["bfs", "--timeout", "1e-9"]])
+@pytest.mark.parametrize(
+    "flags",
+    [["bfs", "--seed", 500], ["bfs", "--shard", "1/2"], ["bfs", "--timeout", "1e-9"], printing('{"reply": ""}')],
+)
 def test_answers_that_a_run_would_drop_are_kept(flags, cli):
     texts = []
     for _ in range(2):
         cli("run", "bfs", "-o", "out.json", "--seed", len(texts) * 1000)
         texts.append(Path("out.json").read_text())
-        assert "kept in .out.json.previous" in cli("run", *flags, "-o", "out.json").err
+        assert "kept in .out.json.previous" in cli("run", "-o", "out.json", *flags).err
     assert set(texts) <= {path.read_text() for path in Path().glob(".out.json.previous*")}
 
 

@@ -116,8 +116,10 @@ def test_no_network_unless_allowed(cli):
         assert (run(cli, script).code, run(cli, script, "--allow-network").code) == (1, 0)
 
 
-def test_the_whole_process_group_is_stopped(cli, tmp_path):
-    assert run(cli, f"open('{tmp_path}/pid', 'w').write(str(subprocess.Popen(['sleep', '100']).pid)); {SAFE}").code == 0
+@pytest.mark.parametrize("start", ["None", "os.setpgrp"])
+def test_all_that_a_solver_started_is_stopped(start, cli, tmp_path):
+    helper = f"subprocess.Popen(['sleep', '100'], preexec_fn={start})"
+    assert run(cli, f"open('{tmp_path}/pid', 'w').write(str({helper}.pid)); {SAFE}").code == 0
     wait_for(lambda: is_dead((tmp_path / "pid").read_text()))
 
 

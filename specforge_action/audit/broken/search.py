@@ -1,13 +1,14 @@
 """A plain breadth-first solver with a switch for each bug in the catalogue."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from ..base.limits import SEARCH_STATES
-from ..machine.compiled import Machine, Rule, State, Value
+from ...base.limits import SEARCH_STATES
+from ...machine.compiled import Machine, Rule, State, Value
 
 Steps = list[tuple[Rule, State]]
+Verdict = tuple[bool | None, list[Rule]]  # and the rules of its counterexample
 
 
 class Search(NamedTuple):
@@ -24,18 +25,17 @@ class Search(NamedTuple):
     at_dead_end: str = "continue"  # or "stop", or "report"
     stops_at_visited: bool = False
 
-    def solve(self, machine: Machine) -> tuple[bool | None, list[Rule]]:
-        """The verdict, and the rules of its counterexample."""
+    def solve(self, machine: Machine) -> Verdict:
         if self.checks_initial and self.is_bad(machine, machine.initial):
             return True, []
         parents: dict[Hashable, tuple[Hashable, Rule] | None] = {self.key(machine.initial): None}
         queue = deque([(machine.initial, self.key(machine.initial), 0)], self.max_queue)
-        index = _RuleIndex(machine)
+        index = RuleIndex(machine)
         while queue and len(parents) < self.max_states:
             state, key, depth = queue.popleft()
             steps = self._steps(index, state) if depth < self.max_depth else []
             if not steps and self.at_dead_end != "continue":
-                return (True, _path(parents, key)) if self.at_dead_end == "report" else (False, [])
+                return (True, path_to(parents, key)) if self.at_dead_end == "report" else (False, [])
             for rule, after in steps:
                 next_key = self.key(after)
                 if next_key in parents:
@@ -44,18 +44,14 @@ class Search(NamedTuple):
                     continue
                 parents[next_key] = (key, rule)
                 if self.is_bad(machine, after):
-                    return True, _path(parents, next_key)
+                    return True, path_to(parents, next_key)
                 if len(parents) > SEARCH_STATES:
                     return None, []
                 queue.append((after, next_key, depth + 1))
         return False, []
 
-    def _steps(self, index: "_RuleIndex", state: State) -> Steps:
-        steps = [
-            (rule, after)
-            for rule, after in index.successors(state)
-            if not rule.deltas or rule.escaped_field(after) is None
-        ]
+    def _steps(self, index: "RuleIndex", state: State) -> Steps:
+        steps = index.steps(state)
         if store := self.store:
             steps = [
                 (rule, tuple(old if old == new else store(new) for old, new in zip(state, after, strict=True)))
@@ -64,7 +60,7 @@ class Search(NamedTuple):
         return self.choose(state, steps) if self.choose else steps
 
 
-class _RuleIndex:
+class RuleIndex:
     """Rules by their first guard, so that most need no look."""
 
     def __init__(self, machine: Machine) -> None:
@@ -75,12 +71,14 @@ class _RuleIndex:
             for field, value in rule.guards[:1]:
                 self._by_guard.setdefault(field, {}).setdefault(value, []).append(number)
 
-    def successors(self, state: State) -> Iterator[tuple[Rule, State]]:
+    def steps(self, state: State) -> Steps:
+        """Those that stay within the bound."""
         numbers = [number for field, rules in self._by_guard.items() for number in rules.get(state[field], ())]
-        return self._machine.successors(state, map(self._machine.rules.__getitem__, sorted(numbers + self._unguarded)))
+        found = self._machine.successors(state, map(self._machine.rules.__getitem__, sorted(numbers + self._unguarded)))
+        return [(rule, after) for rule, after in found if not rule.deltas or rule.escaped_field(after) is None]
 
 
-def _path(parents: dict[Hashable, tuple[Hashable, Rule] | None], key: Hashable) -> list[Rule]:
+def path_to(parents: dict[Hashable, tuple[Hashable, Rule] | None], key: Hashable) -> list[Rule]:
     rules = []
     while (parent := parents[key]) is not None:
         key, rule = parent
