@@ -10,9 +10,9 @@ inputs:
   submission:
     description: "The answers to score: a file, or several files or globs, one per line. Default: submission.json."
   suite:
-    description: "classic or fresh-v1. classic has at most 28 machines, and most broken solvers pass it; prefer fresh-v1. Default: classic."
+    description: "corners-v1 to gate a checker, fresh-v1 to rank solvers, or classic, which most broken solvers pass. Default: classic."
   seed:
-    description: "An integer. fresh-v1 takes any text, such as a commit hash or a secret. Default: 0."
+    description: "Any text, such as a commit hash or a secret. classic takes only an integer. Default: 0."
   n:
     description: "Number of tasks, 1 to 100,000. Default: 20."
   difficulty:

@@ -17,7 +17,7 @@ from .scoring.assess import ScoringPolicy, score_submission
 from .scoring.comparison import NoComparison
 from .scoring.gates import GatePolicy, evaluate
 from .search.invariant import prove
-from .search.settle import settle
+from .search.settle import settle_past_overflow
 from .submission.reader import META, Submission
 from .suites import SUITES, Suite, classic
 from .suites.base import Request
@@ -118,7 +118,7 @@ def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict
     answers: dict[Machine, dict[str, Any]] = {}
     own = _compiled(tasks)
     for machine in dict.fromkeys(task.machine for task in own):
-        violated, trace, _, _ = settle(machine)
+        violated, trace, _, _ = settle_past_overflow(machine)
         answers[machine] = {"violated": "unknown" if violated is None else violated, "trace": trace}
         if require_proofs and violated is False:
             answers[machine]["proof"] = prove(machine)

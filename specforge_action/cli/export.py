@@ -1,7 +1,7 @@
 """The `export` command."""
 
-from ..base.errors import EXIT_PASSED, InputError
-from ..base.text import count
+from ..base.errors import EXIT_PASSED, InputError, Notice
+from ..base.text import count, shorten
 from ..export import FORMATS, Job
 from ..pipeline.output_paths import input_files
 from ..pipeline.publish import announce
@@ -19,8 +19,15 @@ def main(invocation: Invocation) -> int:
     refuse_overwrite([output], inputs)
     task_set, notices = select_tasks(settings)
     tasks = chosen_part(task_set, settings)
-    notices += chosen.write(Job(output, task_set, tasks, invocation.blind, settings.require_proofs, inputs))
-    announce(invocation.runner, notices)
+    skipped = chosen.write(Job(output, task_set, tasks, invocation.blind, settings.require_proofs, inputs))
+    reasons = [
+        f"task {shorten(task_id)}: {reason}. Export it in another format." for task_id, reason in skipped.items()
+    ]
+    if len(skipped) == len(tasks):
+        raise InputError(reasons[0])
+    announce(invocation.runner, [*notices, *(Notice("warning", f"Left out {reason}") for reason in reasons)])
     key = "with" if chosen.has_key and not invocation.blind else "without"
-    console.err(f"Wrote {count(len(tasks), 'task')} {key} the answer key to {output} ({task_set.describe()}).")
+    console.err(
+        f"Wrote {count(len(tasks) - len(skipped), 'task')} {key} the answer key to {output} ({task_set.describe()})."
+    )
     return EXIT_PASSED

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base.errors import Notice
 from ..base.lazy import load
 from ..task import Task, TaskSet
+
+Skipped = dict[str, str]  # the ids of the tasks that a format can't hold, each with the reason
 
 
 class Job(NamedTuple):
@@ -22,8 +23,8 @@ class Format(NamedTuple):
     has_key: bool = False  # unless blind
     states_proofs: bool = False  # whether `require-proofs` changes it
 
-    def write(self, job: Job) -> list[Notice]:
-        return load(self.writer, __name__)(job) or []
+    def write(self, job: Job) -> Skipped:
+        return load(self.writer, __name__)(job) or {}
 
 
 FORMATS = {

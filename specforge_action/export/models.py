@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..base.errors import InputError
-from ..base.text import shorten
 from ..formats.aiger import Encoding, to_aiger
 from ..formats.numbering import Numbering
 from ..formats.promela import to_promela
@@ -15,7 +14,7 @@ from ..formats.tla import CONFIGURATION, to_tla
 from ..system.console import progress
 from ..system.files import refuse_overwrite, write_atomically
 from ..task import Task
-from . import Job
+from . import Job, Skipped
 
 Files = dict[str, str | bytes]  # by suffix
 _SUFFIXES = (".aig", ".pml", ".tla", ".cfg", ".map.json")
@@ -25,20 +24,24 @@ def _map(task: Task, names: dict[str, Any]) -> Files:
     return {".map.json": json.dumps({"id": task.id, "property": task.property, **names}) + "\n"}
 
 
-def write_aiger(job: Job) -> None:
-    _write(job, lambda task, _: {".aig": to_aiger(task.machine), **_map(task, Encoding(task.machine).describe())})
+def write_aiger(job: Job) -> Skipped:
+    return _write(
+        job, lambda task, _: {".aig": to_aiger(task.machine), **_map(task, Encoding(task.machine).describe())}
+    )
 
 
-def write_promela(job: Job) -> None:
-    _write(job, lambda task, _: {".pml": to_promela(task.machine), **_map(task, Numbering(task.machine).describe())})
+def write_promela(job: Job) -> Skipped:
+    return _write(
+        job, lambda task, _: {".pml": to_promela(task.machine), **_map(task, Numbering(task.machine).describe())}
+    )
 
 
-def write_tla(job: Job) -> None:
+def write_tla(job: Job) -> Skipped:
     def files(task: Task, module: str) -> Files:
         names = Numbering(task.machine).describe()
         return {".tla": to_tla(task.machine, module), ".cfg": CONFIGURATION, **_map(task, names)}
 
-    _write(job, files, _module_name)
+    return _write(job, files, _module_name)
 
 
 def _file_name(task_id: str) -> str:
@@ -60,13 +63,15 @@ def _stems(tasks: Sequence[Task], name: Callable[[str], str]) -> Iterator[str]:
         yield stem
 
 
-def _write(job: Job, files_of: Callable[[Task, str], Files], name: Callable[[str], str] = _file_name) -> None:
+def _write(job: Job, files_of: Callable[[Task, str], Files], name: Callable[[str], str] = _file_name) -> Skipped:
+    skipped: Skipped = {}
     stems = [os.path.join(job.output, stem) for stem in _stems(job.tasks, name)]
     refuse_overwrite([stem + suffix for stem in stems for suffix in _SUFFIXES], job.inputs)
     for task, stem in progress(zip(job.tasks, stems, strict=True), len(job.tasks), "Writing models"):
         try:
             files = files_of(task, os.path.basename(stem))
         except InputError as error:
-            raise InputError(f"task {shorten(task.id)}: {error}. Export it in another format.") from None
+            skipped[task.id], files = str(error), {}
         for suffix, content in files.items():
             write_atomically(stem + suffix, content)
+    return skipped

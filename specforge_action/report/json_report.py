@@ -11,6 +11,7 @@ from ..base.text import json_for_log
 from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement, Outcome
 from ..scoring.statistics import interval
+from ..task import HINT
 from .result import Finding, Result
 
 SCHEMA_VERSION = 1
@@ -41,7 +42,9 @@ def _row(judgement: Judgement) -> dict[str, Any]:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    return {"id": finding.task.id, "level": finding.level, "new": finding.is_new}
+    return {"id": finding.task.id, "level": finding.level, "new": finding.is_new} | (
+        {HINT: finding.hint} if finding.hint else {}
+    )
 
 
 def _versions() -> dict[str, str]:

@@ -18,7 +18,7 @@ def _time(seconds: float) -> str:
 def render_junit(result: Result) -> str:
     # A gate that fails through no task's fault gets a case of its own, so that a failed run never looks green.
     gates = [gate for gate in result.gates if not gate.passed and not gate.blamed]
-    findings = {finding.task.id: finding.judgement for finding in result.findings}
+    findings = {finding.task.id: finding for finding in result.findings}
     seconds = result.context.seconds
     totals = {
         "tests": result.score.n + len(gates),
@@ -36,7 +36,8 @@ def render_junit(result: Result) -> str:
             suite, "testcase", classname=f"specforge.{task.shape}", name=task.id, time=_time(seconds.get(task.id, 0))
         )
         if failed := findings.get(task.id):
-            _child(case, "failure", type=failed.outcome.value, message=failed.reason)
+            failure = _child(case, "failure", type=failed.judgement.outcome.value, message=failed.judgement.reason)
+            failure.text = failed.hint
     for gate in gates:
         case = _child(suite, "testcase", classname="specforge.gates", name=gate.name, time=_time(0))
         _child(case, "failure", type="gate", message=gate.message)

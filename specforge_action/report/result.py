@@ -38,7 +38,11 @@ class Finding(NamedTuple):
 
     @property
     def message(self) -> str:
-        return f"{shorten(self.task.id)}: {self.judgement.reason}"
+        return f"{shorten(self.task.id)}: {self.judgement.reason}" + (f". {self.hint}" if self.hint else "")
+
+    @property
+    def hint(self) -> str:
+        return self.task.hint()
 
 
 class Place(NamedTuple):

@@ -68,9 +68,10 @@ class TaskSections:
     def _reasons(self, judgements: list[Judgement]) -> Iterator[str]:
         by_reason: dict[str, list[str]] = {}
         for judgement in judgements:
-            by_reason.setdefault(judgement.reason, []).append(self.link(judgement))
+            reason = ". ".join(filter(None, (shorten(judgement.reason, 700), judgement.task.hint())))
+            by_reason.setdefault(reason, []).append(self.link(judgement))
         rows = [
-            (" ".join(links[start : start + _TASKS_IN_A_ROW]), escape(shorten(reason, 700)))
+            (" ".join(links[start : start + _TASKS_IN_A_ROW]), escape(reason))
             for reason, links in by_reason.items()
             for start in range(0, len(links), _TASKS_IN_A_ROW)
         ]

@@ -8,7 +8,7 @@ from typing import Any
 from ..base.text import for_log, listing, shorten
 from ..scoring.figures import figure, figures, p_figure, signed
 from ..scoring.outcomes import UNCREDITED
-from ..task import describe_set
+from ..task import HINT, describe_set
 
 _MOST_REASONS, _MOST_SHAPES = 20, 20
 _COLOURS = {"PASSED": "1;32", "FAILED": "1;31", "  pass": "32", "  FAIL": "31"}
@@ -120,13 +120,12 @@ def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
     rows = _findings(report)
     if rows:
         yield from ("", f"Uncredited tasks ({len(rows):,}), worst first:")
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[tuple[str, str, str], list[str]] = {}
     for row in rows:
         title = UNCREDITED[row["outcome"]].title + (" (new)" if row["new"] else "")
-        groups.setdefault((title, row.get("reason", "")), []).append(row["id"])
-    for (title, reason), ids in list(groups.items())[:_MOST_REASONS]:
+        groups.setdefault((title, row.get("reason", ""), row.get(HINT, "")), []).append(row["id"])
+    for (title, *details), ids in list(groups.items())[:_MOST_REASONS]:
         yield f"- {listing(map(shorten, ids), 10)}: {title}"
-        if reason:
-            yield f"    {reason}"
+        yield from (f"    {line}" for line in details if line)
     if left_out := sum(map(len, list(groups.values())[_MOST_REASONS:])):
         yield f"and {left_out:,} more; --json lists every one"

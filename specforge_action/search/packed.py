@@ -6,6 +6,7 @@ that it has met, what its enabled rules add. Expanding a state then takes one lo
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
@@ -82,6 +83,16 @@ class PackedMachine:
     def unpack(self, packed: int) -> State:
         return tuple(value for _, value in self.terms(packed, range(len(self.masks))))
 
+    def bad_among(self, states: Iterable[int]) -> list[int]:
+        mask, wanted = self._condition
+        return [state for state in states if (state & mask == wanted) == self.machine.forbids]
+
+    @cached_property
+    def _condition(self) -> tuple[int, int]:
+        terms = self.machine.condition
+        is_possible = all(value in self.machine.codes[field] for field, value in terms)
+        return self.mask(field for field, _ in terms), self.pack(terms) if is_possible else -1
+
     def successors(self, state: int) -> list[int]:
         return [state + change for table in self.tables for change in table[state & table.mask]]
 
@@ -119,13 +130,15 @@ class PackedMachine:
 class StateSpace:
     """The reachable states by depth. `exhaustive` is false if the cap was passed or a step left the bound."""
 
-    def __init__(self, machine: Machine, cap: int) -> None:
+    def __init__(self, machine: Machine, cap: int, stops_when_bad: bool = False) -> None:
         self.packed = packed = PackedMachine(machine)
         self.states = {packed.initial}
         self.layers: list[set[int]] = []
         layer = {packed.initial}
         while layer and len(self.states) <= cap:
             self.layers.append(layer)
+            if stops_when_bad and packed.bad_among(layer):
+                break
             following: set[int] = set()
             for table in packed.tables:
                 mask = table.mask

@@ -9,6 +9,9 @@ from ..base.limits import INT_BOUND, SEARCH_STATES
 from ..base.text import shorten
 from ..evidence.replay import replay
 from ..machine.compiled import Machine, State
+from .trace import shortest_trace
+
+_LEAVES_BOUND = "a rule leaves the integer bound"
 
 
 class Settled(NamedTuple):
@@ -40,8 +43,16 @@ def settle(machine: Machine, timeout: float | None = None) -> Settled:
     kind, _, detail = search.get("incomplete_reason", "").partition(": ")
     escape = shorten(detail.rpartition(", outside int_bound")[0].removeprefix("transition "), 200)
     obstacles = {
-        "IntBoundExceeded": f"a rule leaves the integer bound of ±{INT_BOUND} ({escape})",
+        "IntBoundExceeded": f"{_LEAVES_BOUND} of ±{INT_BOUND} ({escape})",
         "StateSpaceExceeded": f"it has more than {SEARCH_STATES:,} states",
         "SearchIncomplete": "the search ran out of time",
     }
     return Settled(None, None, states, obstacles.get(kind, "minicheck's counterexample doesn't replay"))
+
+
+def settle_past_overflow(machine: Machine, timeout: float | None = None) -> Settled:
+    """minicheck stops at the first step that leaves the bound, but a violation within the bound still counts."""
+    found = settle(machine, timeout)
+    if found.obstacle.startswith(_LEAVES_BOUND) and (steps := shortest_trace(machine, SEARCH_STATES)):
+        return Settled(True, machine.named_steps(steps), found.reachable_states)
+    return found

@@ -77,9 +77,9 @@ class Settings:
     submission = Option(paths, "submission.json", ("score", "explain", "init"),
         "The answers to score: a file, or several files or globs, one per line.")
     suite = Option(one_of(*SUITES), CLASSIC.name, _CHOOSING,
-        "classic or fresh-v1. classic has at most 28 machines, and most broken solvers pass it; prefer fresh-v1.")
+        "corners-v1 to gate a checker, fresh-v1 to rank solvers, or classic, which most broken solvers pass.")
     seed = Option(text, "0", _CHOOSING,
-        "An integer. fresh-v1 takes any text, such as a commit hash or a secret.")
+        "Any text, such as a commit hash or a secret. classic takes only an integer.")
     n = Option(whole(1, TASKS), "20", _CHOOSING,
         "Number of tasks, 1 to 100,000.")
     difficulty = Option(one_of(*DIFFICULTIES), "medium", _CHOOSING,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..formats.entries import unanswered, violation
 from ..machine.compiled import Machine
 from ..search.invariant import prove
-from ..search.settle import settle
+from ..search.settle import settle_past_overflow
 from ..settings.definitions import Settings
 from ..system import parallel
 from .base import Problem, Solved, Solver
@@ -24,7 +24,7 @@ class BreadthFirst(Solver):
 
     def solve(self, problem: Problem) -> Solved:
         machine = problem.machine
-        violated, trace, _, obstacle = settle(machine, self._timeout)
+        violated, trace, _, obstacle = settle_past_overflow(machine, self._timeout)
         if violated is None:
             return Solved(problem.id, unanswered(f"gave up: {obstacle}"))
         if trace:

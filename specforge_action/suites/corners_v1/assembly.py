@@ -60,11 +60,11 @@ def _add_bystanders(sketch: Sketch, may_move: bool) -> None:
 
 def _direct(sketch: Sketch, goal: Values, violated: bool, turn: int) -> Property:
     """A goal that holds at the start may be spelt as a requirement that fails there."""
-    if violated and turn % 2 and all(sketch.initial[name] == value for name, value in goal.items()):
+    if violated and turn % 9 and all(sketch.initial[name] == value for name, value in goal.items()):
         name, (_, wanted) = sketch.choice("setting", 2)
-        if sketch.stream.chance(0.5):
+        if turn % 2 == 0:
             sketch.rule("configure", {}, {name: wanted})
-        return {"require": {name: wanted}}
+        return {"require": (goal if sketch.stream.chance(0.5) else {}) | {name: wanted}}
     return {"forbid": goal}
 
 

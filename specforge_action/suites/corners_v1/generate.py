@@ -60,9 +60,9 @@ def _small(stream: Stream, slot: Slot, violated: bool) -> Task | None:
         return None
     if violated:
         path = space.path_to(next(iter(bad)))
-        # Whatever its order within a depth, a breadth-first search must meet the violation before any overflow.
+        # Those that some order within a depth would meet before the violation.
         early = (state for state in space.overflowing if len(space.path_to(state)) + (state in bad) <= len(path))
-        if next(early, None) is not None:
+        if not row.overflows_first and next(early, None) is not None:
             return None
         _attach_trace(task, [task.machine.initial, *(state for _, state in path)])
     task.reachable_states = None if space.overflowing else len(space.parents)

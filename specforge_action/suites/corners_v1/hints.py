@@ -6,6 +6,7 @@ HINTS = {
     "similar_names": "Check that field names are compared whole and exactly, and are never taken for keywords.",
     "arithmetic": "Check incr and decr: negative and zero amounts, values of exactly ±64, and text or null left alone.",
     "repeated_rule": "Check that one rule can fire many times in a row, and that a later overflow hides no violation.",
+    "blocked_step": "Check that a step past ±64 is not taken, clamped or wrapped, and that the search goes on.",
     "race_disabling": "Check that a reduction takes a write as dependent on every guard that tests the field.",
     "race_enabling": "Check that a reduction adds every rule that could enable a disabled one, increments included.",
     "race_blind_writes": "Check that a reduction takes two writes to one field as dependent, even if neither reads it.",

@@ -61,7 +61,8 @@ def arithmetic(sketch: Sketch, turn: int, violated: bool) -> Values:
         stops.insert(stream.between(0, 3), stream.pick([BOUND - 1, 1 - BOUND]))
     elif kind == 2:
         stops.insert(stream.between(0, 2), None)
-        stops.insert(stream.between(0, 3), stream.pick(["unset", "5"]))
+        stops.append(stream.pick(["unset", "5"]))
+        stops = stops[-2:] if turn % 8 == 6 and violated else stops
     total, has_clock = sketch.field("total", stops[0]), kind >= 2 or stream.chance(0.4)
     steps: list[tuple[Value, Values | Value]] = []
     for before, after in pairwise(stops):
@@ -69,6 +70,8 @@ def arithmetic(sketch: Sketch, turn: int, violated: bool) -> Values:
             steps.append((before, add(0 if type(before) is int else stream.pick([1, -1, 2]), stream.chance(0.5))))
         counts = type(before) is int and type(after) is int and stream.chance(0.85)
         steps.append((before, add(after - before, stream.chance(0.35)) if counts else after))  # type: ignore[operator]
+    if type(stops[-1]) is not int:
+        steps.append((stops[-1], add(stream.pick([1, -1]))))
     clock, ticks = sketch.choice("clock", len(steps) + 1) if has_clock else ("", [])
     for number, (before, update) in enumerate(steps):
         when: Values = {total: before} if not clock or stream.chance(0.6) else {}
@@ -96,6 +99,19 @@ def repetition(sketch: Sketch, turn: int, violated: bool) -> Values:
     when = sketch.once("starter", {}, {}) if stream.chance(0.5) else {}
     sketch.rule("tick", when, {count: sketch.add(amount)})
     return {count: start + times * amount}
+
+
+def blocked_step(sketch: Sketch, turn: int, violated: bool) -> Values:
+    """The short way to the goal would leave the bound, so it can't be taken, clamped or wrapped. The long way can."""
+    stream, sign = sketch.stream, 1 if turn % 2 == 0 else -1
+    room = stream.between(0, 3)
+    count, (way, places) = sketch.field("fuel", sign * (BOUND - room)), sketch.choice("way", 4)
+    amount = sign * (room + 1) if turn % 3 < 2 else sign * (256 - stream.between(0, 2))  # nothing, to a byte
+    sketch.rule("short_cut", {way: places[0]}, {way: places[-1], count: sketch.add(amount)})
+    for step in range(3):
+        sketch.rule(f"long_way{step + 1}", {way: places[step]}, {way: places[step + 1]})
+    sketch.is_ordered = True
+    return {way: places[-1]}
 
 
 def swarm(sketch: Sketch, turn: int, violated: bool) -> Values | None:

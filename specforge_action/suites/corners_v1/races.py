@@ -38,7 +38,7 @@ def disabling(sketch: Sketch, turn: int, violated: bool) -> Values:
 
 def enabling(sketch: Sketch, turn: int, violated: bool) -> Values:
     """A thread can go on at once, but the goal lies down the branch that another thread has yet to open."""
-    stream, kind = sketch.stream, turn % 5
+    kind = turn % 5
     name, before, after, update = _shared(sketch, kind in (1, 3))
     chooser, (start, hasty, patient) = sketch.choice("chooser", 3)
     sketch.rule("go_on", {chooser: start}, {chooser: hasty})

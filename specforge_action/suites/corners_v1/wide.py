@@ -16,9 +16,7 @@ def _stops(sketch: Sketch, counts: bool, sizes: tuple[int, ...]) -> list[Value]:
 
 def dominoes(sketch: Sketch, turn: int, violated: bool) -> Values:
     """Each step changes one field and nothing else, so a checker that loses any part of the state stops short."""
-    size, sizes, counters = ((70, (2,), 0), (26, (3, 5), 0.5), (270, (2,), 0), (44, (2, 3, 5, 6), 0), (20, (9,), 0.8))[
-        turn % 5
-    ]
+    size, sizes, counters = ((70, (2,), 0), (26, (3, 5), 0.5), (270, (2,), 0), (44, (5,), 0), (20, (9,), 0.8))[turn % 5]
     size += sketch.stream.between(0, 5)
     stuck, ready = None if violated else size - sketch.stream.between(1, 3), Values()
     for number in range(size):
