@@ -15,12 +15,14 @@ QUICK = {
     "task-files": speed.task_files,
     "runner": speed.runner,
     "generation": speed.generation,
+    "corners": speed.corners,
     "limits": limits.refusals,
 }
 SLOW = {
     "quality": suites.quality,
     "broken-solvers": suites.broken_solvers,
     "checkers": suites.checkers,
+    "corners-quality": suites.corners_quality,
     "held-out": held_out.held_out,
 }
 

@@ -114,6 +114,16 @@ def runner() -> Iterator[str]:
     yield f"the whole of `run` adds {ours.seconds / alone.seconds - 1:.2f} of the example solver's time (target: 0.2)"
 
 
+def corners() -> Iterator[str]:
+    fresh, ours = (
+        process(
+            [*PRODUCT, "export", "--blind", "--suite", suite, "--difficulty", difficulty, "--n", n, "-o", "tasks.jsonl"]
+        )
+        for suite, difficulty, n in (("fresh-v1", "hard", 100), ("corners-v1", "medium", 300))
+    )
+    yield f"medium, n = 300: {ours.seconds:.1f} s, {ours.seconds / fresh.seconds:.2f} of fresh-v1, hard, n = 100 (target: 0.2)"
+
+
 def generation() -> Iterator[str]:
     for difficulty, n, target in (("hard", 100, 1.0), ("extreme", 26, 0.1)):
         chosen = ["--suite", "fresh-v1", "--difficulty", difficulty, "--n", n]

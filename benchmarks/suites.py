@@ -1,6 +1,7 @@
 """How good the suites are. These take some minutes each."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
 
@@ -58,6 +59,21 @@ def broken_solvers() -> Iterator[str]:
         agreed = sum(task.is_violated is verdict for task, verdict in zip(tasks, verdicts, strict=True))
         survivors = f"{len(found['survivors'])} of {found['total']} survive"
         yield f"{suite}, {difficulty}, seed {seed}, n = 100: {survivors}; minicheck agrees with {agreed} labels"
+
+
+def corners_quality() -> Iterator[str]:
+    first = {fingerprint(task.machine) for task in generate(300, seed=0, suite="corners-v1")}
+    for seed in range(1, 6):
+        tasks = generate(300, seed=seed, suite="corners-v1")
+        found, again = measures.broken_solvers(tasks, silently), sum(fingerprint(t.machine) in first for t in tasks)
+        yield f"seed {seed}: {len(found['survivors'])} of {found['total']} survive; {again} tasks are in seed 0 too"
+    for solver in (["abc", "--require-proofs"], ["spin"]):
+        process(
+            [*PRODUCT, "run", *solver, "--suite", "corners-v1", "--n", 300, "--timeout", 5, "--jobs", cores(), "--json"]
+        )
+        report = json.loads(last_output())
+        lost = Counter((row["shape"], row["outcome"]) for row in report["per_task"] if not row["credited"])
+        yield f"{solver[0]} loses {lost.total()} of 300: {dict(lost)}"
 
 
 def checkers() -> Iterator[str]:

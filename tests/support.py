@@ -196,8 +196,12 @@ def violations(answers):
 
 
 def pin(tasks):
-    """What a released suite promises: all but which trace or proof it ships."""
-    rows = [[t.blind(), t.is_violated, t.shape, t.reachable_states, t.counterexample_length, t.meta] for t in tasks]
+    """What a released suite promises: all but which trace or proof it ships, and the wording of a hint."""
+
+    def meta(task):
+        return {key: value for key, value in task.meta.items() if key != "suggests"}
+
+    rows = [[t.blind(), t.is_violated, t.shape, t.reachable_states, t.counterexample_length, meta(t)] for t in tasks]
     return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:24]
 
 

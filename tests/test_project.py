@@ -111,7 +111,7 @@ def test_the_scoring_page_names_every_key_and_outcome(cli):
     report = cli("run", "bfs", "--json").report
     names = [*report, *report["per_task"][0], *(outcome.value for outcome in Outcome)]
     assert [name for name in names if f"`{name}`" not in read("docs/scoring.md")] == []
-    assert f"all {len(CATALOGUE)} of our" in read("README.md")
+    assert f"all {len(CATALOGUE)} of our" in read("docs/suites.md")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

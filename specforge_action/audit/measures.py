@@ -19,6 +19,7 @@ from .counts import counts
 from .structure import fingerprint
 
 WALKS, WALK_STEPS = 20, 50
+_WIDE = 20  # fields
 TECHNIQUE_STATES = 400_000
 
 
@@ -93,7 +94,8 @@ def broken_solvers(tasks: Sequence[Task], progress: Progress) -> dict[str, Any]:
     workers = parallel.cores() if sum(task.reachable_states or SEARCH_STATES for task in tasks) > 20_000 else 1
     checks = progress(parallel.ordered_map(_is_settled, tasks, workers), len(tasks), "Searching tasks")
     usable = [task for task, settled in zip(tasks, checks, strict=True) if settled]
-    usable.sort(key=lambda task: (not task.is_violated, task.reachable_states or 0))  # most bugs then show at once
+    # Most bugs then show at once. On a wide task, a misread guard can open countless states.
+    usable.sort(key=lambda task: (not task.is_violated, len(task.machine.fields) > _WIDE, task.reachable_states or 0))
     violated = [task for task in usable if task.is_violated]
     smallest = _within_budget(violated) + _within_budget(usable[len(violated) :])
     fates = parallel.ordered_map(partial(_survives, usable, smallest), range(len(CATALOGUE)), workers) if usable else ()

@@ -9,7 +9,7 @@ import minicheck
 import pytest
 
 import specforge_action as api
-from specforge_action.audit.catalogue import CATALOGUE, CORRECT
+from specforge_action.audit.catalogue import CORRECT, PLAIN
 from specforge_action.audit.measures import walks_find_violation
 from specforge_action.audit.structure import fingerprint
 from specforge_action.machine.compiled import Machine
@@ -75,8 +75,8 @@ def test_every_row_carries_evidence_that_checks(difficulty, n):
 def test_no_broken_solver_passes_a_hard_set():
     tasks = sorted(fresh("hard", 100), key=lambda task: (not task.is_violated, task.reachable_states))
     assert all(map(CORRECT.earns_credit, tasks[:10] + tasks[50:55]))
-    assert [solver.bug for solver in CATALOGUE if all(map(solver.earns_credit, tasks))] == []
-    assert len({solver.bug for solver in CATALOGUE}) >= 25
+    assert [solver.bug for solver in PLAIN if all(map(solver.earns_credit, tasks))] == []
+    assert len({solver.bug for solver in PLAIN}) >= 25
     assert median(task.reachable_states for task in tasks) >= 5000
     assert median(task.counterexample_length for task in violated(tasks)) >= 16
     assert sum(walks_find_violation(task.machine, "other walks") for task in violated(tasks)) <= 12

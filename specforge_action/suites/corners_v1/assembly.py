@@ -29,7 +29,7 @@ def _drawn(
 def assemble(
     stream: Stream, gadget: Gadget, turn: int, violated: bool, copies: int, watch: str
 ) -> tuple[Sketch, Property]:
-    """`watch` is "directly" where an observer would hide what the gadget probes, and otherwise "anyhow"."""
+    """`watch` is as in the rota: an observer or a bystander would hide what some gadgets probe."""
     whole, goals, states = Sketch(stream, stream.pick(PALETTES)), list[Values](), 1
     for prefix in _PREFIXES[:copies]:
         sketch, goal, size = _drawn(stream, gadget, turn, violated, whole.palette, prefix)
@@ -39,10 +39,10 @@ def assemble(
         goals.append(goal)
         states *= size
     if states < _MOST_STATES // 6:
-        _add_bystanders(whole, may_move=watch != "directly" or stream.chance(0.3))
+        _add_bystanders(whole, may_move=watch == "anyhow" or (watch == "directly" and stream.chance(0.3)))
     if violated:
         goals = [{name: value for goal in goals for name, value in goal.items()}]
-    if len(goals) == 1 and (watch == "directly" or stream.chance(0.45)):
+    if len(goals) == 1 and (watch != "anyhow" or stream.chance(0.45)):
         return whole, _direct(whole, goals[0], violated, turn)
     return whole, _observed(whole, goals)
 

@@ -19,6 +19,7 @@ HINTS = {
     "idle_rules": "Check what is dropped as constant, dead or idle; counters and initial values count too.",
     "near_duplicates": "Check that rules are merged only if all their guards and updates agree, whatever their labels.",
     "induction_base": "Check the base case and the first few depths, and that a failed inductive step is no violation.",
+    "detour": "Check that a state which is reached again by a shorter way is explored again under a depth bound.",
     "maze": "Check backtracking, dead ends, cycles and depth limits, and that the trace holds only the final path.",
     "wide_state": "Check that every bit of a wide state is stored, hashed and compared, across word boundaries too.",
     "long_rules": "Check for limits on the fields of a state, and on the guards and updates of one rule.",

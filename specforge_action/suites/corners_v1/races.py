@@ -119,20 +119,21 @@ def starving_cycle(sketch: Sketch, turn: int, violated: bool) -> Values:
     return goal
 
 
-# Rules as "guards>updates" over the fields a to d, and a state. Sleep sets lose that state unless they revisit one
-# that is reached again with less asleep. About one small machine in a million is like that; random search found these.
+# Rules as "guards>updates" over the fields a to e, and a state. Sleep sets lose that state unless they revisit one
+# that is reached again with less asleep. About one small machine in a million is like that; a search found these.
 _REVISITS = (
     (">c1 a0>a1 d0>d1 >c2 a0>d1 a2>c1", "a1 c1 d1"),
     ("b1>b0 >b2 b1>b2 >a1 >b1 >b0 a1b0>a3b1", "a1 b2"),
     ("b0>b2 c0>c2 a0>a1 b0>b1 b1>b2 c1>c0 c0>a0c1", "a1 b2 c2"),
     (">b3 >a1 >b1 a3>a0 a1b0>a2b1 b2>b3 b1>b0", "a1 b3"),
+    ("b1>b0c0 b1c0>b1e1 b0d0>b1d1 d1>d0 b0>a1b1 a1>a0 a0>a1", "a0 b0 d0 e1"),
 )
 
 
 def reached_twice(sketch: Sketch, turn: int, violated: bool) -> Values:
     """A state with two ways in, on one of which a needed step is asleep."""
     rules, goal = _REVISITS[turn % len(_REVISITS)]
-    fields = {role: sketch.choice(role, 4) for role in "abcd" if role in rules}
+    fields = {role: sketch.choice(role, 4) for role in "abcde" if role in rules}
 
     def terms(text: str) -> Values:
         return {fields[role][0]: fields[role][1][int(code)] for role, code in zip(text[::2], text[1::2], strict=True)}

@@ -14,13 +14,13 @@ class Small(NamedTuple):
     violated: int  # its tasks in each round
     safe: int
     copies: int = 1  # of the gadget in one task, at most
-    watch: str = "anyhow"
+    watch: str = "anyhow"  # or "directly", with no observer; or "alone", with nothing else that moves either
     is_tiny: bool = True
     overflows_first: bool = False  # otherwise a breadth-first search meets the violation before any overflow
 
 
 SMALL = {
-    "mixed_features": Small(language.swarm, 7, 28, 2),
+    "mixed_features": Small(language.swarm, 5, 28, 2),
     "similar_values": Small(language.look_alike_values, 11, 22, 2),
     "similar_names": Small(language.look_alike_names, 4, 4),
     "arithmetic": Small(language.arithmetic, 8, 12, 2),
@@ -31,14 +31,15 @@ SMALL = {
     "race_blind_writes": Small(races.blind_writes, 8, 0, 3),
     "race_visible_steps": Small(races.visible_steps, 6, 0, 2, "directly"),
     "race_starving_cycle": Small(races.starving_cycle, 6, 0),
-    "race_reached_twice": Small(races.reached_twice, 4, 0, 1, "directly"),
-    "race_interleaving": Small(races.interleaving, 5, 0, 2),
+    "race_reached_twice": Small(races.reached_twice, 5, 0, 1, "alone"),
+    "race_interleaving": Small(races.interleaving, 4, 0, 2),
     "symmetry": Small(actors.alike_actors, 20, 10, 1, "directly"),
-    "dependency_chain": Small(shortcuts.dependency_chain, 5, 10),
+    "dependency_chain": Small(shortcuts.dependency_chain, 4, 10),
     "idle_rules": Small(shortcuts.looks_idle, 4, 10, 2),
     "near_duplicates": Small(shortcuts.near_duplicates, 8, 8),
     "induction_base": Small(shortcuts.base_case, 9, 9, 1, "directly"),
-    "maze": Small(shortcuts.maze, 3, 6, 2),
+    "detour": Small(shortcuts.detour, 4, 0, 1, "alone"),
+    "maze": Small(shortcuts.maze, 2, 6, 2),
     "wide_state": Small(wide.dominoes, 5, 2, is_tiny=False),
     "long_rules": Small(wide.long_rules, 2, 3, is_tiny=False),
     "many_values": Small(wide.fan, 1, 2, is_tiny=False),

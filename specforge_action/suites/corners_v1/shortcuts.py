@@ -79,6 +79,14 @@ def looks_idle(sketch: Sketch, turn: int, violated: bool) -> Values:
 
 
 def near_duplicates(sketch: Sketch, turn: int, violated: bool) -> Values:
+    """A violated task has the pair in both orders, since a checker may drop either the earlier rule or the later."""
+    sketch.is_ordered = True
+    goal = _pair(sketch, turn, violated, sketch.stream.shuffled([0, 1]) if not violated else [0, 1])
+    sketch.prefix += "other_"
+    return goal | _pair(sketch, turn, violated, [1, 0]) if violated else goal
+
+
+def _pair(sketch: Sketch, turn: int, violated: bool, order: list[int]) -> Values:
     """Two rules that differ in one thing. The goal needs one in the first round, and the other in the second.
 
     In a safe task it needs one of them in a round that neither allows.
@@ -108,7 +116,7 @@ def near_duplicates(sketch: Sketch, turn: int, violated: bool) -> Values:
         results = [{name: start, other: start} | each for each in writes]
     if not violated and kind != 4:
         tests = [{lap: laps[0]}, {lap: laps[2]}]
-    for side in stream.shuffled([0, 1]):
+    for side in order:
         sketch.rule(
             "act" if stream.chance(0.7) else f"act{side}", {step: idle, **tests[side]}, {step: done, **writes[side]}
         )
@@ -135,6 +143,17 @@ def base_case(sketch: Sketch, turn: int, violated: bool) -> Values:
     if not sketch.rules or (depth and stream.chance(0.6)):
         spinner(sketch, "idler", stream.between(1, 3))
     return {name: places[depth]}
+
+
+def detour(sketch: Sketch, turn: int, violated: bool) -> Values:
+    """The long way reaches a room at the very depth where a bounded search stops; the short way must open it again."""
+    depth = (2, 4, 8, 2)[turn % 4]
+    name, (fork, side, room, goal) = sketch.walk("room", depth - 2, spare=3)
+    doors = [(fork, side), (side, room), (fork, room), (room, goal)]
+    for number, (before, after) in enumerate(doors[:: -1 if turn % 4 == 3 else 1]):
+        sketch.rule(f"door{number + 1}", {name: before}, {name: after})
+    sketch.is_ordered = True
+    return {name: goal}
 
 
 def maze(sketch: Sketch, turn: int, violated: bool) -> Values:
