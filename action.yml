@@ -19,16 +19,22 @@ inputs:
     description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
   tasks:
     description: "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag."
+  extra-tasks:
+    description: "Task files, or folders of them, to add to the set: one per line, or per flag."
   min-balanced-accuracy:
     description: "The lowest score that passes, such as 0.9 or 90%. Default: 0."
   max-unreplayed-claims:
     description: "Limit on unreplayed claims plus rejected proofs; none turns this gate off. Default: 0."
+  max-wrong-verdicts:
+    description: "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count. Default: none."
+  max-newly-wrong:
+    description: "Limit on wrong verdicts where the base's was not wrong. With no base, all count. Default: none."
   missing-answers:
     description: "What a task with no entry counts as: uncredited or safe. Default: uncredited."
   require-proofs:
     description: "A safe verdict earns credit only with a proof that checks. Default: false."
   baseline:
-    description: "What to compare with: auto (the base commit), none, a file, or git:REF on the command line. Default: auto."
+    description: "What to compare with: auto (the base commit), none, a file, or git:REF where there is git. Default: auto."
   require-baseline:
     description: "Having nothing to compare with fails the gate. Default: false."
   max-regression:
@@ -52,7 +58,7 @@ inputs:
   hide-seed:
     description: "Keeps the seed out of every output; the task-set digest stands for it. Not with classic. Default: false."
   shard:
-    description: "I/K takes every Kth task, starting with the Ith. As an input, it goes with mode: tasks."
+    description: "I/K takes every Kth task, starting with the Ith. In the root action, it goes with mode: tasks."
   config:
     description: "The settings file, which is optional unless named; none reads no file. Default: specforge.yml."
   github-token:
@@ -92,6 +98,12 @@ outputs:
     description: "This score minus the baseline's; empty with no comparison."
   newly-failing:
     description: "Tasks that lost their credit; empty with no comparison."
+  wrong-verdicts:
+    description: "Missed violations plus false alarms."
+  newly-wrong:
+    description: "Wrong verdicts where the base's was not wrong; empty with no comparison."
+  slowdown:
+    description: "How many times slower than the base the solver is; empty unless check measured it."
   task-set-digest:
     description: "SHA-256 that identifies the tasks."
   sarif-file:

@@ -16,12 +16,13 @@ need() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$2" > /dev/null
 }
 
-need_actionlint() {
-  export PATH="$PATH:$CACHE/actionlint/bin"
-  command -v actionlint > /dev/null && return
+# need_from_conda PROGRAM, whose conda-forge package has the same name
+need_from_conda() {
+  export PATH="$PATH:$CACHE/$1/bin"
+  command -v "$1" > /dev/null && return
   if ! command -v micromamba > /dev/null; then
-    echo "Install actionlint, or micromamba so that this script can." >&2
+    echo "Install $1, or micromamba so that this script can." >&2
     return 1
   fi
-  micromamba create -y -q -p "$CACHE/actionlint" -c conda-forge actionlint > /dev/null
+  micromamba create -y -q -p "$CACHE/$1" -c conda-forge "$1" > /dev/null
 }

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from . import held_out, limits, speed, suites
+from . import gating, held_out, limits, speed, suites
 
 QUICK = {
     "scoring": speed.scoring,
@@ -16,6 +16,7 @@ QUICK = {
     "runner": speed.runner,
     "generation": speed.generation,
     "corners": speed.corners,
+    "check": gating.own_time,
     "limits": limits.refusals,
 }
 SLOW = {
@@ -23,6 +24,9 @@ SLOW = {
     "broken-solvers": suites.broken_solvers,
     "checkers": suites.checkers,
     "corners-quality": suites.corners_quality,
+    "alarms": gating.alarms,
+    "shrinking": gating.shrinking,
+    "fuzzing": gating.fuzzing,
     "held-out": held_out.held_out,
 }
 
@@ -36,6 +40,7 @@ def main(names: list[str]) -> int:
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         stack.callback(os.chdir, os.getcwd())
         os.chdir(folder)
+        os.environ["XDG_CACHE_HOME"] = folder
         for name in names or QUICK:
             print(f"\n{name}")
             for line in every[name]():

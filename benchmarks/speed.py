@@ -121,7 +121,8 @@ def corners() -> Iterator[str]:
         )
         for suite, difficulty, n in (("fresh-v1", "hard", 100), ("corners-v1", "medium", 300))
     )
-    yield f"medium, n = 300: {ours.seconds:.1f} s, {ours.seconds / fresh.seconds:.2f} of fresh-v1, hard, n = 100 (target: 0.2)"
+    ratio = ours.seconds / fresh.seconds
+    yield f"medium, n = 300: {ours.seconds:.1f} s, {ratio:.2f} of fresh-v1, hard, n = 100 (target: 0.2)"
 
 
 def generation() -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The Action: inputs from the environment, into the same pipeline as the command line."""
 
+import json
 import os
 from collections.abc import Mapping
 
@@ -23,6 +24,26 @@ def main() -> int:
     return guarded(runner, lambda: _run(runner))
 
 
+def check() -> int:
+    """The composite action, whose inputs come as one JSON object."""
+    inputs = json.loads(os.environ.pop("SPECFORGE_INPUTS", "{}"))
+    given = {name: str(value).strip() for name, value in inputs.items() if value is not None and str(value).strip()}
+    runner = Runner({**os.environ, "GITHUB_ACTIONS": "true", "INPUT_GITHUB-TOKEN": given.get("github-token", "")})
+    return guarded(runner, lambda: _check(runner, given))
+
+
+def _check(runner: Runner, given: dict[str, str]) -> int:
+    from .pipeline.check_source import Check
+
+    inputs = [name for name, each in OPTIONS.items() if "input" in each.spellings and "check" in each.commands]
+    unknown = (
+        InputError(f"unknown input {show(name)}{did_you_mean(name, inputs)}.") for name in given if name not in inputs
+    )
+    refused = next(unknown, None) or _enter(given.get("working-directory"))
+    known = {name: value for name, value in given.items() if name in inputs}
+    return run_gate(Check(resolve(known, "check", in_action=True, refused=refused), runner))
+
+
 def _run(runner: Runner) -> int:
     given = {
         key.removeprefix("INPUT_").lower(): value.strip()
@@ -30,7 +51,9 @@ def _run(runner: Runner) -> int:
         if key.startswith("INPUT_") and value.strip()
     }
     mode = "tasks" if given.get("mode", "").lower() == "tasks" else "score"
-    inputs = [name for name, option in OPTIONS.items() if "input" in option.spellings]
+    inputs = [
+        name for name, each in OPTIONS.items() if "input" in each.spellings and {"score", "tasks"} & {*each.commands}
+    ]
     known = {name: _in_container(name, value, runner) for name, value in given.items() if name in inputs}
     unknown = [name for name in given if name not in inputs]
     refused = _misspelt(unknown, inputs) or _misplaced(known, mode) or _enter(known.get("working-directory"))
@@ -86,7 +109,7 @@ def _write_tasks(settings: Settings, runner: Runner) -> int:
     settings.require_valid()
     refuse_overwrite([settings.tasks_file], input_files(settings))
     remove(settings.tasks_file)
-    task_set, notices = select_tasks(settings)
+    task_set, notices, _ = select_tasks(settings)
     tasks = chosen_part(task_set, settings)
     write_rows(Job(settings.tasks_file, task_set, tasks, blind=True))
     announce(runner, [*settings.notices, *notices])

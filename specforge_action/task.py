@@ -11,6 +11,7 @@ from .base.hashing import content_hash, hash_after
 from .base.text import shorten
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
 
+SHRUNK_PREFIX = "shrunk_"
 HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
 
 
@@ -118,6 +119,7 @@ class TaskSet(NamedTuple):
     seed: int | str | None = None
     difficulty: str | None = None
     file: str | None = None
+    is_excerpt: bool = False  # a few tasks that were picked from a set
 
     @property
     def digest_without_notes(self) -> str:

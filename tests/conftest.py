@@ -41,6 +41,7 @@ def workspace(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GITHUB_ACTIONS", "false")
     monkeypatch.setenv("GITHUB_API_URL", "unset:")  # no test may reach the real API
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     folder = tmp_path / "workspace"
     folder.mkdir()
     monkeypatch.chdir(folder)

@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.scoring.comparison import NoComparison
     from specforge_action.scoring.gates import GatePolicy, evaluate
     from specforge_action.scoring.outcomes import check_evidence
-    from specforge_action.settings.definitions import OPTIONS
+    from specforge_action.settings.definitions import OPTIONS, Settings
     from specforge_action.settings.goalposts import changes
     from specforge_action.settings.resolve import read_settings_file
     from specforge_action.solvers.programs.json_command import read_output
@@ -59,7 +59,7 @@ def task_files(data):
 
 
 def settings(data):
-    changes({}, read_settings_file(data, "f"), False)
+    changes(read_settings_file(data, "f"), Settings())
 
 
 def replies(data):

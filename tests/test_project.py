@@ -15,7 +15,7 @@ from specforge_action.audit.catalogue import CATALOGUE
 from specforge_action.base import limits
 from specforge_action.cli.arguments import COMMANDS
 from specforge_action.scoring.outcomes import Outcome
-from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS
+from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS, default_under
 
 from .support import ROOT, needs, posix_only
 
@@ -31,17 +31,21 @@ def blocks(name, language):
     return re.findall(f"```{language}\n(.*?)```", read(name), re.DOTALL)
 
 
-MANIFESTS = {"action.yml": ("score", "tasks")}
+MANIFESTS = {"action.yml": ("score", "tasks"), "check/action.yml": ("check",)}
 
 
 def expected_manifest(path):
     inputs = {}
     for name, option in OPTIONS.items():
-        default = ACTION_DEFAULTS.get(name, option.default)
+        default = ACTION_DEFAULTS.get(name, default_under(MANIFESTS[path][0], name))
         if "input" in option.spellings and set(MANIFESTS[path]) & set(option.commands):
             inputs[name] = {"description": option.meaning + (f" Default: {default}." if default else "")}
     inputs["github-token"]["default"] = "${{ github.token }}"
-    return inputs, {name: {"description": meaning} for name, meaning in OUTPUTS.items()}
+    outputs = {name: {"description": meaning} for name, meaning in OUTPUTS.items()}
+    if path == "check/action.yml":
+        del outputs["tasks-file"]
+        outputs = {name: each | {"value": f"${{{{ steps.check.outputs.{name} }}}}"} for name, each in outputs.items()}
+    return inputs, outputs
 
 
 @pytest.mark.parametrize("path", MANIFESTS)
@@ -54,14 +58,16 @@ def test_the_manifest_matches_the_settings(path):
 
 
 def expected_tables():
-    tables = {"The gate": [], "For `run` only": []}
+    tables = {"The gate": [], "Running a solver": []}
     for name, option in OPTIONS.items():
         default = (
             f"Action: `{ACTION_DEFAULTS[name]}`"
             if name in ACTION_DEFAULTS
             else option.default and f"`{option.default}`"
         )
-        rows = tables["For `run` only" if tuple(option.commands) == ("run",) else "The gate"]
+        rows = tables["The gate" if {"score", "tasks"} & set(option.commands) else "Running a solver"]
+        if "check" in option.commands and default_under("check", name) != option.default:
+            default += f"; `check`: {default_under('check', name)}"
         rows.append(f"| `{name}` | {default} | {', '.join(option.spellings)} | {option.meaning} |")
     tables["Outputs"] = [f"| `{name}` | {meaning} |" for name, meaning in OUTPUTS.items()]
     tables["Commands"] = [

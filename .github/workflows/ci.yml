@@ -15,9 +15,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - name: Install actionlint
+      - name: Install actionlint and act
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+          go install github.com/nektos/act@v0.2.87
           echo "$HOME/go/bin" >> "$GITHUB_PATH"
       - run: bash .ci/run
   other-pythons:

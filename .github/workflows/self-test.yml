@@ -63,3 +63,27 @@ jobs:
         run: |
           test -n "$WRITTEN"
           test "$WRITTEN" = "$SCORED"
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: bash .ci/example-history history && git -C history checkout -q sound
+      - id: sound
+        uses: ./check
+        with: {working-directory: history, baseline: "git:main", build: make, solver: ./mc}
+      - run: git -C history checkout -q unsound
+      - id: unsound
+        uses: ./check
+        continue-on-error: true
+        with: {working-directory: history, baseline: "git:main", build: make -B, solver: ./mc}
+      - name: The sound change passes, and the unsound one fails for its verdicts
+        env:
+          SOUND: ${{ steps.sound.outputs.passed }} ${{ steps.sound.outputs.newly-wrong }}
+          UNSOUND: ${{ steps.unsound.outcome }} ${{ steps.unsound.outputs.passed }}
+          NEWLY_WRONG: ${{ steps.unsound.outputs.newly-wrong }}
+        run: |
+          test "$SOUND" = "true 0"
+          test "$UNSOUND" = "failure false"
+          test "$NEWLY_WRONG" -gt 0

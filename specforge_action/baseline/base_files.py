@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable
 
 from ..base.errors import InputError, Notice
 from ..base.text import listing
-from ..settings.definitions import TASK_FILE_NAMES, Settings, Typed
+from ..settings.definitions import Settings, Typed
 from ..settings.goalposts import Change, changes
 from ..settings.resolve import read_settings_file
-from ..system.files import expand, is_pattern, read_bytes
+from ..settings.task_paths import task_files, task_patterns
+from ..system.files import is_pattern, read_bytes
 from ..system.workspace import paths_from
 from .commit import Commit, File, HeadTree, LeavesRepository, find
 
@@ -58,7 +59,7 @@ class BaseFiles:
             return {}, [], []
         try:
             theirs = read_settings_file(data, path) if data else {}
-            moved = changes(theirs, settings.from_file, settings.hide_seed)
+            moved = changes(theirs, settings)
         except InputError as error:
             return (
                 {},
@@ -80,14 +81,14 @@ class BaseFiles:
 
         An id is true if the base has another machine for it, and false if it has none. None if that can't be read.
         """
-        patterns = [pattern for name in TASK_FILE_NAMES for pattern in settings.get(name)]
+        patterns = task_patterns(settings)
         if not patterns:
             return {}, []
         from ..suites.task_file import meanings
 
         try:
             earlier = {path: file for pattern in patterns for path, file in self.matching(pattern).items()}
-            current = {os.path.abspath(path): read_bytes(path) for path in expand(patterns)}
+            current = {os.path.abspath(path): read_bytes(path) for path in task_files(settings)}
             same = {path for path, data in current.items() if path in earlier and earlier[path].holds(data)}
             then = meanings((path, file.read()) for path, file in earlier.items() if path not in same)
             now = meanings((path, data) for path, data in current.items() if path not in same)

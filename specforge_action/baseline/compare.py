@@ -20,7 +20,7 @@ def compare_with(
     if baseline.absent:
         return baseline.absent, []
     try:
-        base = score_of(_with_removed_shards(baseline))
+        base = score_of(baseline.submission or _with_removed_shards(baseline))
         if other := base.match.other_set:
             raise InputError(f"it answers another task set, probably {other}.", base.submission.name)
         pairs = list(zip(base.score.judgements, head.score.judgements, strict=True))

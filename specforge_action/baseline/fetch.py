@@ -11,6 +11,7 @@ from ..scoring.comparison import NoComparison
 from ..settings import values
 from ..settings.definitions import OPTIONS, Settings
 from ..settings.goalposts import Change
+from ..submission.reader import Submission
 from ..system.files import expand, read_bytes, same_file
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Baseline(NamedTuple):
     changes: Sequence[Change] = ()
     notices: Sequence[Notice] = ()
     changed_tasks: Mapping[str, bool] | None = None  # see `BaseFiles.changed_tasks`
+    submission: Submission | None = None  # in place of `contents`, when the base's solver was run
     removed_tasks: Sequence[str] = ()
     removed: Sequence[tuple[str, bytes]] = ()  # files named like the scored ones, which the change deletes
 

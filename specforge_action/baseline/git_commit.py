@@ -1,6 +1,8 @@
 """A commit of a local repository, for `baseline: git:REF`."""
 
+import contextlib
 import os
+import posixpath
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -46,7 +48,7 @@ class LocalCommit(Commit):
         return folders
 
     @property
-    def _store(self) -> str:
+    def store(self) -> str:
         return os.path.join(self.root, git_text("rev-parse", "--git-common-dir", folder=self.root))
 
     def listing(self, folder: str) -> Mapping[str, Node]:
@@ -56,7 +58,7 @@ class LocalCommit(Commit):
         return self._git(path, "cat-file", "blob", node.sha)
 
     def large_file(self, path: str, oid: str, size: int) -> bytes:
-        if os.path.isfile(stored := os.path.join(self._store, "lfs", "objects", oid[:2], oid[2:4], oid)):
+        if os.path.isfile(stored := os.path.join(self.store, "lfs", "objects", oid[:2], oid[2:4], oid)):
             with open(stored, "rb") as file:
                 return file.read()
         try:
@@ -65,18 +67,22 @@ class LocalCommit(Commit):
             problem = f"it is in Git LFS, and its content isn't here ({error})"
             raise unreadable(path, problem, f"Run `git lfs fetch origin {self.sha}`") from None
 
+    def nodes(self) -> dict[str, Node]:
+        return {
+            posixpath.join(folder, name): node for folder, own in self._folders.items() for name, node in own.items()
+        }
+
     def submodule(self, path: str, sha: str) -> Commit:
         if path not in self._submodules:
-            self._submodules[path] = LocalCommit(sha, self._submodule_folder(path, sha))
+            if (folder := self.submodule_folder(path, self.submodule_entry(path)[0], sha)) is None:
+                raise unreadable(path, f"it is a submodule, and its commit {sha[:12]} isn't here", "Fetch that commit")
+            self._submodules[path] = LocalCommit(sha, folder)
         return self._submodules[path]
 
-    def _submodule_folder(self, path: str, sha: str) -> str:
+    def submodule_folder(self, path: str, name: str, sha: str) -> str | None:
         """The change may have moved or removed it, but git keeps its history under its name."""
-        name = self.submodule_entry(path)[0] or path
-        for folder in (os.path.join(self.root, path), os.path.join(self._store, "modules", name)):
-            try:
+        for folder in (os.path.join(self.root, path), os.path.join(self.store, "modules", name or path)):
+            with contextlib.suppress(GitError):
                 commit_of(sha, folder)
-            except GitError:
-                continue
-            return folder
-        raise unreadable(path, f"it is a submodule, and its commit {sha[:12]} isn't here", "Fetch that commit")
+                return folder
+        return None

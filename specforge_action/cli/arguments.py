@@ -11,11 +11,14 @@ from ..base.lazy import load
 from ..base.text import did_you_mean, shorten, show
 from ..github.runner import Runner
 from ..settings import values
-from ..settings.definitions import OPTIONS, Settings
+from ..settings.definitions import OPTIONS, Settings, default_under
 from ..settings.resolve import resolve
 from ..system import console
 
 COMMANDS = {
+    "check": ("[-- COMMAND...]", "Build and run your solver beside the base's, and gate on soundness and speed"),
+    "shrink": ("TASK_ID -o FILE [-- COMMAND...]", "Write the smallest task on which your solver fails in the same way"),
+    "fuzz": ("-o DIR [-- COMMAND...]", "Try new small tasks for a while, and write each distinct failure, shrunk"),
     "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
     "run": ("SOLVER | -- COMMAND...", "Run a solver (bfs, always-safe, abc, spin, llm or any command), then score it"),
     "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
@@ -25,7 +28,8 @@ COMMANDS = {
     "init": ("", "Write specforge.yml and a workflow"),
     "info": ("", "List the suites, shapes and difficulties"),
 }
-GATES = ("score", "run")  # these report a problem with their settings themselves, as a failed run
+_TAKE_A_COMMAND = ("run", "check", "shrink", "fuzz")
+GATES = ("score", "run", "check")  # these report a problem with their settings themselves, as a failed run
 _FORMAT_TABLES = {"run": "solvers.choose:COMMANDS", "export": "export:FORMATS"}
 
 
@@ -69,11 +73,11 @@ def _parser(command: str) -> _Parser:
         prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False, formatter_class=layout
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    if command in ("score", "run", "audit", "info"):
+    if command in ("score", "run", "check", "audit", "info"):
         parser.add_argument(
             "--json", action="store_true", help="Print the report as JSON, and nothing else, on stdout."
         )
-    if command in ("run", "generate", "export"):
+    if command in ("run", "generate", "export", "shrink", "fuzz"):
         parser.add_argument(
             "-o", "--output", metavar="PATH", required=command != "run", help="Where to save the result."
         )
@@ -85,7 +89,8 @@ def _parser(command: str) -> _Parser:
         parser.add_argument("--resume", action="store_true", help="Go on from the answers that -o has saved.")
     for name in _flags(command):
         option = OPTIONS[name]
-        default = f" Default: {option.default}." if option.default and command != "init" else ""
+        usual = default_under(command, name)
+        default = f" Default: {usual}." if usual and command != "init" else ""
         meaning = (option.meaning + default).replace("%", "%%")
         metavar, alone = ("true|false", " Alone, it means true.") if option.parse is values.boolean else ("VALUE", "")
         parser.add_argument(f"--{name}", dest=name, action="append", metavar=metavar, help=meaning + alone)
@@ -123,11 +128,15 @@ def _refusal(command: str, found: dict[str, Any], words: list[str], extra: list[
         return _unknown_flag(command, unknown)
     if any(not word.strip() for word in words):
         return InputError(f"{command} was given an empty argument. Is a variable unset?")
-    if command not in ("score", "explain") and len(words) > (command == "run"):
-        hint = " A solver's command goes after `--`." if command == "run" else ""
+    if command not in ("score", "explain") and len(words) > (command in ("run", "shrink")):
+        hint = " A solver's command goes after `--`." if command in _TAKE_A_COMMAND else ""
         hint = " Repeat --tasks for each file." if found.get("tasks") else hint
         return InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
-    if found.get("format") is not None and found["format"] not in (choices := _formats(command)):
+    if (
+        command in _FORMAT_TABLES
+        and found.get("format") is not None
+        and found["format"] not in (choices := _formats(command))
+    ):
         hint = did_you_mean(found["format"], choices)
         return InputError(f"--format is {show(found['format'])}, but must be one of {', '.join(choices)}{hint}.")
     return InputError("-o needs a path; /dev/stdout is one.") if found.get("output") in ("", "-") else None
@@ -141,7 +150,7 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
     except InputError as error:  # `parsed` keeps what came before it
         refused = error
     found, after = vars(parsed), list(arguments[split + 1 :])
-    words = [*(found["words"] or ()), *extra, *([] if command == "run" else after)]
+    words = [*(found["words"] or ()), *extra, *([] if command in _TAKE_A_COMMAND else after)]
     given = {}
     for name in _flags(command):
         if typed := found[name]:
@@ -158,4 +167,14 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
     if command not in GATES:
         settings.require_valid()
     as_json, blind, resume = (found.get(name, False) for name in ("json", "blind", "resume"))
-    return Invocation(settings, runner, words, after, found.get("output"), found.get("format"), as_json, blind, resume)
+    return Invocation(
+        settings,
+        runner,
+        words,
+        after,
+        found.get("output"),
+        found.get("format") if command in _FORMAT_TABLES else None,
+        as_json,
+        blind,
+        resume,
+    )

@@ -19,7 +19,7 @@ from .arguments import Invocation
 
 def main(invocation: Invocation) -> int:
     settings = invocation.settings
-    task_set, notices = select_tasks(settings)
+    task_set, notices, _ = select_tasks(settings)
     announce(invocation.runner, notices)
     found = audit(task_set.tasks, _another_seed(settings), console.progress)
     if invocation.as_json:

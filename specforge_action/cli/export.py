@@ -17,7 +17,8 @@ def main(invocation: Invocation) -> int:
     if "require-proofs" in settings.explicit and not chosen.states_proofs:
         raise InputError(f"--require-proofs has no effect on --format {kind}. Leave it out.")
     refuse_overwrite([output], inputs)
-    task_set, notices = select_tasks(settings)
+    task_set, notices, remember = select_tasks(settings, settings.only)
+    remember()
     tasks = chosen_part(task_set, settings)
     skipped = chosen.write(Job(output, task_set, tasks, invocation.blind, settings.require_proofs, inputs))
     reasons = [

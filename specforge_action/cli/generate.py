@@ -14,7 +14,7 @@ from .arguments import Invocation
 def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
     refuse_overwrite([output], input_files(settings))
-    task_set, notices = select_tasks(settings)
+    task_set, notices, _ = select_tasks(settings)
     write_task_file(output, task_set.tasks)
     announce(invocation.runner, notices)
     console.err(f"Wrote {count(len(task_set.tasks), 'task')} with the answer key to {output} ({task_set.describe()}).")

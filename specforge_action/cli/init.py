@@ -22,7 +22,12 @@ _SUGGESTED = {
     "n": "100",
     "difficulty": "medium",
     "min-balanced-accuracy": "0.9",
+    "max-wrong-verdicts": "0",
+    "max-newly-wrong": "0",
 }
+_KEPT_TASKS = "specforge-tasks"
+_SUGGESTED_FOR_A_SOLVER = {"extra-tasks": _KEPT_TASKS, "max-wrong-verdicts": "0", "max-newly-wrong": "0"}
+_KEPT_TASKS_README = "Each task file here is added to every check. Keep shrunk failures here.\n"
 _WORKFLOW = """\
 name: {name}
 on:
@@ -42,7 +47,7 @@ permissions:
         with:
           persist-credentials: false
       - id: specforge
-        uses: {repository}@v1 # its settings are in {config}
+        uses: {action}@v1 # its settings are in {config}
 {inputs}      # A private repository needs Code Security for this step. The annotations and summary show without.
       - if: ${{{{ !cancelled() && steps.specforge.outputs.sarif-file != '' }}}}
         continue-on-error: true
@@ -53,18 +58,24 @@ permissions:
 
 
 def _scalar(text: str) -> str:
-    return text if re.fullmatch(r"\w[\w./%-]*", text) else json.dumps(text, ensure_ascii=False)
+    return text if re.fullmatch(r"[\w.][\w./%-]*", text) else json.dumps(text, ensure_ascii=False)
 
 
 def _settings_text(settings: Settings) -> str:
-    suggested = {name: text for name, text in _SUGGESTED.items() if not (settings.tasks and name in TASK_SET_NAMES)}
-    lines = [f"# Read by the Action and by `{NAME} score`. Every setting: {DOCS}/settings.md"]
+    suggested = {
+        name: text
+        for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
+        if not (settings.tasks and name in TASK_SET_NAMES)
+    }
+    lines = [
+        f"# Read by the Action and by `{NAME} {'check' if settings.solver else 'score'}`. Every setting: {DOCS}/settings.md"
+    ]
     for name, text in (suggested | settings.typed).items():
         several = OPTIONS[name].is_list and "\n" in text
         value = json.dumps(values.lines(text), ensure_ascii=False) if several else _scalar(text)
         lines.append(f"{name}: {value}")
-    if not settings.tasks and not settings.gave("difficulty"):
-        lines.append("# `difficulty: hard` catches more kinds of bug, and takes some seconds longer.")
+    if not settings.tasks and not settings.gave("difficulty") and not settings.solver:
+        lines.append("# To catch a checker's bugs, use `suite: corners-v1` with `n: 300`, or gate the solver itself.")
     return "\n".join(lines) + "\n"
 
 
@@ -77,7 +88,7 @@ def _workflow(settings: Settings) -> tuple[str, str]:
     text = _WORKFLOW.format(
         name=name,
         comment="" if settings.comment == "never" else "  pull-requests: write # for the comment\n",
-        repository=REPOSITORY,
+        action=f"{REPOSITORY}/check" if settings.solver else REPOSITORY,
         config=CONFIG_FILE,
         inputs=f"        with:\n          working-directory: {_scalar(package)}\n" if package else "",
     )
@@ -90,7 +101,14 @@ def main(invocation: Invocation) -> int:
         raise InputError(
             f"a hidden seed doesn't belong in a committed file. Give it in the workflow: {DOCS}/recipes.md"
         )
+    if idle := next(
+        (name for name in settings.explicit if ("check" if settings.solver else "score") not in OPTIONS[name].commands),
+        None,
+    ):
+        raise InputError(f"--{idle} has no effect {'with' if settings.solver else 'without'} --solver. Leave it out.")
     files = dict([(CONFIG_FILE, _settings_text(settings)), _workflow(settings)])
+    if settings.solver and not settings.extra_tasks:
+        files[os.path.join(_KEPT_TASKS, "README.md")] = _KEPT_TASKS_README
     kept = [path for path in files if os.path.lexists(path)]
     if CONFIG_FILE in kept and settings.explicit:
         raise InputError(
@@ -100,6 +118,9 @@ def main(invocation: Invocation) -> int:
         if path not in kept:
             write_atomically(path, text)
         console.out(for_log(f"Kept {path}, which already exists." if path in kept else f"Wrote {path}."))
+    if settings.solver:
+        console.out(f"\nNext, try it, and commit these files:\n  {NAME} check")
+        return EXIT_PASSED
     answers = shlex.quote(settings.submission[0])
     steps = (
         "",

@@ -17,7 +17,7 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.limits import CONTAINERS, DIGITS, NESTING
 from ..base.text import show
-from ..base.unreadable import Unreadable, make_integer, make_object
+from ..base.unreadable import Repeated, Unreadable, make_integer, make_object
 from .document import TOO_DEEP, Document, Member
 
 _SPACE = re.compile(r"[ \t\n\r]*")
@@ -28,8 +28,11 @@ _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _DEPTH_CHANGE = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
 
-def decoder_within_limits(text: str, name: str | None = None) -> json.JSONDecoder:
-    """Checks the limits on the raw bytes, before a parser can spend memory or stack on them."""
+def decoder_within_limits(text: str, name: str | None = None, strict: bool = False) -> json.JSONDecoder:
+    """Checks the limits on the raw bytes, before a parser can spend memory or stack on them.
+
+    A `strict` decoder raises ValueError for a repeated key or an overlong number, instead of marking its place.
+    """
     data = text.encode("utf-8", "replace")
     unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
     brackets = unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
@@ -42,7 +45,21 @@ def decoder_within_limits(text: str, name: str | None = None) -> json.JSONDecode
     if max(accumulate(memoryview(changes[: 2 * CONTAINERS]).cast("b")), default=0) > NESTING:
         raise InputError(TOO_DEEP, name)
     has_long_number = b"0" * (DIGITS + 1) in data.translate(_DIGITS_AS_ZERO)
+    if strict:
+        return json.JSONDecoder(object_pairs_hook=_plain_object, parse_int=_plain_integer if has_long_number else None)
     return json.JSONDecoder(object_pairs_hook=make_object, parse_int=make_integer if has_long_number else None)
+
+
+def _plain_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        raise ValueError(f"it gives {show(Repeated(pairs).repeated_key)} twice")
+    return found
+
+
+def _plain_integer(digits: str) -> int:
+    if isinstance(found := make_integer(digits), Unreadable):
+        raise ValueError(f"it holds {show(found)}")
+    return found
 
 
 def load_json(text: str) -> Any:

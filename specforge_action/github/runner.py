@@ -26,6 +26,7 @@ class Runner:
         self.server_url = variable("SERVER_URL") or self.api_url.replace("//api.", "//").removesuffix("/api/v3")
         self.token = environment.get("INPUT_GITHUB-TOKEN", "").strip() or variable("TOKEN").strip()
         self.step = [variable("WORKFLOW"), variable("JOB"), variable("ACTION")]
+        self.workflow_path = variable("WORKFLOW_REF").partition("@")[0].removeprefix(f"{self.repository}/")
         self.run_id = variable("RUN_ID")
         self.workspace = Workspace(variable("WORKSPACE"), environment.get("RUNNER_TEMP", ""))
         self._event_path, self._outputs_path = variable("EVENT_PATH"), variable("OUTPUT")

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from ..base.errors import InputError
 from ..baseline.fetch import baseline_patterns
-from ..settings.definitions import CONFIG_FILE, TASK_FILE_NAMES, Settings
+from ..settings.definitions import CONFIG_FILE, Settings
+from ..settings.task_paths import task_patterns
 from ..system.files import expand, is_pattern, refuse_overwrite, remove, same_file
 
 _REPORT_START = (
@@ -18,8 +19,7 @@ _START_CHARACTERS = 30_000  # room for the longest name
 
 
 def _input_patterns(settings: Settings) -> list[str]:
-    tasks = [pattern for name in TASK_FILE_NAMES for pattern in settings.get(name)]
-    return [*tasks, *baseline_patterns(settings), settings.config or CONFIG_FILE]
+    return [*task_patterns(settings), *baseline_patterns(settings), settings.config or CONFIG_FILE]
 
 
 def input_files(settings: Settings) -> list[str]:

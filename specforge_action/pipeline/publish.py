@@ -35,8 +35,12 @@ def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -
         from ..report.terminal import render_terminal
 
         console.out(render_terminal(report, console.wants_colour()))
+        if result.shrunk:
+            from ..report.small_tasks import render_small
+
+            console.out("\n\n".join(["", *map(render_small, result.shrunk)]).removeprefix("\n"))
         if hint := result.explain_hint:
-            console.err(f"To follow one task step by step: {hint}")
+            console.err(f"To look at one task alone: {hint}")
     if runner.in_actions:
         _tell_github(settings, runner, result, as_json)
     else:
@@ -96,6 +100,9 @@ def _outputs(settings: Settings, runner: Runner, result: Result) -> dict[str, st
         "baseline-balanced-accuracy": float(comparison.base.balanced_accuracy) if comparison else "",
         "delta": float(comparison.delta) if comparison else "",
         "newly-failing": len(comparison.newly_failing) if comparison else "",
+        "wrong-verdicts": len(score.wrong),
+        "newly-wrong": len(comparison.newly_wrong(score)) if comparison else "",
+        "slowdown": result.context.speed.estimate.ratio if result.context.speed else "",
         "task-set-digest": result.task_set.digest,
         "sarif-file": runner.workspace.relative(settings.sarif_file) if settings.sarif_file else "",
         "report-file": runner.workspace.relative(settings.report_file) if settings.report_file else "",

@@ -24,22 +24,26 @@ class Commands:
     def __init__(self, source: Source) -> None:
         self._source, self._settings, self._portable = source, source.settings, source.runner.workspace.portable
         self._files = [shlex.quote(self._portable(path)) for path in source.patterns]
+        self._solver = list(map(shlex.quote, source.solver_words))
 
     def reproduce(self, commit: str | None) -> str:
-        settings = self._settings
-        if self._files and not settings.shard:
+        settings, command = self._settings, self._source.command
+        if self._files and not settings.shard and not settings.only:
             words = ["score", *self._files, *self._flags("score")]
         else:
-            words = ["run", *self._flags("run"), *(['--endpoint "$ENDPOINT"'] if settings.endpoint else [])]
+            words = [command, *self._flags(command), *(['--endpoint "$ENDPOINT"'] if settings.endpoint else [])]
         if commit:
             words.append(f"--baseline git:{commit}")
         elif settings.gave("baseline"):
             words.append(f"--baseline {shlex.quote(self._portable(settings.baseline))}")
-        if words[0] == "run":
-            words.append(shlex.join(self._source.solver_words))
-        return self._line(words)
+        return self._line(words if words[0] == "score" else [*words, *self._solver])
 
     def explain(self, task_id: str) -> str:
+        """`check` saves no answers, so there the task is solved again, and shrunk."""
+        if self._source.command == "check":
+            return self._line(
+                ["shrink", shlex.quote(task_id), "-o", "small.json", *self._flags("shrink"), *self._solver]
+            )
         return self._line(["explain", shlex.quote(task_id), *self._files, *self._flags("explain")])
 
     def _line(self, words: list[str]) -> str:
@@ -48,12 +52,21 @@ class Commands:
             " ".join([*(["cd", shlex.quote(self._portable(folder)), "&&"] if folder else []), NAME, *words])
         )
 
+    def _is_in_file(self, name: str) -> bool:
+        """`check` is repeated in the same checkout, so its own settings file needs no flags."""
+        return self._source.command == "check" and name not in self._settings.explicit
+
     def _flags(self, command: str) -> list[str]:
         """The settings as quoted flags of a command."""
         settings, words = self._settings, []
         for name, option in OPTIONS.items():
             chooses_tasks = name in TASK_SET_NAMES and not settings.tasks
-            wanted = settings.gave(name) and command in option.commands and "flag" in option.spellings
+            wanted = (
+                settings.gave(name)
+                and not self._is_in_file(name)
+                and command in option.commands
+                and "flag" in option.spellings
+            )
             if not chooses_tasks and (not wanted or name in _NOT_REPRODUCED or name == "endpoint"):
                 continue
             value = settings.get(name)
@@ -62,7 +75,7 @@ class Commands:
             elif option.parse is values.boolean:
                 words.append(f"--{name}" if value else f"--no-{name}")
             else:
-                for text in value if option.is_list else [settings.typed.get(name, option.default)]:
+                for text in value if option.is_list else [settings.text(name)]:
                     text = self._portable(text) if name in (*TASK_FILE_NAMES, "config") else text
                     words.append(f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}")
         return words

@@ -1,11 +1,13 @@
 """The whole story: tasks, answers, score, compare, gate, publish."""
 
+import os
 from functools import partial
 
 from ..base.errors import Notice
 from ..base.text import listing
 from ..baseline.compare import compare_with
-from ..report.result import Context, Result
+from ..documents.document import Document, Span
+from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.gates import GatePolicy, evaluate
 from ..system.console import progress
@@ -16,6 +18,7 @@ from .reproduce import Commands
 from .select_tasks import chosen_part, select_tasks
 from .source import Answers, Source
 
+_ANCHOR_CHARACTERS = 10_000  # enough for its first line's fingerprint
 _TARGET_WARNING = (
     "On pull_request_target the checkout is usually the base branch, so this run may not be scoring the pull "
     "request. Use the pull_request event."
@@ -30,9 +33,12 @@ def run_gate(source: Source, as_json: bool = False) -> int:
         fresh_reports(settings, source.writes, source.reads),
         source.opened(),
     ):
-        task_set, notices = select_tasks(settings)
+        task_set, notices, remember = select_tasks(settings, settings.only)
         tasks = chosen_part(task_set, settings)
         result = _result(source, task_set, tasks, source.answers(task_set, tasks), notices)
+        result.shrunk = source.shrink(result)
+        if not runner.in_actions:
+            remember()
         return publish(settings, runner, result, as_json)
 
 
@@ -60,14 +66,32 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
         first_attempt=head.first_attempt,
         solver=answers.solver,
         seconds=answers.seconds,
+        speed=answers.speed,
+        build_log=answers.build_log,
+        anchor=_anchor(source),
+        shrinks=source.command == "check",
+        kept_tasks=next((path for path in settings.extra_tasks if os.path.isdir(path)), ""),
     )
-    gates = evaluate(settings.part(GatePolicy), head.score, comparison)
-    return Result(task_set, submission, head.score, comparison, gates, context)
+    gates = evaluate(settings.part(GatePolicy), head.score, comparison) if answers.build_log is None else []
+    return Result(task_set, submission, head.score, comparison, [*gates, *answers.gates], context)
+
+
+def _anchor(source: Source) -> Place | None:
+    if source.anchor is None or not os.path.isfile(source.anchor):
+        return None
+    with open(source.anchor, encoding="utf-8", errors="replace") as file:
+        document = Document(source.anchor, file.read(_ANCHOR_CHARACTERS), [], lambda _: [])
+    return Place(source.runner.workspace.repository_path(source.anchor) or source.anchor, Span(), document)
 
 
 def _name(source: Source) -> str:
     settings, portable = source.settings, source.runner.workspace.portable
-    solver = " ".join(word for word in source.solver_words if word != "--")[:60]
+    solver = source.title[:60]
+    shard = (
+        f", shard {settings.shard}" if settings.shard and source.command == "check" else ""
+    )  # each has its own report
     tasks = listing(map(portable, settings.tasks), 3) or f"{settings.suite}, {settings.difficulty}"
     folder = f"{settings.working_directory}: " if settings.working_directory else ""
-    return settings.name or f"{folder}{listing(map(portable, source.patterns), 3) or solver} ({tasks})"
+    if settings.name:
+        return settings.name + shard
+    return f"{folder}{listing(map(portable, source.patterns), 3) or solver} ({tasks}{shard})"

@@ -1,38 +1,127 @@
 """The tasks that the settings ask for."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
 from ..base.errors import InputError, Notice
-from ..base.text import count, listing
-from ..settings.definitions import Settings
-from ..suites import SUITES
+from ..base.text import count, did_you_mean, listing, shorten, show
+from ..settings.definitions import CHECK_DEFAULTS, Settings
+from ..settings.task_paths import extra_files
+from ..suites import SUITES, suite_of
 from ..suites.base import Request
 from ..system.console import progress
 from ..task import Task, TaskSet, digest_of
+from . import positions
+
+
+class Selection(NamedTuple):
+    task_set: TaskSet
+    notices: list[Notice]
+    # Speeds up a later `--only`. Call it after any solver has run, since a task's position shows its label.
+    remember: Callable[[], None] = lambda: None
+
+
+def use_check_defaults(settings: Settings) -> None:
+    from ..system.git import GitError, commit_of
+
+    settings.use_defaults(CHECK_DEFAULTS)
+    try:
+        head = commit_of("HEAD")
+    except GitError:
+        return
+    settings.use_defaults({"seed": str(int(head[:8], 16)) if SUITES[settings.suite].integer_seed else head})
+
+
+def follow_check(settings: Settings, wanted: str) -> None:
+    """For commands that are given an id from `check`'s report, with no more than `check` was."""
+    if not settings.tasks and (settings.solver or (wanted.startswith("corner_") and not settings.gave("suite"))):
+        use_check_defaults(settings)
 
 
 def request_for(settings: Settings) -> Request:
     seed = SUITES[settings.suite].parse_seed(settings.seed)
-    return Request(settings.n, seed, settings.difficulty, progress, may_spawn=True)
+    return Request(settings.n, seed, settings.difficulty, progress, may_spawn=True, ids_by_index=[])
 
 
-def select_tasks(settings: Settings) -> tuple[TaskSet, list[Notice]]:
-    notices: list[Notice] = []
+def select_tasks(settings: Settings, only: Sequence[str] = ()) -> Selection:
+    """With `only`, the set is just the tasks that those ids, or starts of ids, name."""
+    extra, notices = _from_files(extra_files(settings))
+    remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
-        from ..suites.task_file import load_tasks
-
-        tasks, notices = load_tasks(settings.tasks)
-        task_set = TaskSet(tasks, digest_of(tasks), file=listing(settings.tasks, 3))
+        tasks, warnings = _from_files(settings.tasks)
+        task_set, notices = TaskSet([], "", file=listing(settings.tasks, 3)), warnings + notices
     else:
         request = request_for(settings)
-        tasks = SUITES[settings.suite].generator().generate(request)
-        shown_seed = None if settings.hide_seed else request.seed
-        task_set = TaskSet(tasks, digest_of(tasks), settings.suite, shown_seed, settings.difficulty)
-    if settings.hide_seed:
-        for task in tasks:
-            task.seed = None
+        recalled = _recalled(settings.suite, request, only, extra) if only else None
+        tasks = SUITES[settings.suite].generator().generate(request) if recalled is None else recalled
+        seed, file = None if settings.hide_seed else request.seed, listing(settings.extra_tasks, 3) or None
+        task_set = TaskSet([], "", settings.suite, seed, settings.difficulty, file)
+        if request.ids_by_index and not settings.hide_seed:
+            remember = partial(positions.remember, settings.suite, request)
+    tasks = _joined(tasks, extra)
+    if only:
+        by_id = {task.id: task for task in tasks}
+        whole = task_set._replace(tasks=tasks, digest=digest_of(tasks))
+        tasks = [by_id[each] for each in dict.fromkeys(_resolved(wanted, list(by_id), whole) for wanted in only)]
+    for task in tasks if settings.hide_seed else ():
+        task.seed = None
     if settings.shard and settings.shard.total > len(tasks):
         raise InputError(f"shard {settings.shard} splits only {count(len(tasks), 'task')}. Use fewer shards.")
-    return task_set, notices
+    return Selection(task_set._replace(tasks=tasks, digest=digest_of(tasks), is_excerpt=bool(only)), notices, remember)
 
 
 def chosen_part(task_set: TaskSet, settings: Settings) -> list[Task]:
     return settings.shard.of(task_set.tasks) if settings.shard else task_set.tasks
+
+
+def _from_files(patterns: Sequence[str]) -> tuple[list[Task], list[Notice]]:
+    if not patterns:
+        return [], []
+    from ..suites.task_file import load_tasks
+
+    return load_tasks(patterns)
+
+
+def _joined(tasks: list[Task], extra: list[Task]) -> list[Task]:
+    known = {task.id: task for task in tasks} if extra else {}
+    for task in extra:
+        if task.id in known and task.blind() != known[task.id].blind():
+            raise InputError(f"extra-tasks has another task with the id {show(task.id)}. Give it one of its own.")
+    return tasks + [task for task in extra if task.id not in known]
+
+
+def _named_by(wanted: str, ids: Sequence[str]) -> list[str]:
+    if wanted in ids or suite_of(wanted):
+        return [wanted] if wanted in ids else []
+    return [
+        each
+        for each in ids
+        if each.startswith(wanted) or (suite_of(each) and each.partition("_")[2].startswith(wanted))
+    ]
+
+
+def _resolved(wanted: str, ids: Sequence[str], task_set: TaskSet) -> str:
+    found = _named_by(wanted, ids)
+    if len(found) > 1:
+        raise InputError(
+            f"{show(wanted)} starts {len(found):,} ids: {listing(map(shorten, found), 3)}. Give more of it."
+        )
+    if not found:
+        hint = did_you_mean(wanted, ids[:2000])
+        raise InputError(
+            f"there is no task {show(wanted)} in this set ({task_set.describe()}){hint}. Check the settings."
+        )
+    return found[0]
+
+
+def _recalled(suite: str, request: Request, only: Sequence[str], extra: list[Task]) -> list[Task] | None:
+    """The wanted tasks of the generated set, or None if the whole set must be made to find them."""
+    extra_ids, ids, found = [task.id for task in extra], positions.recall(suite, request), {}
+    for wanted in (each for each in only if each not in extra_ids):
+        named = _named_by(wanted, ids)
+        task = SUITES[suite].generator().task_at(request, ids.index(named[0])) if len(named) == 1 else None
+        if task is None or task.id != named[0]:
+            return None
+        found[task.id] = task
+    return list(found.values())

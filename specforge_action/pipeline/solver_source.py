@@ -24,6 +24,7 @@ class SolverRun(Source):
         self._choice, self._output, self._resume = choice, output, resume
         self.patterns = self.writes = [output] if output else []
         self.reads, self.solver_words = named_files(choice.command), choice.words
+        self.title = " ".join(word for word in choice.words if word != "--")
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:

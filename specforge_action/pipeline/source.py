@@ -2,13 +2,18 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..baseline.fetch import Baseline, fetch_baseline
 from ..github.runner import Runner
+from ..report.result import Result, Shrunk
+from ..scoring.gates import Gate
 from ..settings.definitions import Settings
 from ..submission.reader import Submission, load_submission
 from ..task import Task, TaskSet
+
+if TYPE_CHECKING:
+    from ..scoring.speed import Speed
 
 
 class Answers(NamedTuple):
@@ -16,12 +21,18 @@ class Answers(NamedTuple):
     baseline: Baseline
     solver: Mapping[str, Any] | None = None  # what solving cost
     seconds: Mapping[str, float] = {}
+    speed: "Speed | None" = None
+    gates: Sequence[Gate] = ()  # that only this source can judge
+    build_log: Sequence[str] | None = None  # the end of a build that failed
 
 
 class Source:
     """Making one must not fail, since it also names the run that a failure has to take back."""
 
     patterns: Sequence[str] = ()  # the files that hold the answers; none if a solver's aren't saved
+    command = "run"  # that repeats it, if the answers aren't in files
+    title = ""  # names it, if they aren't
+    anchor: str | None = None  # a file for findings to point at, if they aren't
     writes: Sequence[str] = ()
     reads: Sequence[str] = ()
     solver_words: Sequence[str] = ()  # that name the solver on the command line
@@ -35,6 +46,9 @@ class Source:
 
     def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
         raise NotImplementedError
+
+    def shrink(self, result: Result) -> Sequence[Shrunk]:
+        return ()
 
 
 class Files(Source):

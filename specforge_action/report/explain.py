@@ -7,7 +7,7 @@ from ..evidence.check import Check
 from ..evidence.replay import replay
 from ..formats.prompt import describe_rule
 from ..machine.compiled import Machine
-from ..scoring.outcomes import UNCREDITED, Judgement
+from ..scoring.outcomes import Judgement
 from ..task import Task
 from .steps import step_rows
 
@@ -46,7 +46,7 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
     yield ""
     yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome.value}): {judgement.reason}"
     if not judgement.credited:
-        yield task.hint() or UNCREDITED[judgement.outcome].advice
+        yield " ".join(filter(None, (judgement.advice, task.hint())))
 
 
 def _steps(machine: Machine, check: Check) -> Iterator[str]:

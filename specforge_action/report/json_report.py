@@ -12,7 +12,7 @@ from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement, Outcome
 from ..scoring.statistics import interval
 from ..task import HINT
-from .result import Finding, Result
+from .result import Finding, Result, Shrunk
 
 SCHEMA_VERSION = 1
 
@@ -47,6 +47,31 @@ def _finding(finding: Finding) -> dict[str, Any]:
     )
 
 
+def _shrunk(shrunk: Shrunk) -> dict[str, Any]:
+    small = shrunk.small
+    found = {"id": shrunk.original.task.id, "outcome": small.outcome.value, "reason": small.reason}
+    return found | {"flaky": shrunk.is_flaky, "task": json.loads(shrunk.text)}
+
+
+def _speed(result: Result) -> dict[str, Any] | None:
+    if not (speed := result.context.speed):
+        return None
+    ratio, lower_bound, upper_bound, measure, timings = speed.estimate
+    return {
+        "ratio": ratio,
+        "lower_bound": lower_bound,
+        "upper_bound": upper_bound,
+        "measure": measure,
+        "tasks": len(timings),
+        "base_seconds": sum(each.base for each in speed.timings),
+        "head_seconds": sum(each.head for each in speed.timings),
+        "slowed_most": [
+            {"id": each.id, "base_seconds": each.base, "head_seconds": each.head} for each in speed.slowed_most()
+        ],
+        "stats": {name: {"base": before, "head": after} for name, (before, after) in speed.stats.items()},
+    }
+
+
 def _versions() -> dict[str, str]:
     versions = {NAME: VERSION, "minicheck": minicheck.__version__, "python": sys.version.split()[0]}
     return versions | ({"z3": sys.modules["z3"].get_version_string()} if "z3" in sys.modules else {})
@@ -65,6 +90,7 @@ def _comparison(result: Result) -> dict[str, Any]:
             "delta": float(baseline.delta),
             "newly_failing": [each.task.id for each in baseline.newly_failing],
             "newly_passing": [each.task.id for each in baseline.newly_passing],
+            "newly_wrong": [each.task.id for each in baseline.newly_wrong(result.score)],
             "p_value": float(baseline.p_value),
             **(left_out if baseline.new or baseline.gone else {}),
         },
@@ -78,6 +104,8 @@ def build_report(result: Result) -> dict[str, Any]:
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
         "solver": context.solver,
+        "speed": _speed(result),
+        "shrunk": list(map(_shrunk, result.shrunk)) if context.shrinks else None,
     }
     return {
         "schema_version": SCHEMA_VERSION,
@@ -100,6 +128,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "detections_claimed": score.true_positives + score.unreplayed_claims,
         "accuracy_ignoring_replay": float(score.accuracy_ignoring_replay),
         "trivial_always_safe_accuracy": safe / max(1, score.n),
+        "wrong_verdicts": len(score.wrong),
         "unanswered": score.unanswered,
         "unanswered_by_cause": score.unanswered_by_cause(),
         "require_proofs": context.require_proofs,

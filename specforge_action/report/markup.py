@@ -34,7 +34,7 @@ def folded(title: str, body: str) -> str:
     return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
 
 
-def _label(text: str) -> str:
+def node_label(text: str) -> str:
     return re.sub(r"[^\w =:,→.()-]", lambda match: f"#{ord(match[0])};", text) or "?"
 
 
@@ -43,10 +43,10 @@ def diagram(rows: Sequence[StepRow]) -> str:
     for index, row in enumerate(rows):
         parts = row.change.split(", ")
         shown = parts if len(parts) <= 4 else [*parts[:3], "..."]
-        lines.append(f'  s{index}["{"<br>".join(_label(part) for part in shown)}"]')
+        lines.append(f'  s{index}["{"<br>".join(node_label(part) for part in shown)}"]')
         if index:
             lines.append(
-                f'  s{index - 1} {"-->" if row.ok else "-.->"}|"{_label(f"{row.number}: {row.rule}")}"| s{index}'
+                f'  s{index - 1} {"-->" if row.ok else "-.->"}|"{node_label(f"{row.number}: {row.rule}")}"| s{index}'
             )
     lines.append(f"  style s{len(rows) - 1} stroke:#cf222e,stroke-width:3px")
     return fenced("mermaid", "\n".join(lines))

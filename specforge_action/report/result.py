@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.errors import Notice
-from ..base.text import shorten
+from ..base.text import count, shorten
 from ..base.unreadable import KeyPath
 from ..documents.document import Document, Span
 from ..scoring.comparison import Comparison, NoComparison
@@ -15,6 +15,9 @@ from ..scoring.score import Score
 from ..settings.goalposts import Change
 from ..submission.reader import Submission
 from ..task import Shard, Task, TaskSet
+
+if TYPE_CHECKING:
+    from ..scoring.speed import Speed
 
 _SEVERITY = {outcome: rank for rank, outcome in enumerate(UNCREDITED)}
 
@@ -42,13 +45,22 @@ class Finding(NamedTuple):
 
     @property
     def hint(self) -> str:
-        return self.task.hint()
+        """Nothing about a task's shape explains why it was never answered."""
+        return self.task.hint() if self.judgement.cause != "no entry" else ""
 
 
 class Place(NamedTuple):
     path: str  # from the repository's root, where the file is in one
     span: Span
     document: Document
+
+
+class Shrunk(NamedTuple):
+    original: Judgement
+    small: Judgement
+    text: str  # of a task file
+    is_flaky: bool
+    base_is_right: bool  # on the small task; false if it wasn't asked
 
 
 class Context(NamedTuple):
@@ -66,6 +78,11 @@ class Context(NamedTuple):
     first_attempt: Score | None = None
     solver: Mapping[str, Any] | None = None
     seconds: Mapping[str, float] = {}  # the solver's time on each task, where it is known
+    speed: "Speed | None" = None
+    build_log: Sequence[str] | None = None  # the end of a build that failed
+    anchor: Place | None = None  # where findings point if there is no submission file
+    shrinks: bool = False
+    kept_tasks: str = ""  # the folder in which to keep a shrunk task
 
 
 class Result:
@@ -81,6 +98,7 @@ class Result:
         self.task_set, self.submission, self.score = task_set, submission, score
         self.baseline, self.gates, self.context = baseline, gates, context
         self.comparison = baseline if isinstance(baseline, Comparison) else None
+        self.shrunk: Sequence[Shrunk] = ()
         self.passed = all(gate.passed for gate in gates)
 
     @property
@@ -88,11 +106,24 @@ class Result:
         if not self.passed:
             return "; ".join(gate.message for gate in self.gates if not gate.passed)
         threshold = next(gate for gate in self.gates if gate.name == "min-balanced-accuracy")
-        return f"{self.score.n - len(self.score.uncredited):,} of {self.score.n:,} tasks credited; {threshold.message}"
+        return f"{self.headline}; {threshold.message}"
+
+    @property
+    def headline(self) -> str:
+        if self.passed:
+            caveat = f", with {count(len(self.score.wrong), 'wrong verdict')}" if self.score.wrong else ""
+            return f"{self.score.n - len(self.score.uncredited):,} of {self.score.n:,} tasks credited{caveat}"
+        first = next(gate for gate in self.gates if not gate.passed)
+        slow = [
+            gate.brief for gate in self.gates if not gate.passed and gate.name == "max-slowdown" and gate is not first
+        ]
+        return ", and ".join([first.brief or first.message.partition(" (limit")[0], *slow])
 
     @cached_property
     def findings(self) -> list[Finding]:
         """Worst first: what is new, then what fails a gate, then by outcome."""
+        if self.context.build_log is not None:  # no task is at fault
+            return []
         blamed = {each.task.id for gate in self.gates if not gate.passed for each in gate.blamed}
         new = {each.task.id for each in self.comparison.newly_failing} if self.comparison else None
         unknown = {*self.comparison.new, *self.comparison.gone} if self.comparison else set()
@@ -106,14 +137,14 @@ class Result:
 
     @property
     def explain_hint(self) -> str | None:
-        if not self.score.uncredited or not self.context.explain:
+        if not self.findings or not self.context.explain:
             return None
         return self.context.explain(self.findings[0].task.id[:200])
 
     def place(self, judgement: Judgement, where: KeyPath | None = None) -> Place | None:
         """The offending part of a task's entry, or `where` within its evidence. Line 1 stands for a missing entry."""
         if not self.context.paths:
-            return None
+            return self.context.anchor
         entry = self.submission.places.get(judgement.task.id)
         if entry is None:
             document = self.submission.files[0].document

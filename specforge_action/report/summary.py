@@ -8,10 +8,11 @@ from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.figures import figure, figures, p_figure, signed
 from ..scoring.statistics import interval
 from ..suites import SUITES
-from .markup import code, escape, fenced, table
+from .markup import code, escape, fenced, folded, table
 from .result import Result
+from .small_tasks import small_blocks
 from .summary_tasks import TaskSections
-from .terminal import describe_solver, weakest_first
+from .terminal import describe_solver, stat, weakest_first, worth_showing
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary whole above 1,048,576
 COMMENT_BYTES = 60_000  # and refuses a comment above 65,536 characters
@@ -31,37 +32,78 @@ def render_summary(result: Result, limit: int = SUMMARY_BYTES) -> str:
 
 
 def render_error(message: str) -> str:
-    return f"## ❌ Not scored: {escape(shorten(message, 2000))}\n"
+    return f"## ❌ Not scored\n\n{escape(shorten(message, 2000))}\n"
 
 
 def _blocks(result: Result, room: int) -> Iterator[str]:
-    yield f"## {'✅ Passed' if result.passed else '❌ Failed'}: {escape(shorten(result.reason, 600))}"
+    context, failed = result.context, [gate for gate in result.gates if not gate.passed]
+    yield f"## {'✅ Passed' if result.passed else '❌ Failed'}: {escape(result.headline)}"
+    if failed:
+        yield "\n".join(
+            f"- {code(gate.name)}: {escape(shorten(gate.message, 600))}. {gate.fix}".rstrip() for gate in failed
+        )
+        yield f"**Next:** {_next_step(result)}"
+    yield from _notices(result, min(30, 3 + room))
+    if context.build_log is not None:
+        yield fenced("text", "\n".join(shorten(line, 300) for line in context.build_log))
+        return
     if result.comparison:
         yield _comparison(result.comparison)
-    yield from _notices(result, min(30, 3 + room))
-    if result.context.changes:
+    for shrunk in result.shrunk[: max(1, room)]:
+        yield from small_blocks(shrunk, context)
+    if context.changes:
         yield "### Settings that differ from the base"
         yield table(
             ("Setting", "Base", "Now", "Effect"),
             (
                 (code(name), code(before), code(after), f"⚠️ **Loosens the gate:** {how}" if how else "")
-                for name, before, after, how in result.context.changes
+                for name, before, after, how in context.changes
             ),
         )
     tasks = TaskSections(result, room)
     if result.comparison:
         yield from tasks.flipped(result.comparison)
-    yield "### Gates"
-    yield table(
-        ("Gate", "Result"),
-        ((code(gate.name), f"{'✅' if gate.passed else '❌'} {escape(gate.message)}") for gate in result.gates),
-    )
-    yield from _score(result, min(20, 5 + room))
+    yield from _speed(result)
     yield from tasks.remaining()
-    if hint := result.explain_hint:
-        yield f"To follow one task step by step: {code(hint)}"
+    yield from _score(result, min(20, 5 + room))
+    rows = ((code(gate.name), f"{'✅' if gate.passed else '❌'} {escape(gate.message)}") for gate in result.gates)
+    yield folded("Every gate", table(("Gate", "Result"), rows))
     yield "### Reproduce this run"
-    yield fenced("sh", result.context.command)
+    if hint := result.explain_hint:
+        yield f"One task alone: {code(hint)}"
+    yield fenced("sh", context.command)
+
+
+def _next_step(result: Result) -> str:
+    if result.context.build_log is not None:
+        return "mend the build. The end of its log is below."
+    if result.shrunk:
+        return "start with the small task below; your solver gets it wrong too."
+    if worst := next((finding for finding in result.findings if finding.fails_gate), None):
+        advice = worst.judgement.advice
+        return f"start with {code(shorten(worst.task.id))}, below. {escape(advice)}"
+    if any(gate.name == "max-slowdown" and not gate.passed for gate in result.gates):
+        return "profile the tasks that slowed most, below. If the cost is meant, raise `max-slowdown`."
+    return f"see [what is not compared]({DOCS}/baselines.md#what-is-not-compared)."
+
+
+def _speed(result: Result) -> Iterator[str]:
+    if not (speed := result.context.speed):
+        return
+    from ..scoring.speed import describe_ratio
+
+    found = speed.estimate
+    base, head = sum(each.base for each in speed.timings), sum(each.head for each in speed.timings)
+    yield "### Speed"
+    yield f"In processor time, {describe_ratio(*found[:4], len(found.timings))}. In total, {base:.2f} s → {head:.2f} s."
+    if found.lower_bound > 1 and (slowest := speed.slowed_most()):
+        rows = ((code(shorten(each.id)), f"{each.base:.3f} s", f"{each.head:.3f} s") for each in slowest)
+        yield table(("Slowed most", "Base", "Now"), rows)
+    if speed.stats:
+        yield table(
+            ("The solver's totals", "Base", "Now"),
+            ((escape(name), *map(stat, both)) for name, both in speed.stats.items()),
+        )
 
 
 def _comparison(comparison: Comparison) -> str:
@@ -114,9 +156,8 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
         facts.append(f"`{suite.name}` {suite.caveat}: [choose another suite]({DOCS}/suites.md).")
     yield "\n".join(f"- {fact}" for fact in facts)
     shapes = weakest_first(score.by_shape())
-    yield table(
-        ("Shape", "Credited", "Tasks"),
-        ((code(shorten(shape, 60)), f"{row['correct']:,}", f"{row['n']:,}") for shape, row in shapes[:most_shapes]),
-    )
-    if len(shapes) > most_shapes:
-        yield f"Left out: {count(len(shapes) - most_shapes, 'more shape')}."
+    if shown := worth_showing(shapes, most_shapes):
+        rows = ((code(shorten(shape, 60)), f"{row['correct']:,}", f"{row['n']:,}") for shape, row in shown)
+        yield table(("Shape", "Credited", "Tasks"), rows)
+    if shown and len(shapes) > len(shown):
+        yield f"Left out: {count(len(shapes) - len(shown), 'more shape')}."

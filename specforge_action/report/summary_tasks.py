@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from ..base.text import count, shorten
 from ..scoring.comparison import Comparison
-from ..scoring.outcomes import Judgement
+from ..scoring.outcomes import Judgement, Outcome
 from .markup import code, diagram, escape, folded, table
 from .result import Finding, Result
 from .steps import step_rows
@@ -21,7 +21,7 @@ class TaskSections:
         """`room` is the number of tasks that may be named."""
         self.result = result
         self.room = room
-        self.traces = min(_TRACES, room)
+        self.traces = 0 if result.shrunk else min(_TRACES, room)
 
     def flipped(self, comparison: Comparison) -> Iterator[str]:
         shown = comparison.newly_passing[: min(50, self.room)]
@@ -39,7 +39,7 @@ class TaskSections:
         name, place = code(shorten(judgement.task.id)), self.result.place(judgement)
         return (
             f"[{name}]({self.result.context.blob_url}{quote(place.path, errors='replace')}#L{place.span.line})"
-            if place
+            if place and self.result.context.paths
             else name
         )
 
@@ -61,6 +61,7 @@ class TaskSections:
             mark = "❌" if group[0].fails_gate else "⚠️"
             yield f"#### {mark} {heading}: {escape(cause)} ({count(len(group), 'task')})"
             yield from self._reasons(shown)
+            yield from [escape(shown[0].advice)] if shown[0].outcome is Outcome.UNANSWERED else []
             yield from self._traces(shown, max(1, self.traces - (len(groups) - index - 1)))
         if left_out:
             yield f"Left out: {count(left_out, 'more task')}. The JSON report lists every one."
@@ -84,13 +85,14 @@ class TaskSections:
         for judgement in judgements:
             if not self.traces or len(drawn) == most:
                 return
-            check = judgement.check
+            check = judgement.counterexample or judgement.check
             rows = step_rows(judgement.task.machine, check, _TABLE_STEPS) if check else []
             if not rows or judgement.reason in drawn:
                 continue
             drawn.add(judgement.reason)
             self.traces -= 1
             what = "The trace" if judgement.answer.violated else "What breaks the proof"
+            what = "The missed counterexample" if check and check.valid else what
             skipped = f", from step {rows[0].number:,}" if rows[0].number else ""
             yield f"{what} of {self.link(judgement)}{skipped}:"
             yield table(

@@ -11,6 +11,7 @@ from ..scoring.outcomes import UNCREDITED
 from ..task import HINT, describe_set
 
 _MOST_REASONS, _MOST_SHAPES = 20, 20
+_FEW_REASONS, _FEW_SHAPES = 3, 8
 _COLOURS = {"PASSED": "1;32", "FAILED": "1;31", "  pass": "32", "  FAIL": "31"}
 
 
@@ -36,11 +37,22 @@ def describe_solver(solver: Mapping[str, Any]) -> str:
     text = f"Solver time: {solver['total_seconds']:.2f} s in total" + (f"; slowest: {slowest}." if slowest else ".")
     if tokens := solver.get("tokens"):
         text += f" Tokens: {tokens['prompt_tokens']:,} prompt, {tokens['completion_tokens']:,} completion."
+    if stats := solver.get("stats"):
+        text += f" Its own totals: {', '.join(f'{name} {stat(total)}' for name, total in stats.items())}."
     return text
+
+
+def stat(total: float | None) -> str:
+    return "not given" if total is None else f"{total:,}" if isinstance(total, int) else f"{total:,.4g}"
 
 
 def weakest_first(by_shape: Mapping[str, dict[str, int]]) -> list[tuple[str, dict[str, int]]]:
     return sorted(by_shape.items(), key=lambda item: (item[1]["correct"] / item[1]["n"], item[0]))
+
+
+def worth_showing(shapes: list[tuple[str, dict[str, int]]], most: int) -> list[tuple[str, dict[str, int]]]:
+    """Of many shapes, only those that lost a task."""
+    return [pair for pair in shapes if len(shapes) <= _FEW_SHAPES or pair[1]["correct"] < pair[1]["n"]][:most]
 
 
 def _exact(value: float) -> Fraction:
@@ -61,16 +73,21 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
         yield f"{'PASSED' if report['passed'] else 'FAILED'}: {report['reason']}"
         yield from (f"  {'pass' if g['passed'] else 'FAIL'}  {g['name']}: {g['message']}" for g in report["gates"])
         yield ""
+        if report["gates"][0]["name"] == "build":
+            return
     facts = list(_facts(report))
     yield from (f"{label:<26}{value}" for label, value in facts)
     if "solver" in report:
         yield describe_solver(report["solver"])
     yield ""
     shapes = weakest_first(report["by_shape"])
-    rows = [(shorten(shape, 60), row["correct"], row["n"]) for shape, row in shapes[:_MOST_SHAPES]]
-    yield from text_table(("shape", "credited", "tasks"), rows)
-    if len(shapes) > _MOST_SHAPES:
-        yield f"and {len(shapes) - _MOST_SHAPES:,} more shapes"
+    shown = worth_showing(shapes, _MOST_SHAPES)
+    if shown:
+        yield from text_table(
+            ("shape", "credited", "tasks"), [(shorten(name, 60), row["correct"], row["n"]) for name, row in shown]
+        )
+    if shown and len(shapes) > len(shown):
+        yield f"and {len(shapes) - len(shown):,} more shapes"
     yield from _uncredited(report)
 
 
@@ -91,6 +108,10 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
             left_out = f"{len(baseline['new_tasks']):,} new, {len(baseline['gone_tasks']):,} gone"
             yield "compared on", f"{baseline['compared']:,} tasks ({left_out})"
         yield "flipped tasks", f"{flips} (p = {p_figure(Fraction(baseline['p_value']))})"
+    if speed := report.get("speed"):
+        yield "processor time", f"{speed['base_seconds']:.2f} s -> {speed['head_seconds']:.2f} s"
+        for name, totals in speed["stats"].items():
+            yield shorten(name, 25), f"{stat(totals['base'])} -> {stat(totals['head'])}"
     asserted, demonstrated = figures(_exact(report["accuracy_ignoring_replay"]), _exact(report["accuracy"]))
     yield "accuracy", demonstrated
     yield "accuracy ignoring replay", asserted
@@ -124,8 +145,9 @@ def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
     for row in rows:
         title = UNCREDITED[row["outcome"]].title + (" (new)" if row["new"] else "")
         groups.setdefault((title, row.get("reason", ""), row.get(HINT, "")), []).append(row["id"])
-    for (title, *details), ids in list(groups.items())[:_MOST_REASONS]:
+    most = _FEW_REASONS if report.get("shrunk") else _MOST_REASONS  # the small tasks say more
+    for (title, *details), ids in list(groups.items())[:most]:
         yield f"- {listing(map(shorten, ids), 10)}: {title}"
         yield from (f"    {line}" for line in details if line)
-    if left_out := sum(map(len, list(groups.values())[_MOST_REASONS:])):
+    if left_out := sum(map(len, list(groups.values())[most:])):
         yield f"and {left_out:,} more; --json lists every one"

@@ -22,6 +22,11 @@ class Comparison(NamedTuple):
     new: Sequence[str] = ()  # ids that were left out, as the base has no answer to them
     gone: Sequence[str] = ()  # ids that the base answers, but that this set lacks or has changed
 
+    def newly_wrong(self, whole: Score) -> list[Judgement]:
+        """Of all the head's tasks, compared or not."""
+        known = {each.task.id for each in self.base.wrong}
+        return [each for each in whole.wrong if each.task.id not in known]
+
 
 class NoComparison(NamedTuple):
     status: str  # "off", "no_base", "first_run" or "not_comparable"

@@ -20,6 +20,8 @@ class GatePolicy(NamedTuple):
     max_newly_failing: int | None = None
     significance: Fraction | None = None
     require_baseline: bool = False
+    max_wrong_verdicts: int | None = None
+    max_newly_wrong: int | None = None
 
 
 class Gate(NamedTuple):
@@ -27,12 +29,17 @@ class Gate(NamedTuple):
     passed: bool
     message: str
     blamed: Sequence[Judgement] = ()  # the tasks that count against it
+    brief: str = ""  # a few words for a heading, where the message is more
+    fix: str = ""
 
 
 def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparison) -> list[Gate]:
     gates = []
     if score.unanswered == score.n:
-        gates.append(Gate("usable-answers", False, "no entry holds a usable verdict", score.uncredited))
+        gates.append(
+            Gate("usable-answers", False, "no entry holds a usable verdict", score.uncredited, "no usable answer")
+        )
+    gates += _wrong_verdicts(policy, score, baseline)
     if policy.max_unreplayed_claims is not None:
         gates.append(_evidence(score, policy.max_unreplayed_claims))
     gates.append(_threshold(policy, score))
@@ -40,10 +47,29 @@ def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparis
         gates += _regressions(policy, baseline)
         if policy.require_baseline and baseline.gone:
             lacking = f"this run lacks or has changed {count(len(baseline.gone), 'task')} of it"
-            gates.append(Gate("require-baseline", False, f"a baseline is required, but {lacking}"))
+            gates.append(
+                Gate("require-baseline", False, f"a baseline is required, but {lacking}", brief="tasks are gone")
+            )
     elif policy.require_baseline:
-        gates.append(Gate("require-baseline", False, f"a baseline is required, but {baseline.why}"))
+        gates.append(
+            Gate("require-baseline", False, f"a baseline is required, but {baseline.why}", brief="no baseline")
+        )
     return gates
+
+
+def _wrong_verdicts(policy: GatePolicy, score: Score, baseline: Comparison | NoComparison) -> Iterator[Gate]:
+    new = baseline.newly_wrong(score) if isinstance(baseline, Comparison) else score.wrong
+    if (limit := policy.max_wrong_verdicts) is not None:
+        found, shared = count(len(score.wrong), "wrong verdict"), len(score.wrong) - len(new)
+        message = f"{found} (limit {limit:,})" + (f", {shared:,} of them wrong at the base too" if shared else "")
+        fix = "To gate only on new ones, set `max-wrong-verdicts: none` and `max-newly-wrong: 0`." if shared else ""
+        yield Gate("max-wrong-verdicts", len(score.wrong) <= limit, message, score.wrong, found, fix)
+    if (limit := policy.max_newly_wrong) is not None:
+        found = count(len(new), "newly wrong verdict")
+        message = f"{found} (limit {limit:,})" + (
+            "" if isinstance(baseline, Comparison) else "; with no base, all count"
+        )
+        yield Gate("max-newly-wrong", len(new) <= limit, message, new, found)
 
 
 def _evidence(score: Score, limit: int) -> Gate:
@@ -57,7 +83,7 @@ def _threshold(policy: GatePolicy, score: Score) -> Gate:
     passed = score.balanced_accuracy >= policy.min_balanced_accuracy
     found, minimum = figures(score.balanced_accuracy, policy.min_balanced_accuracy)
     message = f"balanced accuracy {found} {'meets' if passed else 'is below'} the minimum of {minimum}"
-    return Gate("min-balanced-accuracy", passed, message, score.uncredited)
+    return Gate("min-balanced-accuracy", passed, message, score.uncredited, f"a score of {found}")
 
 
 def _regressions(policy: GatePolicy, comparison: Comparison) -> Iterator[Gate]:
@@ -76,7 +102,7 @@ def _regressions(policy: GatePolicy, comparison: Comparison) -> Iterator[Gate]:
         p_value, level = p_figure(comparison.p_value, policy.significance), f"{float(policy.significance):g}"
         verdict = "but that is not significant" if passed else "which is significant"
         message += f", {verdict} at {level} (p = {p_value})"
-    yield Gate("max-regression", passed, message, failing)
+    yield Gate("max-regression", passed, message, failing, f"a fall from {base} to {head}")
     if (limit := policy.max_newly_failing) is not None:
         message = f"{count(len(failing), 'newly failing task')} (limit {limit:,})"
         yield Gate("max-newly-failing", len(failing) <= limit, message, failing)

@@ -63,8 +63,18 @@ UNCREDITED = {
     Outcome.UNANSWERED: Wording(
         "No answer",
         "There is no entry, or it holds no verdict.",
-        "Undetermined is never a pass. Check the solver's time limit, and that it answers every task.",
+        "Undetermined is never a pass. Check that the solver answers every task.",
     ),
+}
+
+
+_ADVICE_BY_CAUSE = {
+    "timed out": "Look for a loop that never ends, or raise the time limit.",
+    "crashed": "Run the solver on this task alone; --show-stderr prints all that it said.",
+    "unreadable output": "Print one JSON answer on stdout, and logs on stderr.",
+    "too much output": "Give a trace as rule labels, and a proof as cubes; both are far smaller.",
+    "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
+    "gave up": "That is honest, but earns nothing. Find which of the solver's limits it met.",
 }
 
 
@@ -77,6 +87,28 @@ class Judgement(NamedTuple):
     @property
     def credited(self) -> bool:
         return self.outcome not in UNCREDITED
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.outcome in (Outcome.MISSED_VIOLATION, Outcome.FALSE_ALARM)
+
+    @property
+    def advice(self) -> str:
+        """What to look at, for an answer that earns nothing."""
+        if self.outcome is Outcome.UNANSWERED:
+            return _ADVICE_BY_CAUSE.get(self.cause, UNCREDITED[self.outcome].advice)
+        return UNCREDITED[self.outcome].advice
+
+    @property
+    def counterexample(self) -> Check | None:
+        """The task's own, where the answer missed it."""
+        steps = self.task.counterexample if self.outcome is Outcome.MISSED_VIOLATION else None
+        fields = self.task.machine.fields
+        return (
+            Check("valid", steps=[(each["label"], tuple(map(each["state"].get, fields))) for each in steps])
+            if steps
+            else None
+        )
 
     @property
     def unreplayed_claim(self) -> bool:

@@ -11,6 +11,7 @@ class Score:
         self.judgements = judgements
         self.outcomes = Counter(each.outcome for each in judgements)
         self.uncredited = [each for each in judgements if not each.credited]
+        self.wrong = [each for each in self.uncredited if each.is_wrong]
         self.n = len(judgements)
         self.violated = sum(each.task.is_violated for each in judgements)
         self.true_positives = self.outcomes[Outcome.TRUE_POSITIVE]

@@ -20,8 +20,12 @@ class Settled(NamedTuple):
     reachable_states: int
     obstacle: str = ""
 
+    @property
+    def leaves_bound(self) -> bool:
+        return self.obstacle.startswith(_LEAVES_BOUND)
 
-def settle(machine: Machine, timeout: float | None = None) -> Settled:
+
+def settle(machine: Machine, timeout: float | None = None, cap: int = SEARCH_STATES) -> Settled:
     name = machine.property_name
     protocol = minicheck.protocol_from_spec({**machine.spec, "invariants": {name: machine.spec["invariants"][name]}})
     if timeout is not None:
@@ -34,7 +38,7 @@ def settle(machine: Machine, timeout: float | None = None) -> Settled:
 
         protocol.transitions = until_deadline
 
-    search = minicheck.check_safety(protocol, SEARCH_STATES)
+    search = minicheck.check_safety(protocol, cap)
     found, states = search["properties"][name], search["reachable_states"]
     if found["holds"] is False and replay(machine, found["counterexample"]).valid:
         return Settled(True, found["counterexample"], states)
@@ -44,7 +48,7 @@ def settle(machine: Machine, timeout: float | None = None) -> Settled:
     escape = shorten(detail.rpartition(", outside int_bound")[0].removeprefix("transition "), 200)
     obstacles = {
         "IntBoundExceeded": f"{_LEAVES_BOUND} of ±{INT_BOUND} ({escape})",
-        "StateSpaceExceeded": f"it has more than {SEARCH_STATES:,} states",
+        "StateSpaceExceeded": f"it has more than {cap:,} states",
         "SearchIncomplete": "the search ran out of time",
     }
     return Settled(None, None, states, obstacles.get(kind, "minicheck's counterexample doesn't replay"))
@@ -53,6 +57,6 @@ def settle(machine: Machine, timeout: float | None = None) -> Settled:
 def settle_past_overflow(machine: Machine, timeout: float | None = None) -> Settled:
     """minicheck stops at the first step that leaves the bound, but a violation within the bound still counts."""
     found = settle(machine, timeout)
-    if found.obstacle.startswith(_LEAVES_BOUND) and (steps := shortest_trace(machine, SEARCH_STATES)):
+    if found.leaves_bound and (steps := shortest_trace(machine, SEARCH_STATES)):
         return Settled(True, machine.named_steps(steps), found.reachable_states)
     return found

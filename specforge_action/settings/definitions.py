@@ -1,11 +1,11 @@
 """Every setting: how it is read, its default, and where it applies."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ..base.errors import InputError, Notice
 from ..base.limits import TASKS
-from ..suites import CLASSIC, DIFFICULTIES, SUITES
+from ..suites import CLASSIC, CORNERS, DIFFICULTIES, SUITES
 from . import values
 from .values import boolean, lines, one_of, or_none, paths, share, text, whole
 
@@ -15,10 +15,21 @@ Spelling = Literal["input", "flag", "key"]
 CONFIG_FILE = "specforge.yml"
 ACTION_DEFAULTS = {"sarif-file": "specforge.sarif", "report-file": "specforge-report.json"}
 
+# What differs under `check`, which also takes HEAD's commit hash for the seed.
+CHECK_DEFAULTS = {
+    "suite": CORNERS.name,
+    "n": "300",
+    "max-wrong-verdicts": "0",
+    "max-newly-wrong": "0",
+    "allow-network": "true",
+}
+
 # "tasks" is the Action's `mode: tasks`.
-_SCORING = ("score", "run", "init")
-_JUDGING = (*_SCORING, "explain")
+_SCORING = ("score", "run", "check", "init")
+_JUDGING = (*_SCORING, "explain", "shrink")
 _CHOOSING = (*_JUDGING, "generate", "export", "audit", "tasks")
+_OWN_SOLVER = ("check", "shrink", "fuzz")
+_SOLVING = ("run", *_OWN_SOLVER)
 _EVERYWHERE: tuple[Spelling, ...] = ("input", "flag", "key")
 _LOCAL: tuple[Spelling, ...] = ("flag", "key")
 
@@ -48,7 +59,7 @@ class Option(Generic[T]):
 
     def __get__(self, settings: "Settings", owner: type) -> T:
         if self.name not in settings.values:
-            settings.values[self.name] = self.parse(self.default)
+            settings.values[self.name] = self.parse(settings.text(self.name))
         value: T = settings.values[self.name]
         return value
 
@@ -70,6 +81,7 @@ class Settings:
         self.explicit: set[str] = set()
         self.file: str | None = None
         self.from_file: dict[str, Typed] = {}
+        self.defaults: dict[str, str] = {}  # where the command's differ from the usual ones
         self.notices: list[Notice] = []
         self.problem: InputError | None = None  # then the values are only those that could be read
 
@@ -78,7 +90,7 @@ class Settings:
         "The answers to score: a file, or several files or globs, one per line.")
     suite = Option(one_of(*SUITES), CLASSIC.name, _CHOOSING,
         "corners-v1 to gate a checker, fresh-v1 to rank solvers, or classic, which most broken solvers pass.")
-    seed = Option(text, "0", _CHOOSING,
+    seed = Option(text, "0", (*_CHOOSING, "fuzz"),
         "Any text, such as a commit hash or a secret. classic takes only an integer.")
     n = Option(whole(1, TASKS), "20", _CHOOSING,
         "Number of tasks, 1 to 100,000.")
@@ -86,16 +98,24 @@ class Settings:
         "easy, medium or hard; fresh-v1 adds extreme.")
     tasks = Option(paths, "", _CHOOSING,
         "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag.")
+    extra_tasks = Option(paths, "", _CHOOSING,
+        "Task files, or folders of them, to add to the set: one per line, or per flag.")
+    only = Option(lines, "", ("run", "check", "export"),
+        "Takes just the task with this id, or the start of it. Repeat it for more.", ("flag",))
     min_balanced_accuracy = Option(share, "0", _SCORING,
         "The lowest score that passes, such as 0.9 or 90%.")
     max_unreplayed_claims = Option(or_none(whole(0)), "0", _SCORING,
         "Limit on unreplayed claims plus rejected proofs; none turns this gate off.")
-    missing_answers = Option(one_of("uncredited", "safe"), "uncredited", _JUDGING,
+    max_wrong_verdicts = Option(or_none(whole(0)), "none", _SCORING,
+        "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count.")
+    max_newly_wrong = Option(or_none(whole(0)), "none", _SCORING,
+        "Limit on wrong verdicts where the base's was not wrong. With no base, all count.")
+    missing_answers = Option(one_of("uncredited", "safe"), "uncredited", ("score", "run", "init", "explain"),
         "What a task with no entry counts as: uncredited or safe.")
-    require_proofs = Option(boolean, "false", (*_JUDGING, "export"),
+    require_proofs = Option(boolean, "false", (*_JUDGING, "export", "fuzz"),
         "A safe verdict earns credit only with a proof that checks.")
     baseline = Option(values.path, "auto", _SCORING,
-        "What to compare with: auto (the base commit), none, a file, or git:REF on the command line.")
+        "What to compare with: auto (the base commit), none, a file, or git:REF where there is git.")
     require_baseline = Option(boolean, "false", _SCORING,
         "Having nothing to compare with fails the gate.")
     max_regression = Option(share, "0", _SCORING,
@@ -118,30 +138,45 @@ class Settings:
         "Tells matrix jobs' comments and reports apart. Unset, it is the submission's path, suite and difficulty.")
     hide_seed = Option(boolean, "false", _CHOOSING,
         "Keeps the seed out of every output; the task-set digest stands for it. Not with classic.")
-    shard = Option(_optional(values.shard), "", ("run", "export", "tasks"),
-        "I/K takes every Kth task, starting with the Ith. As an input, it goes with mode: tasks.", ("input", "flag"))
-    config = Option(_path, CONFIG_FILE, [command for command in _CHOOSING if command != "init"],
+    shard = Option(_optional(values.shard), "", ("run", "check", "export", "tasks"),
+        "I/K takes every Kth task, starting with the Ith. In the root action, it goes with mode: tasks.",
+        ("input", "flag"))
+    config = Option(_path, CONFIG_FILE, [command for command in (*_CHOOSING, "fuzz") if command != "init"],
         "The settings file, which is optional unless named; none reads no file.", ("input", "flag"))
-    github_token = Option(text, "", ("score", "tasks"),
+    github_token = Option(text, "", ("score", "tasks", "check"),
         "Reads the base commit and writes the comment. Unset, it is the job's token.", ("input",))
-    working_directory = Option(values.path, "", ("score", "tasks"),
+    working_directory = Option(values.path, "", ("score", "tasks", "check"),
         "The folder that paths and specforge.yml are read from. Unset, it is the workspace.", ("input",))
     mode = Option(one_of("score", "tasks"), "score", ("score", "tasks"),
         "score, or tasks to write blind tasks for your solver.", ("input",))
     tasks_file = Option(values.output_path, "specforge-tasks.jsonl", ("tasks",),
         "Where mode: tasks writes the blind tasks.", ("input", "key"))
-    timeout = Option(_optional(values.seconds), "", ("run",),
-        "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs.", _LOCAL)
-    memory = Option(_optional(values.mebibytes), "", ("run",),
-        "Memory for each run of a program, in MiB or as 2G. Linux only.", _LOCAL)
-    jobs = Option(whole(1, 1024), "1", ("run",),
-        "Tasks to solve at once.", _LOCAL)
-    env = Option(lines, "", ("run",),
+    solver = Option(values.command, "", (*_OWN_SOLVER, "init"),
+        "The solver's command, as one line. It runs in your checkout, once for each task.")
+    build = Option(values.script, "", (*_OWN_SOLVER, "init"),
+        "A shell command that builds the solver. check runs it in the base too.")
+    format = Option(one_of("json", "aiger"), "json", (*_OWN_SOLVER, "init"),
+        "What the solver reads: json on stdin, or aiger from the path that {} stands for.")
+    max_slowdown = Option(or_none(values.factor), "1.5", ("check", "init"),
+        "Fails when the solver is surely this many times slower than the base's; none turns this gate off.")
+    shrink = Option(whole(0, 20), "3", ("check", "init"),
+        "How many failures to shrink for the report; 0 for none.")
+    seconds = Option(values.seconds, "60", ("shrink", "fuzz"),
+        "How long to look for a smaller task, or for failures.", ("flag",))
+    calls = Option(whole(1), "1000", ("shrink",),
+        "The most runs of the solver while shrinking.", ("flag",))
+    timeout = Option(_optional(values.seconds), "", _SOLVING,
+        "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs.")
+    memory = Option(_optional(values.mebibytes), "", _SOLVING,
+        "Memory for each run of a program, in MiB or as 2G. Linux only.")
+    jobs = Option(whole(1, 1024), "1", ("run", "check", "fuzz"),
+        "Tasks to solve at once. fuzz uses every core unless this is set.")
+    env = Option(lines, "", _SOLVING,
         "The name of an environment variable to pass on to the program. Repeat it for more.", ("flag",))
-    allow_network = Option(boolean, "false", ("run",),
-        "Lets the program use the network.", ("flag",))
-    show_stderr = Option(boolean, "false", ("run",),
-        "Prints the end of what the program wrote to stderr, after each task.", ("flag",))
+    allow_network = Option(boolean, "false", _SOLVING,
+        "Lets the program use the network.", ("input", "flag"))
+    show_stderr = Option(boolean, "false", ("run", "check"),
+        "Prints the end of what the program wrote to stderr, after each task.", ("input", "flag"))
     endpoint = Option(text, "", ("run",),
         "For llm: the address of an OpenAI-compatible server, such as http://127.0.0.1:8080/v1.", ("flag",))
     api_key_env = Option(text, "OPENAI_API_KEY", ("run",),
@@ -170,11 +205,19 @@ class Settings:
     def get(self, name: str) -> Any:
         return OPTIONS[name].__get__(self, Settings)
 
+    def text(self, name: str) -> str:
+        return self.typed.get(name, self.defaults.get(name, OPTIONS[name].default))
+
+    def use_defaults(self, defaults: Mapping[str, str]) -> None:
+        self.defaults |= defaults
+        for name in defaults.keys() - self.typed.keys():
+            self.values.pop(name, None)
+
     def gave(self, name: str) -> bool:
         return name in self.typed
 
 
-TASK_FILE_NAMES = ("tasks",)
+TASK_FILE_NAMES = ("tasks", "extra-tasks")
 TASK_SET_NAMES = ("suite", "seed", "n", "difficulty")
 OUTPUTS = {
     "passed": "true if every gate passed, otherwise false.",
@@ -190,8 +233,20 @@ OUTPUTS = {
     "baseline-balanced-accuracy": "The baseline's score; empty with no comparison.",
     "delta": "This score minus the baseline's; empty with no comparison.",
     "newly-failing": "Tasks that lost their credit; empty with no comparison.",
+    "wrong-verdicts": "Missed violations plus false alarms.",
+    "newly-wrong": "Wrong verdicts where the base's was not wrong; empty with no comparison.",
+    "slowdown": "How many times slower than the base the solver is; empty unless check measured it.",
     "task-set-digest": "SHA-256 that identifies the tasks.",
     "sarif-file": "The SARIF log's path, relative to the workspace.",
     "report-file": "The JSON report's path, relative to the workspace.",
     "tasks-file": "With mode: tasks, the blind tasks' path, relative to the workspace.",
 }
+
+
+def default_under(command: str, name: str) -> str:
+    """As the manual says it."""
+    own = {
+        "check": CHECK_DEFAULTS | {"seed": "HEAD's commit hash"},
+        "fuzz": CHECK_DEFAULTS | {"seed": "a new one each time"},
+    }
+    return own.get(command, {}).get(name, OPTIONS[name].default)

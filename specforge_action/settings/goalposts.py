@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..base.text import shorten
-from ..suites import DIFFICULTIES, SUITES
+from ..suites import CORNERS, DIFFICULTIES, SUITES
 from .definitions import OPTIONS, Settings, Typed
 from .resolve import apply
 
@@ -29,10 +29,14 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "max-regression": ("a wider tolerance", lambda old, new: new > old),
     "max-unreplayed-claims": ("a wider tolerance", _limit_raised),
     "max-newly-failing": ("a wider tolerance", _limit_raised),
+    "max-wrong-verdicts": ("a wider tolerance", _limit_raised),
+    "max-newly-wrong": ("a wider tolerance", _limit_raised),
+    "max-slowdown": ("a wider tolerance", _limit_raised),
+    "extra-tasks": ("fewer tasks", lambda old, new: not set(old) <= set(new)),
     "significance": ("more drops are excused", lambda old, new: new is not None and (old is None or new < old)),
     "n": ("fewer tasks", lambda old, new: new < old),
     "difficulty": ("easier tasks", lambda old, new: DIFFICULTIES.index(new) < DIFFICULTIES.index(old)),
-    "suite": ("an easier suite", lambda old, new: bool(SUITES[new].caveat)),
+    "suite": ("an easier suite", lambda old, new: bool(SUITES[new].caveat) or old == CORNERS.name),
     "seed": ("another seed", _always),
     "tasks": ("other tasks", lambda old, new: not old or not set(old) <= set(new)),
     "submission": ("another file is scored", _always),
@@ -46,22 +50,23 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
 }
 
 
-def _settings(file: Mapping[str, Typed]) -> Settings:
+def settings_of(file: Mapping[str, Typed], defaults: Mapping[str, str]) -> Settings:
     settings = Settings()
+    settings.use_defaults(defaults)
     for name, typed in file.items():
         apply(settings, name, typed)
     return settings
 
 
-def changes(base_file: Mapping[str, Typed], head_file: Mapping[str, Typed], hide_seed: bool) -> list[Change]:
-    base, head = _settings(base_file), _settings(head_file)
+def changes(base_file: Mapping[str, Typed], now: Settings) -> list[Change]:
+    base, head = settings_of(base_file, now.defaults), settings_of(now.from_file, now.defaults)
     found = []
-    for name, option in OPTIONS.items():
+    for name in OPTIONS:
         old, new = base.get(name), head.get(name)
         if old == new:
             continue
-        shown = [shorten(side.typed.get(name, option.default or "unset").replace("\n", ", ")) for side in (base, head)]
-        if name == "seed" and (hide_seed or base.hide_seed):
+        shown = [shorten((side.text(name) or "unset").replace("\n", ", ")) for side in (base, head)]
+        if name == "seed" and (now.hide_seed or base.hide_seed):
             shown = ["(hidden)", "(hidden)"]
         how, loosens = _LOOSENINGS.get(name, ("", _always))
         found.append(Change(name, shown[0], shown[1], how if loosens(old, new) else ""))

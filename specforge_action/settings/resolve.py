@@ -9,7 +9,7 @@ from ..base.text import did_you_mean, show
 from ..base.unreadable import Repeated
 from ..suites import FRESH, SUITES, Suite
 from ..system.files import read_bytes
-from .definitions import ACTION_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed
+from .definitions import ACTION_DEFAULTS, CHECK_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed
 
 _SECRETS = ("seed", "github-token")
 
@@ -62,10 +62,12 @@ def resolve(
     `refused` is a problem that the caller found with what was given.
     """
     settings = Settings()
-    if in_action and command == "score":
+    if in_action and command != "tasks":
         settings.values.update(ACTION_DEFAULTS)
-    if command == "init":
-        settings.values["suite"] = FRESH.name
+    if command in ("check", "fuzz") or (command == "init" and given.get("solver")):
+        settings.use_defaults(CHECK_DEFAULTS)
+    elif command == "init":
+        settings.use_defaults({"suite": FRESH.name})
     explicit = {name: Typed(text.strip()) for name, text in given.items() if text.strip()}
     settings.explicit = set(explicit)
     problems = [*([refused] if refused else []), *_apply_all(settings, explicit)]
@@ -79,7 +81,7 @@ def resolve(
         from_file = {name: typed for name, typed in from_file.items() if name not in TASK_SET_NAMES}
     problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})
     problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
-    if not problems and (conflict := _conflict(settings, command)):
+    if not problems and (conflict := None if command == "fuzz" else _conflict(settings, command)):
         problems.append(InputError(conflict))
     settings.problem = next(iter(problems), None)
     return settings

@@ -98,6 +98,27 @@ def seconds(raw: str) -> float:
     return float(digits)
 
 
+def factor(raw: str) -> float:
+    digits = raw.rstrip("xX\u00d7 ")
+    if not re.fullmatch(_DECIMAL, digits) or float(digits) < 1:
+        raise ValueError("a factor of 1 or more, such as 1.5 or 2x")
+    return float(digits)
+
+
+def command(raw: str) -> str:
+    import shlex
+
+    try:
+        shlex.split(text(raw))
+    except ValueError as error:
+        raise ValueError(f"one line that a shell could read ({str(error).lower()})") from None
+    return path(raw)
+
+
+def script(raw: str) -> str:
+    return "\n".join(path(line.replace("\t", " ")) for line in raw.splitlines())
+
+
 def mebibytes(raw: str) -> int:
     match = re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]{1,3})?)\s*(?:([MG])(?:i?B)?)?", raw, re.IGNORECASE)
     size = int(float(match[1]) * (1024 if match[2] in ("G", "g") else 1)) if match else 0

@@ -1,9 +1,10 @@
 """What every solver is given and gives back."""
 
+import math
 import queue
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..base.errors import Notice
@@ -24,6 +25,8 @@ class Solved(NamedTuple):
     seconds: float = 0.0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cpu_seconds: float = 0.0
+    stats: Mapping[str, float] = {}  # the solver's own figures, which never reach the submission
 
 
 class Solver:
@@ -35,14 +38,20 @@ class Solver:
     def stop(self) -> None:
         """Ends whatever is still running."""
 
+    def limit_time(self, seconds: float) -> None:
+        """Lowers its time limit for later tasks, if it has one."""
+
     def timed(self, problem: Problem) -> Solved:
         started = time.monotonic()
         return self.solve(problem)._replace(seconds=time.monotonic() - started)
 
-    def solve_all(self, problems: Sequence[Problem], jobs: int) -> Iterator[Solved]:
-        """In the order that they finish. The threads are daemons, so that Ctrl-C needn't wait for a reply."""
+    def solve_all(self, problems: Sequence[Problem], jobs: int, deadline: float = math.inf) -> Iterator[Solved]:
+        """In the order that they finish; none starts after the deadline.
+
+        The threads are daemons, so that Ctrl-C needn't wait for a reply.
+        """
         waiting, stopping = list(reversed(problems)), threading.Event()
-        finished: queue.SimpleQueue[Solved | BaseException] = queue.SimpleQueue()
+        finished: queue.SimpleQueue[Solved | BaseException | None] = queue.SimpleQueue()
 
         def work() -> None:
             while not stopping.is_set():
@@ -51,7 +60,7 @@ class Solver:
                 except IndexError:
                     return
                 try:
-                    finished.put(self.timed(problem))
+                    finished.put(self.timed(problem) if time.monotonic() < deadline else None)
                 except BaseException as error:
                     stopping.set()
                     finished.put(error)
@@ -69,7 +78,8 @@ class Solver:
                 outcome = finished.get()
                 if isinstance(outcome, BaseException):
                     raise outcome
-                yield outcome
+                if outcome:
+                    yield outcome
         except BaseException:
             stopping.set()
             self.stop()

@@ -1,5 +1,7 @@
 """The solvers that need no other program."""
 
+import math
+import time
 from collections.abc import Iterator, Sequence
 
 from ..formats.entries import unanswered, violation
@@ -32,13 +34,15 @@ class BreadthFirst(Solver):
             return Solved(problem.id, violation(machine, steps))
         return Solved(problem.id, {"violated": False} | ({"proof": prove(machine)} if self._require_proofs else {}))
 
-    def solve_all(self, problems: Sequence[Problem], jobs: int) -> Iterator[Solved]:
+    def solve_all(self, problems: Sequence[Problem], jobs: int, deadline: float = math.inf) -> Iterator[Solved]:
         """Identical machines are searched once, and in processes, since threads would take turns."""
         alike: dict[Machine, list[Problem]] = {}
         for problem in problems:
             alike.setdefault(problem.machine, []).append(problem)
         searches = parallel.ordered_map(self.timed, [group[0] for group in alike.values()], jobs)
         for group, solved in zip(alike.values(), searches, strict=True):
+            if time.monotonic() > deadline:
+                return
             yield solved
             yield from (Solved(problem.id, solved.entry) for problem in group[1:])
 

@@ -1,13 +1,16 @@
 """The solvers that `run` can name. One is a factory that takes the settings, and one row here."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..base.errors import InputError
 from ..base.lazy import load
 from ..base.text import did_you_mean, show
 from ..settings.definitions import Settings
 from .base import Solver
+
+if TYPE_CHECKING:
+    from .programs.checkout import Checkout
 
 
 class Row(NamedTuple):
@@ -56,4 +59,10 @@ def choose_solver(choice: Choice, settings: Settings) -> Solver:
         raise InputError(f"--{[*ignored, 'format'][0]} has no effect on {name or 'a command'}. Leave it out.")
     factory = load(row.factory, __package__)
     solver: Solver = factory(settings) if name else factory(settings, command)
+    return solver
+
+
+def own_solver(settings: Settings, words: Sequence[str], checkout: "Checkout", kind: str) -> Solver:
+    """A user's command that runs in its checkout."""
+    solver: Solver = load(COMMANDS[kind].factory, __package__)(settings, words, checkout)
     return solver

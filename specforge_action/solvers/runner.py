@@ -18,9 +18,14 @@ from ..task import Task, TaskSet
 from .base import Problem, Solved, Solver
 from .journal import Journal, worth
 
-_SLOWEST = 5
+_SLOWEST, _MOST_STATS = 5, 12
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
-_FOLDER_HINT = "Each run starts in a fresh temporary folder. Name the files that the solver opens in its command."
+_NO_NETWORK = re.compile("ENETUNREACH|EADDRNOTAVAIL|Network is unreachable|assign requested address|name resolution")
+_FOLDER_HINT = (
+    "Each run starts in a fresh temporary folder, which is its HOME too. Name the files that the solver opens in its "
+    "command, pass `--env HOME` to keep your own, or use `check`, which runs it in your checkout."
+)
+_NETWORK_HINT = "The solver has no network, not even a loopback. --allow-network gives it one."
 
 Announce = Callable[[Iterable[Notice]], None]
 
@@ -76,9 +81,23 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
         announce([_too_large(run.output, len(submission))] if len(submission) > FILE_BYTES else [])
     if journal:
         journal.discard()
-    if any(_MISSING_FILE.search(str(entry.get("error", ""))) for entry in entries.values()):
-        announce([Notice("notice", _FOLDER_HINT)])
-    return Outcome(submission, _costs(list(done.values())), {key: each.seconds for key, each in done.items()})
+    announce(_hints([str(entry.get("error", "")) for entry in entries.values()], settings.allow_network))
+    return Outcome(submission, costs_of(list(done.values())), {key: each.seconds for key, each in done.items()})
+
+
+def _hints(errors: list[str], has_network: bool) -> list[Notice]:
+    if not has_network and any(map(_NO_NETWORK.search, errors)):
+        return [Notice("notice", _NETWORK_HINT)]
+    never_ran = all(error.startswith("crashed") for error in errors)
+    return [Notice("notice", _FOLDER_HINT)] if never_ran or any(map(_MISSING_FILE.search, errors)) else []
+
+
+def stat_totals(solved: Iterable[Solved]) -> dict[str, float]:
+    totals: dict[str, float] = {}
+    for name, value in (pair for each in solved for pair in each.stats.items()):
+        if name in totals or len(totals) < _MOST_STATS:
+            totals[name] = totals.get(name, 0) + value
+    return totals
 
 
 def _needs_another_try(entry: Entry, require_proofs: bool) -> bool:
@@ -91,7 +110,7 @@ def _too_large(path: str, size: int) -> Notice:
     return Notice("warning", f"{problem}. Use --shard 1/{size // FILE_BYTES + 2} and so on, or smaller evidence.", path)
 
 
-def _costs(solved: list[Solved]) -> dict[str, Any]:
+def costs_of(solved: list[Solved]) -> dict[str, Any]:
     slowest = sorted(solved, key=lambda each: -each.seconds)[:_SLOWEST]
     prompt, completion = sum(each.prompt_tokens for each in solved), sum(each.completion_tokens for each in solved)
     tokens = {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
@@ -99,4 +118,5 @@ def _costs(solved: list[Solved]) -> dict[str, Any]:
         "total_seconds": round(sum(each.seconds for each in solved), 3),
         "slowest": [{"id": each.id, "seconds": round(each.seconds, 3)} for each in slowest],
         **({"tokens": tokens} if prompt or completion else {}),
+        **({"stats": stats} if (stats := stat_totals(solved)) else {}),
     }

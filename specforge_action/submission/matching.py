@@ -30,13 +30,13 @@ def match(
     """An earlier submission may be for more, fewer or since edited tasks, as long as the seed is the same."""
     resized = [check_meta(meta, task_set, name, is_earlier) for name, meta in submission.metas]
     ids = {task.id for task in task_set.tasks}
-    strays = [task_id for task_id in submission.answers if task_id not in ids]
+    strays = [task_id for task_id in submission.answers if task_id not in ids and not task_set.is_excerpt]
     notices, other = list(submission.notices), None
     if strays:
         unanswered = [task.id for task in task_set.tasks if task.id not in submission.answers]
         other = _other_set(list(submission.answers), strays, task_set) if unanswered else None
         notices.append(_stray_ids(submission, task_set, strays, other or "", unanswered))
-    missing = {} if any(resized) else lost_shards(submission, task_set.tasks, reads_silence)
+    missing = {} if any(resized) or task_set.is_excerpt else lost_shards(submission, task_set.tasks, reads_silence)
     wanted = {task.id for task in scored}
     lost = {task_id: shard for task_id, shard in missing.items() if task_id in wanted}
     if lost:
@@ -80,6 +80,7 @@ def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool
     differing = [
         key
         for key, value in ours.items()
+        if not (task_set.is_excerpt and key in _SIZE_KEYS)
         if value is not None and meta.get(key) is not None and spelling(meta[key]) != str(value)
     ]
     if differing == ["digest"] and meta.get(BARE_DIGEST, meta["digest"]) == task_set.digest_without_notes:

@@ -10,7 +10,9 @@ from .reader import BARE_DIGEST, META
 
 def meta_for(task_set: TaskSet, shard: Shard | None) -> dict[str, Any]:
     meta = {key: value for key, value in task_set.identity().items() if value is not None}
-    if (bare := task_set.digest_without_notes) != task_set.digest:
+    if task_set.is_excerpt:  # so that the file also fits the whole set
+        del meta["n"], meta["digest"]
+    elif (bare := task_set.digest_without_notes) != task_set.digest:
         meta[BARE_DIGEST] = bare
     return meta | ({"shard": str(shard)} if shard else {})
 

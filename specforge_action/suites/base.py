@@ -18,6 +18,7 @@ class Request(NamedTuple):
     may_spawn: bool = False  # allows workers where they can't be forked, which needs a guarded main module
     shapes: Sequence[str] = ()
     balance: bool = True
+    ids_by_index: list[str] | None = None  # filled in, for `Generator.task_at`
 
     def distinct_tasks(self, make: Callable[..., Task], worth_a_pool: int) -> list[Task]:
         """`make(index, retry=0)` for each index, again wherever it repeats a task. FROZEN with the suites."""
@@ -31,6 +32,8 @@ class Request(NamedTuple):
             while task.id in tasks:
                 task = make(index, next(retries))
             tasks[task.id] = task
+        if self.ids_by_index is not None:
+            self.ids_by_index[:] = tasks
         return [tasks[task_id] for task_id in sorted(tasks)]  # ids are hashes, so this order hides the label
 
 
@@ -41,6 +44,10 @@ class Generator:
     def sizes(self) -> Mapping[str, Mapping[str, int | None]]:
         """For `info`: a few figures about each difficulty."""
         raise NotImplementedError
+
+    def task_at(self, request: Request, index: int) -> Task | None:
+        """One task of the set, if it can be made without the others."""
+        return None
 
     def unrelated(self, request: Request) -> Request:
         """The set that someone would build a lookup table from, to cheat on this one."""

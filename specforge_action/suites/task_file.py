@@ -18,7 +18,7 @@ from ..machine.spec_check import Compiler, SpecProblem, oddities
 from ..search.packed import StateSpace
 from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
-from ..task import Task, without_notes
+from ..task import SHRUNK_PREFIX, Task, without_notes
 from . import suite_of
 
 _ROW_KEYS = {
@@ -207,7 +207,8 @@ class _Labeller:
 
 def _is_users_own(row: _Row) -> bool:
     """Generated tasks have idle rules by design, and nobody can act on a warning about them."""
-    return suite_of(str(row.values.get("id"))) is None
+    task_id = str(row.values.get("id"))
+    return suite_of(task_id) is None and not task_id.startswith(SHRUNK_PREFIX)
 
 
 def _text(value: Any) -> str:

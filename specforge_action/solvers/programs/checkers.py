@@ -1,9 +1,11 @@
 """Model checkers that read AIGER or Promela."""
 
+import contextlib
 import os
 import re
 import shutil
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...base.errors import InputError
@@ -16,13 +18,17 @@ from ...formats.witness import read_result
 from ...machine.compiled import Machine
 from ...settings.definitions import Settings
 from ..base import Problem, Solved, Solver
+from .checkout import Checkout
 from .command_line import CommandLine
-from .sandbox import Sandbox, sandbox_for
+from .sandbox import SAT_EXIT_CODES, Program, Sandbox, sandbox_for
 
-_SAT_EXIT_CODES = (0, 10, 20, 30)
 _MOST_FILES = 8
 _RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
 _ABC_SCRIPT = "read model.aig; pdr -d -I invariant.pla; write_cex -a witness.txt"
+
+
+def _written_at(path: str) -> int | None:
+    return os.stat(path).st_mtime_ns if os.path.isfile(path) else None
 
 
 def _program(hint: str, *names: str) -> str:
@@ -32,13 +38,7 @@ def _program(hint: str, *names: str) -> str:
     raise InputError(f"{names[0]} isn't installed. On Debian or Ubuntu: sudo apt-get install {hint}")
 
 
-class _Checker(Solver):
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
-
-    def stop(self) -> None:
-        self._sandbox.stop()
-
+class _Checker(Program):
     def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
         raise NotImplementedError
 
@@ -57,7 +57,23 @@ class _Checker(Solver):
 class AigerCommand(_Checker):
     def __init__(self, command: CommandLine, sandbox: Sandbox) -> None:
         super().__init__(sandbox)
-        self._command = command
+        self._command, self._writing = command, threading.Lock()
+
+    @contextlib.contextmanager
+    def _collecting(self, folder: str) -> Iterator[None]:
+        """In a checkout, a witness that the command names is written there. It is moved out, one run at a time."""
+        checkout = self._sandbox.checkout
+        names = re.findall(r"""[^\s'";=<>]+""", " ".join(self._command.words[1:])) if checkout else []
+        home = checkout.folder if checkout else ""
+        named = [os.path.join(home, name) for name in names if name.endswith(_RESULT_SUFFIXES) and "{}" not in name]
+        with self._writing if named else contextlib.nullcontext():
+            before = {path: _written_at(path) for path in named}
+            try:
+                yield
+            finally:
+                for number, (path, earlier) in enumerate(before.items()):
+                    if _written_at(path) not in (earlier, None):
+                        (shutil.move if earlier is None else shutil.copy)(path, os.path.join(folder, f"result{number}"))
 
     @classmethod
     def abc(cls, sandbox: Sandbox) -> "AigerCommand":
@@ -69,9 +85,10 @@ class AigerCommand(_Checker):
         model.write_bytes(to_aiger(machine, flag_overflow))
         self._command.prepare(folder, _RESULT_SUFFIXES)
         words = [word.replace("{}", str(model)) for word in self._command.words]
-        finished = self._sandbox.run(words, folder, deadline)
+        with self._collecting(folder):
+            finished = self._sandbox.run(words, folder, deadline)
         self._sandbox.show_stderr(os.path.basename(words[0]), finished)
-        if failure := finished.failure(_SAT_EXIT_CODES):
+        if failure := finished.failure(SAT_EXIT_CODES):
             return unanswered(failure)
         left = [
             path
@@ -121,10 +138,10 @@ def spin(settings: Settings) -> Solver:
     return Spin(sandbox_for(settings))
 
 
-def aiger_command(settings: Settings, words: Sequence[str]) -> Solver:
+def aiger_command(settings: Settings, words: Sequence[str], checkout: Checkout | None = None) -> Solver:
     if not any("{}" in word for word in words):
         raise InputError("with --format aiger, the command needs {} where the model's path goes.")
-    sandbox = sandbox_for(settings)
-    solver = AigerCommand(CommandLine(words), sandbox)
+    sandbox = sandbox_for(settings, checkout)
+    solver = AigerCommand(CommandLine(words, checkout=checkout), sandbox)
     solver.notices = sandbox.notices
     return solver

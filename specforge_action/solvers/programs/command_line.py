@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from ...base.errors import InputError
 from ...base.text import shorten, show
+from .checkout import Checkout
 
 
 def _anchored(argument: str) -> str:
@@ -29,8 +30,8 @@ def named_files(words: Sequence[str]) -> list[str]:
     return [name for name in sorted(names) if name.strip("./") and os.path.exists(name)]
 
 
-def _not_found(name: str) -> InputError:
-    if os.path.isfile(name):
+def _not_found(name: str, folder: str = "") -> InputError:
+    if os.path.isfile(os.path.join(folder, name)):
         problem = (
             "it isn't executable. Make it so, or name its interpreter" if os.sep in name else f"write ./{shorten(name)}"
         )
@@ -42,8 +43,14 @@ def _not_found(name: str) -> InputError:
 
 
 class CommandLine:
-    def __init__(self, words: Sequence[str], verbatim: Sequence[str] = ()) -> None:
+    def __init__(self, words: Sequence[str], verbatim: Sequence[str] = (), checkout: Checkout | None = None) -> None:
         """`verbatim` are arguments of our own, which name nothing in this folder."""
+        if checkout:  # it runs where it was typed
+            typed = os.path.join(checkout.folder, words[0]) if os.path.dirname(words[0]) else words[0]
+            if (program := shutil.which(typed, path=checkout.environment.get("PATH"))) is None:
+                raise _not_found(words[0], checkout.folder)
+            self.words, self._linked = [program, *words[1:]], list[str]()
+            return
         program = shutil.which(words[0])
         if program is None:
             raise _not_found(words[0])

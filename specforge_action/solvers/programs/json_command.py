@@ -1,62 +1,79 @@
 """Any program: one blind task as JSON on stdin, one answer on stdout."""
 
+import contextlib
 import json
+import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from ...base.text import show
-from ...base.unreadable import Repeated, Unreadable
+from ...base.text import shorten, show
 from ...documents.json_text import decoder_within_limits
-from ...formats.entries import Entry, unanswered
+from ...formats.entries import unanswered
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ..base import Problem, Solved, Solver
+from .checkout import Checkout
 from .command_line import CommandLine
-from .sandbox import Sandbox, sandbox_for
+from .sandbox import SAT_EXIT_CODES, Program, Sandbox, sandbox_for
 
 _ANSWER_KEYS = ("violated", "trace", "proof", "reply", "error")
+_MOST_STATS = 12
 
 
-class JsonCommand(Solver):
+class JsonCommand(Program):
     def __init__(self, command: CommandLine, sandbox: Sandbox) -> None:
-        self._command, self._sandbox = command, sandbox
-        self.notices = sandbox.notices
-
-    def stop(self) -> None:
-        self._sandbox.stop()
+        super().__init__(sandbox)
+        self._command, self.notices = command, sandbox.notices
 
     def solve(self, problem: Problem) -> Solved:
-        task = {"id": problem.id, "spec": problem.machine.spec, "property": problem.machine.property_name}
-        with self._sandbox.folder() as folder:
+        sandbox, machine = self._sandbox, problem.machine
+        task = json.dumps({"id": problem.id, "spec": machine.spec, "property": machine.property_name})
+        with contextlib.nullcontext("") if sandbox.checkout else sandbox.folder() as folder:
             self._command.prepare(folder)
-            finished = self._sandbox.run(
-                self._command.words, folder, self._sandbox.deadline(), json.dumps(task).encode() + b"\n"
+            finished = sandbox.run(self._command.words, folder, sandbox.deadline(), task.encode() + b"\n")
+        sandbox.show_stderr(problem.id, finished)
+        if failure := finished.failure(SAT_EXIT_CODES):
+            has_answer = finished.code > 0 and '"violated"' in finished.stdout[:10_000]
+            return Solved(
+                problem.id,
+                unanswered(failure + (" (it printed an answer, but must exit with 0)" if has_answer else "")),
             )
-        self._sandbox.show_stderr(problem.id, finished)
-        if failure := finished.failure():
-            return Solved(problem.id, unanswered(failure))
         try:
-            return Solved(problem.id, read_output(finished.stdout, problem.id, self._sandbox.redact))
+            text = _without_banners(finished.stdout) if sandbox.checkout else finished.stdout
+            return read_output(text, problem.id, sandbox.redact)
         except ValueError as error:
-            return Solved(problem.id, unanswered(finished.with_stderr(f"unreadable output: {error}")))
+            return Solved(
+                problem.id, unanswered(finished.failure() or finished.with_stderr(f"unreadable output: {error}"))
+            )
 
 
-def json_command(settings: Settings, words: Sequence[str]) -> Solver:
-    return JsonCommand(CommandLine(words), sandbox_for(settings))
+def json_command(settings: Settings, words: Sequence[str], checkout: Checkout | None = None) -> Solver:
+    return JsonCommand(CommandLine(words, checkout=checkout), sandbox_for(settings, checkout))
 
 
-def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> Entry:
-    """Keeps only the answer, so that a solver's timings don't reach the submission. Raises ValueError."""
+def _without_banners(text: str) -> str:
+    """make and npm print lines of their own on stdout, before the answer and after it."""
+    text = re.sub(r"\nmake\[[0-9]+\]: Leaving .*\s*$", "", text) if "make[" in text[-1000:] else text
+    start = re.search(r"^\{", text, re.MULTILINE)
+    return text[start.start() :] if start else text
+
+
+@lru_cache(maxsize=2)  # the base and the head often print the same, and a long trace takes a while to parse
+def _parsed(text: str) -> Any:
+    return decoder_within_limits("[[" + text, strict=True).decode(text)  # as deep as it will lie in the journal
+
+
+def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> Solved:
+    """Only the answer goes in the entry, so that a solver's timings don't reach the submission. Raises ValueError."""
     if not text.strip():
         raise ValueError("it printed nothing")
-    decoder = decoder_within_limits("[[" + text)  # as deep as it will lie in the journal
     try:
-        value = decoder.decode(text)
+        value = _parsed(text)
     except json.JSONDecodeError:
         raise ValueError(
             f"expected one JSON answer on stdout (logs go to stderr), but got {show(redact(text.strip()))}"
         ) from None
-    _require_plain(value)
     if isinstance(value, dict) and list(value) == [task_id]:
         value = value[task_id]
     entry = value if isinstance(value, dict) else {"reply" if read_answer(value).from_reply else "violated": value}
@@ -66,14 +83,11 @@ def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> 
     if answer.malformed or answer.cause == "no verdict":
         raise ValueError(answer.reason)
     kept = {key: entry[key] for key in _ANSWER_KEYS if key in entry}
-    return kept | ({"error": redact(kept["error"])} if isinstance(kept.get("error"), str) else {})
+    kept |= {"error": redact(kept["error"])} if isinstance(kept.get("error"), str) else {}
+    return Solved(task_id, kept, stats=_numbers(entry.get("stats")))
 
 
-def _require_plain(value: Any) -> None:
-    if isinstance(value, Repeated):
-        raise ValueError(f"it gives {show(value.repeated_key)} twice")
-    if isinstance(value, Unreadable):
-        raise ValueError(f"it holds {show(value)}")
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            _require_plain(item)
+def _numbers(stats: Any) -> dict[str, float]:
+    given = stats.items() if isinstance(stats, dict) else ()
+    found = [(shorten(name, 40), value) for name, value in given if type(value) in (int, float) and abs(value) < 1e100]
+    return dict(found[:_MOST_STATS])

@@ -19,11 +19,17 @@ from ...base.text import redact, shorten, show
 from ...settings.definitions import Settings
 from ...system import console
 from ...system.processes import Processes, scratch_folder
+from ..base import Problem, Solved, Solver
+from .checkout import Checkout
+from .last_words import last_words
 
 _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
     *("SYSTEMROOT", "PATHEXT", "COMSPEC"),
 )
+# Toolchains that live under HOME, which a solver doesn't get: each one's variable, and its usual folder.
+_TOOLCHAINS = {"RUSTUP_HOME": ".rustup", "CARGO_HOME": ".cargo", "PYTHONUSERBASE": ".local", "PYENV_ROOT": ".pyenv"}
+SAT_EXIT_CODES = (0, 10, 20, 30)
 _PROGRAM_SECONDS = 60.0
 _NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
 _LIMITER = "specforge-limit"
@@ -43,8 +49,8 @@ class Finished(NamedTuple):
         return self.with_stderr(f"crashed: {f'signal {-self.code}' if self.code < 0 else f'exit code {self.code}'}")
 
     def with_stderr(self, problem: str) -> str:
-        tail = " | ".join(line.strip() for line in self.stderr.splitlines() if line.strip())[-400:]
-        return f"{problem}; stderr ends: {tail}" if tail else problem
+        tail = last_words(self.stderr)
+        return f"{problem}; stderr: {tail}" if tail else problem
 
 
 def _network_wrapper() -> list[str]:
@@ -64,9 +70,15 @@ class Sandbox:
         variables: Mapping[str, str] | None = None,
         allow_network: bool = False,
         shows_stderr: bool = False,
+        checkout: Checkout | None = None,
     ) -> None:
+        """In a `checkout`, the program runs there, with that environment."""
+        self.checkout, self._used = checkout, threading.local()
         self._timeout, self._shows_stderr = timeout, shows_stderr
         self._environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        for name, usual in _TOOLCHAINS.items():
+            if os.path.isdir(folder := os.environ.get(name) or os.path.expanduser(f"~/{usual}")):
+                self._environment[name] = folder
         self._passed_on = dict(variables or {})
         self._wrapper = [] if allow_network else _network_wrapper()
         self.has_network = not self._wrapper
@@ -82,6 +94,14 @@ class Sandbox:
 
     def folder(self) -> contextlib.AbstractContextManager[str]:
         return scratch_folder()
+
+    def limit_time(self, seconds: float) -> None:
+        self._timeout = min(self._timeout, seconds)
+
+    def take_cpu_seconds(self) -> float:
+        """What this thread's programs have used since it last asked."""
+        seconds: float = self._used.__dict__.pop("seconds", 0.0)
+        return seconds
 
     def deadline(self) -> float:
         return time.monotonic() + self._timeout
@@ -102,13 +122,17 @@ class Sandbox:
         self._processes.stop()
 
     def run(self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"") -> Finished:
-        environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder) | self._passed_on
+        environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder)
+        if self.checkout:
+            folder, environment = self.checkout.folder, {**self.checkout.environment, "PWD": self.checkout.folder}
+        environment |= self._passed_on
         try:
             ended = self._processes.run(
                 [*self._wrapper, *command], folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin
             )
         except OSError as error:
             raise _cannot_start(command, str(error.strerror)) from None
+        self._used.seconds = self.take_cpu_seconds() + ended.cpu_seconds
         errors = (
             self.redact(ended.stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
         )
@@ -121,14 +145,28 @@ class Sandbox:
         return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code, None)
 
 
-def sandbox_for(settings: Settings) -> Sandbox:
+class Program(Solver):
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+
+    def stop(self) -> None:
+        self._sandbox.stop()
+
+    def limit_time(self, seconds: float) -> None:
+        self._sandbox.limit_time(seconds)
+
+    def timed(self, problem: Problem) -> Solved:
+        return super().timed(problem)._replace(cpu_seconds=self._sandbox.take_cpu_seconds())
+
+
+def sandbox_for(settings: Settings, checkout: Checkout | None = None) -> Sandbox:
     if unset := [variable for variable in settings.env if variable not in os.environ]:
         name = show(unset[0].partition("=")[0])
         raise InputError(f"--env takes the name of a variable that is set, and {name} is not one.")
     variables = {variable: os.environ[variable] for variable in settings.env}
     variables |= {"SPECFORGE_REQUIRE_PROOFS": "1"} if settings.require_proofs else {}
     timeout = settings.timeout or _PROGRAM_SECONDS
-    return Sandbox(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr)
+    return Sandbox(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr, checkout)
 
 
 def _cannot_start(command: Sequence[str], why: str) -> InputError:

@@ -25,6 +25,9 @@ class Corners(Generator):
     def generate(self, request: Request) -> list[Task]:
         return request.distinct_tasks(partial(make_task, str(request.seed), request.difficulty), _WORTH_A_POOL)
 
+    def task_at(self, request: Request, index: int) -> Task:
+        return make_task(str(request.seed), request.difficulty, index)
+
     def sizes(self) -> dict[str, dict[str, int | None]]:
         return {difficulty: round_sizes(difficulty) for difficulty in CORNERS.difficulties}
 

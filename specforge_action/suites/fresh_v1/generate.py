@@ -34,6 +34,9 @@ class Fresh(Generator):
         make = partial(make_task, str(request.seed), request.difficulty)
         return request.distinct_tasks(make, _WORTH_A_POOL[request.difficulty])
 
+    def task_at(self, request: Request, index: int) -> Task:
+        return make_task(str(request.seed), request.difficulty, index)
+
     def sizes(self) -> dict[str, dict[str, int | None]]:
         return {
             difficulty: {

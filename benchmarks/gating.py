@@ -1,0 +1,150 @@
+"""`check`, `shrink` and `fuzz`, against the example checker and the catalogue of broken solvers."""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from specforge_action import Task, generate
+from specforge_action.audit.broken.solver import BrokenSolver
+from specforge_action.audit.catalogue import CATALOGUE, CONTROLS
+from specforge_action.github.runner import Runner
+from specforge_action.pipeline.check_source import measure_speed
+from specforge_action.pipeline.fuzzing import Fuzzer
+from specforge_action.pipeline.own_solver import built_solver
+from specforge_action.pipeline.shrinking import shows_a_bug, varied
+from specforge_action.scoring.outcomes import Judgement, judge
+from specforge_action.search.settle import settle
+from specforge_action.settings.resolve import resolve
+from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
+from specforge_action.solvers.base import Problem, Solved, Solver
+from specforge_action.solvers.paired import Paired
+from specforge_action.submission.answer import read_answer
+from specforge_action.system.parallel import cores, ordered_map
+
+from .measure import PRODUCT, process
+
+_ROOT = Path(__file__).resolve().parent.parent
+_LIMIT = 1.5
+
+
+def _history() -> None:
+    if not os.path.exists("history"):
+        subprocess.run(["bash", _ROOT / ".ci/example-history", "history"], check=True)
+        subprocess.run(["make", "-sC", "history"], check=True)
+
+
+def own_time() -> Iterator[str]:
+    _history()
+    fresh = ["--suite", "fresh-v1", "--difficulty", "hard", "--n", 100]
+    process([*PRODUCT, "run", "always-safe", *fresh, "-o", "submission.json"])
+    scoring = process([*PRODUCT, "score", *fresh]).seconds
+    script = "from benchmarks.gating import _print_own_time; _print_own_time()"
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(_ROOT)}, capture_output=True, check=True
+    )
+    own = float(done.stdout.splitlines()[-1])
+    yield f"check's own time: {own:.1f} s, {own / scoring:.2f} of scoring fresh-v1, hard, n = 100 (target: 0.33)"
+
+
+def _print_own_time() -> None:
+    from specforge_action.cli.main import main
+
+    os.chdir("history")
+    if main(["check", "--build", "make", "--solver", "./mc", "--baseline", "git:HEAD"]):
+        raise RuntimeError("the example checker should pass")
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    print(used.ru_utime + used.ru_stime)
+
+
+def _searching_twice() -> str:
+    """The example checker, which forgets its first search and does it again. Reading and printing cost the same."""
+    source = Path("history/mc.c").read_text()
+    start, end = source.index("    Value *next = calloc"), source.index("    putchar('{');")
+    first = f"{{\n{source[start:end]}}}\nstate_count = table_size = 0;\nfree(states);\nstates = NULL;\n"
+    Path("history/twice.c").write_text(source[:start] + first + source[start:])
+    subprocess.run(["cc", "-O2", "-o", "twice", "twice.c", "json.c"], cwd="history", check=True)
+    return "history/twice"
+
+
+def _raises_alarm(head: str, tasks: list[Task]) -> bool:
+    settings, runner = resolve({}, "check"), Runner({})
+    paired = Paired(built_solver(settings, runner, [head]), built_solver(settings, runner, ["history/mc"]), 1)
+    speed = measure_speed(
+        paired, tasks, *paired.run([Problem(task.id, task.machine) for task in tasks], "Solving"), _LIMIT
+    )
+    if speed is None:
+        raise RuntimeError("there should be enough tasks to time")
+    return speed.estimate.lower_bound > _LIMIT
+
+
+def alarms() -> Iterator[str]:
+    """The solving and timing of `check`, on five seeds."""
+    _history()
+    sets = [generate(300, seed=seed, suite="corners-v1") for seed in range(1, 6)]
+    for what, head, runs in (("against itself", "history/mc", 50), ("searching twice", _searching_twice(), 10)):
+        for beside in (0, cores()):
+            load = [
+                subprocess.Popen([sys.executable, "-c", "while True: sum(bytearray(1 << 24))"]) for _ in range(beside)
+            ]
+            try:
+                raised = sum(_raises_alarm(head, sets[run % len(sets)]) for run in range(runs))
+            finally:
+                for each in load:
+                    each.kill()
+            yield f"{what}, beside {beside} busy processes: {raised} alarms in {runs} runs"
+
+
+def _judged(solver: BrokenSolver, task: Task) -> Judgement:
+    return judge(task, read_answer(solver.answer(task.machine)), False)
+
+
+def _shrunk(tasks: list[Task], number: int) -> tuple[int, int, bool]:
+    """The first failure, which `check` would choose among the small tasks."""
+    ask = partial(_judged, CATALOGUE[number])
+    small = [task for task in tasks if len(task.machine.fields) < 20 and (task.reachable_states or 0) < 2000]
+    failed = varied(filter(shows_a_bug, map(ask, small))) or [next(filter(shows_a_bug, map(ask, tasks)))]
+    shrinker = Shrinker(failed[0], ask, Budget(60, 1000))
+    for _ in shrinker.steps():
+        pass
+    task = shrinker.best.task
+    is_sound = failure_of(ask(task)) == failure_of(failed[0]) and settle(task.machine).violated is task.is_violated
+    return len(task.machine.rules), shrinker.calls, is_sound
+
+
+def shrinking() -> Iterator[str]:
+    tasks = sorted(
+        generate(300, seed=1, suite="corners-v1"), key=lambda task: (not task.is_violated, task.reachable_states or 0)
+    )
+    rules, calls, sound = zip(*ordered_map(partial(_shrunk, tasks), range(len(CATALOGUE)), cores()), strict=True)
+    yield f"median {median(rules):g} rules (target: 3) in {median(calls):g} calls (target: 150); at most {max(rules)} rules"
+    yield f"{sum(sound)} of {len(sound)} fail in the same way and agree with minicheck"
+    yield f"the others: {[solver.bug for solver, is_sound in zip(CATALOGUE, sound, strict=True) if not is_sound]}"
+
+
+class _InProcess(Solver):
+    def __init__(self, solver: BrokenSolver) -> None:
+        self._solver = solver
+
+    def solve(self, problem: Problem) -> Solved:
+        return Solved(problem.id, self._solver.answer(problem.machine))
+
+
+def _seconds_to_a_failure(solvers: list[BrokenSolver], most: float, number: int) -> float | None:
+    fuzzer, started = Fuzzer(_InProcess(solvers[number]), "benchmark", False), time.monotonic()
+    fuzzer.run(most, 1, until_one_fails=True)
+    return time.monotonic() - started if fuzzer.failures else None
+
+
+def fuzzing() -> Iterator[str]:
+    """The catalogue's solvers are called in this process, each on one core."""
+    found = list(ordered_map(partial(_seconds_to_a_failure, CATALOGUE, 60), range(len(CATALOGUE)), cores()))
+    missed = [solver.bug for solver, seconds in zip(CATALOGUE, found, strict=True) if seconds is None]
+    yield f"found {len(found) - len(missed)} of {len(found)}, the slowest in {max(filter(None, found)):.1f} s; missed: {missed}"
+    wrong = ordered_map(partial(_seconds_to_a_failure, CONTROLS, 10), range(len(CONTROLS)), cores())
+    yield f"{sum(each is not None for each in wrong)} of {len(CONTROLS)} controls fail in 10 s each"

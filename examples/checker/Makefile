@@ -1,0 +1,2 @@
+mc: mc.c json.c json.h
+	$(CC) -O2 -Wall -Wextra -o mc mc.c json.c

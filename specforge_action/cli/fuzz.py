@@ -1,0 +1,58 @@
+"""The `fuzz` command."""
+
+import os
+
+from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
+from ..base.text import count, for_log, listing, shorten
+from ..pipeline.fuzzing import Fuzzer
+from ..pipeline.own_solver import built_solver
+from ..pipeline.shrinking import asking, distinct, hurry, shows_a_bug, varied
+from ..report.result import Context
+from ..report.small_tasks import render_small, small_blocks
+from ..shrink.files import row_text
+from ..shrink.shrinker import Budget
+from ..system import console, parallel
+from ..system.files import write_atomically
+from .arguments import Invocation
+
+_MOST_FAILURES = 5
+_LEAST_SHRINKING_SECONDS, _SHRINKING_CALLS = 30, 500
+
+
+def main(invocation: Invocation) -> int:
+    settings, folder = invocation.settings, str(invocation.output)
+    if os.path.exists(folder) and not os.path.isdir(folder):
+        raise InputError("this is a file. Give -o a folder.", folder)
+    solver = built_solver(settings, invocation.runner, invocation.solver_command)
+    seed = settings.seed if "seed" in settings.explicit else os.urandom(6).hex()  # the file's seed is the gate's
+    fuzzer = Fuzzer(solver, seed, settings.require_proofs)
+    console.err(f"Fuzzing with seed {shorten(seed)}, for {settings.seconds:g} s.")
+    try:
+        fuzzer.run(settings.seconds, settings.jobs if settings.gave("jobs") else parallel.cores())
+    except KeyboardInterrupt:
+        for failed in list(filter(shows_a_bug, fuzzer.failures.values()))[:_MOST_FAILURES]:
+            write_atomically(os.path.join(folder, f"{failed.task.id}.json"), row_text(failed.task))
+        raise
+    if fuzzer.causes.total() == fuzzer.tried:
+        reason = next((each.reason for each in fuzzer.failures.values()), "none finished in time")
+        raise InputError(f"the solver answered none of {count(fuzzer.tried, 'task')} ({reason}). Check its command.")
+    failures = [
+        (each, None) for each in varied(fuzzer.failures.values()) if shows_a_bug(each) or each.cause == "timed out"
+    ]
+    hurry(solver, fuzzer.slowest)
+    budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
+    found = distinct(failures, asking(solver, settings.require_proofs), budget, _MOST_FAILURES)
+    for shrunk in found:
+        write_atomically(path := os.path.join(folder, f"{shrunk.small.task.id}.json"), shrunk.text)
+        console.out(f"{render_small(shrunk)}\n{for_log(f'  Wrote {path}.')}\n\n")
+    verdict = f"{count(len(found), 'distinct failure') if found else 'no failure'} in {count(fuzzer.tried, 'task')}"
+    causes = listing(f"{cause}: {times:,}" for cause, times in fuzzer.causes.most_common())
+    console.out(
+        for_log(f"{'FAILED' if found else 'PASSED'}: {verdict}" + (f" (no verdict: {causes})." if causes else "."))
+    )
+    if invocation.runner.in_actions:
+        blocks = [block for shrunk in found for block in small_blocks(shrunk, Context())]
+        invocation.runner.write_summary(
+            "\n\n".join([f"## {'❌ Failed' if found else '✅ Passed'}: {verdict}", *blocks]) + "\n"
+        )
+    return EXIT_GATE_FAILED if found else EXIT_PASSED

@@ -1,0 +1,77 @@
+"""Shrinks failures against real solvers."""
+
+import time
+from collections.abc import Hashable, Iterable, Sequence
+
+from ..base.text import count
+from ..report.result import Shrunk
+from ..scoring.outcomes import Judgement, Outcome, judge
+from ..shrink.files import row_text
+from ..shrink.shrinker import Ask, Budget, Shrinker, failure_of, likeness
+from ..solvers.base import Problem, Solver
+from ..submission.answer import read_answer
+from ..system import console
+from ..task import Task
+
+_REPORT_EVERY_SECONDS = 2
+_SLACK_FACTOR, _SLACK_SECONDS = 5, 2  # a smaller task that takes this much longer has gone astray
+
+
+def asking(solver: Solver, require_proofs: bool) -> Ask:
+    def ask(task: Task) -> Judgement:
+        return judge(task, read_answer(solver.timed(Problem(task.id, task.machine)).entry), require_proofs)
+
+    return ask
+
+
+def hurry(solver: Solver, seconds_taken: float) -> None:
+    solver.limit_time(_SLACK_FACTOR * seconds_taken + _SLACK_SECONDS)
+
+
+def describe_size(task: Task) -> str:
+    return f"{count(len(task.machine.rules), 'rule')} and {count(len(task.machine.fields), 'field')}"
+
+
+def run_shrinker(shrinker: Shrinker) -> None:
+    reported = time.monotonic()
+    for _ in shrinker.steps():
+        if time.monotonic() - reported > _REPORT_EVERY_SECONDS:
+            console.err(f"Shrinking: {describe_size(shrinker.best.task)} after {count(shrinker.calls, 'call')}")
+            reported = time.monotonic()
+
+
+def shrunk_by(shrinker: Shrinker, base_is_right: bool = False) -> Shrunk:
+    return Shrunk(shrinker.original, shrinker.best, row_text(shrinker.best.task), shrinker.is_flaky, base_is_right)
+
+
+def shows_a_bug(judgement: Judgement) -> bool:
+    """Giving up, running out of time and leaving out a proof are limits, which no small task shows."""
+    if judgement.outcome is Outcome.UNANSWERED:
+        return judgement.cause in ("crashed", "unreadable output")
+    return not judgement.credited and (judgement.outcome is not Outcome.UNPROVED or judgement.rejected_proof)
+
+
+def varied(failures: Iterable[Judgement]) -> list[Judgement]:
+    """The smallest of each kind of failure first, then of each shape within a kind, then the rest."""
+    seen: dict[Hashable, int] = {}
+
+    def rank(each: Judgement) -> tuple[int, int]:
+        kind, shape = failure_of(each), (failure_of(each), each.task.shape)
+        seen[kind], seen[shape] = seen.get(kind, 0) + 1, seen.get(shape, 0) + 1
+        return seen[shape], seen[kind]
+
+    smallest = sorted(failures, key=lambda each: (len(each.task.machine.rules), each.task.reachable_states or 0))
+    return sorted(smallest, key=rank)
+
+
+def distinct(failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget: Budget, most: int) -> list[Shrunk]:
+    """Shrinks one failure after another, each with its base's solver if that matters. The seconds are for them all."""
+    found: dict[Hashable, Shrunk] = {}
+    deadline = time.monotonic() + budget.seconds
+    for failed, ask_base in failures[: 2 * most]:
+        if len(found) == most or (left := deadline - time.monotonic()) <= 0:
+            break
+        shrinker = Shrinker(failed, ask, Budget(left / 2, budget.calls), ask_base)
+        run_shrinker(shrinker)
+        found.setdefault(likeness(shrinker.best), shrunk_by(shrinker, ask_base is not None))
+    return sorted(found.values(), key=lambda each: (not each.base_is_right, len(each.small.task.machine.rules)))

@@ -1,0 +1,26 @@
+"""The line of a program's stderr that says why it failed."""
+
+import re
+
+_MOST_CHARACTERS = 400
+# The most telling kind first. Wrappers such as make and npm add lines of their own after the one that matters.
+_KINDS = (
+    r"^SUMMARY: \w*Sanitizer.*",
+    r"^.*(?:ERROR: \w+Sanitizer|: runtime error: ).*",
+    r"^thread .* (?:panicked at.*(?:\n(?!note:).+)?|has overflowed its stack)",
+    r"^(?:panic|fatal error|FATAL ERROR): .*",
+    r"^.*Assertion .*failed.*",
+    r"^terminate called .*(?:\n +what\(\).*)?",
+    r"^Exception in thread .*\w(?:Error|Exception)\b.*",
+    r"(?s:.*)^Traceback \(most recent call last\):\n(?:[ \t].*\n)+(?P<line>.+)",
+    r"^(?:Uncaught )?[\w.]*(?:Error|Exception)\b(?: \[\w+\])?(?::.*)?$",
+    r"^.*(?:Segmentation fault|core dumped|stack smashing|double free|invalid pointer).*",
+    r"^(?!make\b|npm ).*\b(?:error|Error|fatal)(?:\[\w+\])?: .*",
+)
+
+
+def last_words(stderr: str) -> str:
+    for kind in _KINDS:
+        if found := (re.match if "(?P<line>" in kind else re.search)(kind, stderr, re.MULTILINE):
+            return " ".join((found.groupdict().get("line") or found[0]).split())[:_MOST_CHARACTERS]
+    return " | ".join(line.strip() for line in stderr.splitlines() if line.strip())[-_MOST_CHARACTERS:]
