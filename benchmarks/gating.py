@@ -122,7 +122,8 @@ def shrinking() -> Iterator[str]:
         generate(300, seed=1, suite="corners-v1"), key=lambda task: (not task.is_violated, task.reachable_states or 0)
     )
     rules, calls, sound = zip(*ordered_map(partial(_shrunk, tasks), range(len(CATALOGUE)), cores()), strict=True)
-    yield f"median {median(rules):g} rules (target: 3) in {median(calls):g} calls (target: 150); at most {max(rules)} rules"
+    yield f"median {median(rules):g} rules (target: 3) in {median(calls):g} calls (target: 150)"
+    yield f"at most {max(rules)} rules and {max(calls)} calls"
     yield f"{sum(sound)} of {len(sound)} fail in the same way and agree with minicheck"
     yield f"the others: {[solver.bug for solver, is_sound in zip(CATALOGUE, sound, strict=True) if not is_sound]}"
 
@@ -145,6 +146,7 @@ def fuzzing() -> Iterator[str]:
     """The catalogue's solvers are called in this process, each on one core."""
     found = list(ordered_map(partial(_seconds_to_a_failure, CATALOGUE, 60), range(len(CATALOGUE)), cores()))
     missed = [solver.bug for solver, seconds in zip(CATALOGUE, found, strict=True) if seconds is None]
-    yield f"found {len(found) - len(missed)} of {len(found)}, the slowest in {max(filter(None, found)):.1f} s; missed: {missed}"
+    yield f"found {len(found) - len(missed)} of {len(found)}, the slowest in {max(filter(None, found)):.1f} s"
+    yield f"missed: {missed}"
     wrong = ordered_map(partial(_seconds_to_a_failure, CONTROLS, 10), range(len(CONTROLS)), cores())
     yield f"{sum(each is not None for each in wrong)} of {len(CONTROLS)} controls fail in 10 s each"

@@ -232,3 +232,11 @@ def is_dead(pid):
         return Path(f"/proc/{pid}/stat").read_text().split()[2] == "Z"
     except OSError:
         return True
+
+
+SOLVER = f"{sys.executable} -IS solver.py"
+SKIPS_COUNTING = "rules = [rule for rule in rules if not any(isinstance(v, dict) for v in rule['set'].values())]"
+
+
+def write_solver(bug="", name="solver.py"):
+    Path(name).write_text((ROOT / "tests/pipeline/solver.py").read_text().replace("\n# bug\n", f"\n{bug}\n"))

@@ -19,6 +19,7 @@ from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTP
 
 from .support import ROOT, needs, posix_only
 
+_NOT_IN_ANCHORS = str.maketrans("-", " ", ",`")
 PACKAGE = ROOT / "specforge_action"
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -125,42 +126,47 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text(encoding="utf-8").lower(), (
-                anchor
-            )
+            assert f"# {anchor.replace('-', ' ')}\n" in (page.parent / target).read_text(
+                encoding="utf-8"
+            ).lower().translate(_NOT_IN_ANCHORS), anchor
 
 
 def test_example_workflows_use_real_inputs():
     texts = [*blocks("README.md", "yaml"), *(path.read_text() for path in (ROOT / "examples/workflows").iterdir())]
     steps = [step for text in texts for job in yaml.safe_load(text)["jobs"].values() for step in job["steps"]]
-    ours = [step["with"] for step in steps if "specforge-action" in step.get("uses", "")]
-    assert len(ours) == 5
-    assert all(given.get("mode", "score") in OPTIONS[name].commands for given in ours for name in given)
+    ours = [step for step in steps if "specforge-action" in step.get("uses", "")]
+    assert len(ours) == 4
+    for step in ours:
+        command = "check" if "/check@" in step["uses"] else step["with"].get("mode", "score")
+        assert all(command in OPTIONS[name].commands for name in step["with"])
 
 
 @needs("actionlint")
-def test_the_readmes_workflow_passes_actionlint():
-    ran = subprocess.run(["actionlint", "-"], input=blocks("README.md", "yaml")[0], capture_output=True, text=True)
+@pytest.mark.parametrize("workflow", blocks("README.md", "yaml"), ids=["check", "root"])
+def test_the_readmes_workflows_pass_actionlint(workflow):
+    ran = subprocess.run(["actionlint", "-"], input=workflow, capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (0, "")
 
 
 @needs("node")
+@needs("make")
 @needs("git")
 @posix_only
 def test_the_readmes_commands_run():
-    example, tests, set_up, compare = blocks("README.md", "sh")
+    example, tests, own_solver, file_of_answers = blocks("README.md", "sh")
     assert tests.strip() in read(".ci/run").splitlines()
     shutil.copytree(ROOT / "examples", "examples")
     shutil.copy("examples/solver.js", "solver.js")
     script = [
         f'specforge-action() {{ "{sys.executable}" -m specforge_action "$@"; }}',
         example.rpartition(".venv/bin/")[2],  # .ci/installed covers the installing
-        set_up,
-        "git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm gate",
-        compare,
+        file_of_answers,
+        "cd examples/checker",
+        own_solver,
     ]
     ran = subprocess.run(["bash", "-ec", "\n".join(script)], capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout.count("PASSED"), "stayed at 1.000" in ran.stdout) == (0, 4, True), ran.stderr
+    assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 4), ran.stderr
+    assert "300 of 300 tasks credited" in ran.stdout
 
 
 def test_the_docs_examples_work(cli, capsys):

@@ -67,9 +67,8 @@ def _settings_text(settings: Settings) -> str:
         for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
         if not (settings.tasks and name in TASK_SET_NAMES)
     }
-    lines = [
-        f"# Read by the Action and by `{NAME} {'check' if settings.solver else 'score'}`. Every setting: {DOCS}/settings.md"
-    ]
+    command = "check" if settings.solver else "score"
+    lines = [f"# Read by the Action and by `{NAME} {command}`. Every setting: {DOCS}/settings.md"]
     for name, text in (suggested | settings.typed).items():
         several = OPTIONS[name].is_list and "\n" in text
         value = json.dumps(values.lines(text), ensure_ascii=False) if several else _scalar(text)

@@ -31,6 +31,7 @@ def test_a_pull_request_is_compared_with_the_merges_first_parent(job):
         "delta": -0.05,
         "newly_failing": [SAFE, VIOLATED],
         "newly_passing": [OTHER],
+        "newly_wrong": [],
         "p_value": 1,
     }
     assert [job.outputs[name] for name in ("baseline-balanced-accuracy", "delta", "newly-failing")] == [

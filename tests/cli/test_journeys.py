@@ -33,9 +33,9 @@ def test_init_overwrites_nothing(cli):
 
 
 @needs("actionlint")
-@pytest.mark.parametrize("comment", ["never", "always"])
-def test_inits_workflow_passes_actionlint(comment, cli):
-    cli("init", "--comment", comment)
+@pytest.mark.parametrize("flags", [[], ["--comment", "always"], ["--solver", "./mc"]])
+def test_inits_workflow_passes_actionlint(flags, cli):
+    cli("init", *flags)
     ran = subprocess.run(["actionlint", ".github/workflows/specforge.yml"], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (0, "")
 

@@ -169,3 +169,22 @@ def test_totals(tasks, answers):
     assert (score.unanswered, score.unreplayed_claims, score.rejected_proofs, score.valid_proofs) == (2, 1, 0, 0)
     assert score.unanswered_by_cause() == {"the entry can't be read": 1, "answered unknown": 1}
     assert score.by_shape()["handshake"] == {"n": 5, "correct": 3}
+
+
+def test_wrong_is_not_unknown(tasks, answers):
+    wrong = answers | {VIOLATED: False, SAFE: {"violated": True, "trace": []}}
+    assert "max-wrong-verdicts" not in gates(tasks, wrong)
+    assert gates(tasks, without(answers, SAFE, VIOLATED), max_wrong_verdicts="0")["max-wrong-verdicts"][0] is True
+    assert gates(tasks, wrong, max_wrong_verdicts="2")["max-wrong-verdicts"][0] is True
+    assert gates(tasks, wrong, max_wrong_verdicts="1")["max-wrong-verdicts"] == (
+        False,
+        "2 wrong verdicts (limit 1)",
+        [SAFE, VIOLATED],
+    )
+    assert gates(tasks, wrong, max_newly_wrong="1")["max-newly-wrong"][0] is False
+    base = without(answers, SAFE) | {VIOLATED: False}
+    assert gates(tasks, wrong, base, max_newly_wrong="0")["max-newly-wrong"] == (
+        False,
+        "1 newly wrong verdict (limit 0)",
+        [SAFE],
+    )

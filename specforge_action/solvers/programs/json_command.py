@@ -54,7 +54,7 @@ def json_command(settings: Settings, words: Sequence[str], checkout: Checkout | 
 
 def _without_banners(text: str) -> str:
     """make and npm print lines of their own on stdout, before the answer and after it."""
-    text = re.sub(r"\nmake\[[0-9]+\]: Leaving .*\s*$", "", text) if "make[" in text[-1000:] else text
+    text = re.sub(r"\nmake(?:\[[0-9]+\])?: Leaving .*\s*$", "", text) if ": Leaving " in text[-1000:] else text
     start = re.search(r"^\{", text, re.MULTILINE)
     return text[start.start() :] if start else text
 

@@ -208,3 +208,22 @@ def test_resume_says_what_it_reuses(cli):
     header = {"_meta": json.loads(Path("out.json").read_text())["_meta"], "solver": "other"}
     Path(".out.json.partial").write_text(json.dumps(header) + "\n")
     assert "another solver" in cli("run", "bfs", "--shard", "1/2", *resume).err
+
+
+@pytest.mark.parametrize(("code", "reason"), [(20, "safe, as claimed"), (7, "must exit with 0")])
+def test_exit_codes_after_an_answer(code, reason, cli):
+    assert reason in run(cli, f"{SAFE}; sys.exit({code})").report["per_task"][0]["reason"]
+
+
+def test_a_toolchain_under_home_is_found(cli, tmp_path, monkeypatch):
+    (tmp_path / ".rustup").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("RUSTUP_HOME", raising=False)
+    assert run(cli, f"assert os.environ['RUSTUP_HOME'] == '{tmp_path}/.rustup'; {SAFE}").code == 0
+
+
+@pytest.mark.parametrize(
+    ("script", "hint"), [("sys.exit(254)", "--env HOME"), ("sys.exit('ENETUNREACH')", "--allow-network")]
+)
+def test_a_failure_that_the_sandbox_may_cause_says_so(script, hint, cli):
+    assert hint in run(cli, script).err

@@ -1,0 +1,84 @@
+import json
+import os
+import signal
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+import specforge_action as api
+from specforge_action.suites.corners_v1 import generate
+
+from ..support import COMMAND, SKIPS_COUNTING, SOLVER, posix_only, wait_for, write_solver
+
+pytestmark = posix_only
+TASKS = api.generate(20, seed=1, suite="corners-v1", difficulty="easy")
+COUNTING = next(task.id for task in TASKS if task.shape == "arithmetic" and task.is_violated)
+
+
+@pytest.fixture(autouse=True)
+def settings(workspace):
+    Path("specforge.yml").write_text(f"solver: {SOLVER}\nsuite: corners-v1\ndifficulty: easy\nn: 20\nseed: 1\n")
+
+
+@pytest.mark.parametrize("name", ["small.json", "small.yml"])
+def test_shrink_writes_a_task_that_still_fails(name, cli):
+    write_solver(SKIPS_COUNTING)
+    ran = cli("shrink", COUNTING[:12], "-o", name)
+    assert (ran.code, f"Wrote {name}: 1 rule and 1 field" in ran.out) == (0, True)
+    assert cli("check", "--json", "--tasks", name).report["per_task"][0]["outcome"] == "false_negative"
+    write_solver()
+    assert cli("check", "--tasks", name).code == 0
+    assert (cli("shrink", COUNTING, "-o", "none.json").code, os.path.exists("none.json")) == (3, False)
+
+
+def test_a_crash_stays_the_same_crash(cli):
+    write_solver(
+        "if len(rules) < 2: [][0]\nif any(isinstance(v, dict) for r in rules for v in r['set'].values()): 1 / 0"
+    )
+    ran = cli("shrink", COUNTING, "-o", "small.json")
+    assert "ZeroDivisionError" in ran.out
+    assert len(json.loads(Path("small.json").read_text())["spec"]["transitions"]) == 2
+
+
+def test_ctrl_c_keeps_the_best_so_far():
+    write_solver(
+        f"import time\nif len(spec['fields'] + rules) == 2: open('waiting', 'w'); time.sleep(60)\n{SKIPS_COUNTING}"
+    )
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*COMMAND, "shrink", COUNTING, "-o", "small.json"], preexec_fn=heed_ctrl_c) as process:
+        wait_for(Path("waiting").exists)
+        process.send_signal(signal.SIGINT)
+    assert (process.returncode, json.loads(Path("small.json").read_text())["violated"]) == (130, True)
+
+
+def test_fuzz_writes_each_distinct_failure(cli):
+    write_solver(SKIPS_COUNTING)
+    assert cli("fuzz", "--seconds", 3, "--seed", 1, "-o", "found").code == 1
+    report = cli("check", "--json", "--tasks", "found/*", "--shrink", 0).report
+    assert 0 < report["n_tasks"] == len(os.listdir("found")) == len(report["findings"]) <= 5
+
+
+def test_fuzz_passes_a_sound_solver_and_refuses_a_dead_one(cli):
+    write_solver()
+    assert (cli("fuzz", "--seconds", 2, "-o", "found").code, os.path.exists("found")) == (0, False)
+    assert cli("fuzz", "--seconds", 0.5, "-o", "found", "--", "false").code == 3
+
+
+def test_only_takes_the_start_of_an_id_and_then_makes_one_task(cli, monkeypatch, tmp_path):
+    assert "starts 20 ids" in cli("run", "bfs", "--only", "corner").err
+    cli("run", "bfs", "-o", "all.json")
+    made, make = [], generate.make_task
+    monkeypatch.setattr(generate, "make_task", lambda *place: made.append(place) or make(*place))
+    report = cli(
+        "run", "always-safe", "--only", COUNTING[7:12], "--baseline", "all.json", "-o", "one.json", "--json"
+    ).report
+    assert (report["n_tasks"], report["baseline"]["newly_failing"], report["notices"]) == (1, [COUNTING], [])
+    assert "No credit (false_negative)" in cli("explain", COUNTING, "one.json").out
+    assert len(made) == 2
+
+    (positions,) = (tmp_path / "cache").rglob("*.json")
+    positions.write_text(json.dumps(json.loads(positions.read_text())[::-1]))
+    cli("export", "--only", COUNTING, "-o", "one.jsonl")
+    assert json.loads(Path("one.jsonl").read_text())["id"] == COUNTING

@@ -1,0 +1,85 @@
+from functools import cache, partial
+from statistics import median
+
+import pytest
+
+import specforge_action as api
+from specforge_action.audit.broken.search import Search
+from specforge_action.audit.broken.solver import BrokenSolver
+from specforge_action.audit.catalogue import CATALOGUE, CORRECT
+from specforge_action.scoring.outcomes import judge
+from specforge_action.search.settle import settle
+from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
+from specforge_action.submission.answer import read_answer
+
+BUGS = {solver.bug: solver for solver in CATALOGUE}
+
+
+@cache
+def tasks(suite="corners-v1", difficulty="easy", n=300):
+    return api.generate(n, seed=7, suite=suite, difficulty=difficulty)
+
+
+def judged(solver, task):
+    return judge(task, read_answer(solver.answer(task.machine)), False)
+
+
+def shrink(failed, ask, calls=1000, ask_base=None):
+    shrinker = Shrinker(failed, ask, Budget(600, calls), ask_base)
+    list(shrinker.steps())
+    return shrinker
+
+
+def test_every_result_is_small_rightly_labelled_and_fails_alike():
+    results = []
+    for solver in CATALOGUE:
+        ask = partial(judged, solver)
+        if failed := next(
+            (each for each in map(ask, tasks()) if each.answer.violated is not None and not each.credited), None
+        ):
+            results.append(shrinker := shrink(failed, ask))
+            small = shrinker.best.task
+            assert failure_of(ask(small)) == failure_of(failed), solver.bug
+            assert settle(small.machine).violated is small.is_violated or failed.task.shape == "blocked_step", (
+                solver.bug
+            )
+            assert (shrinker.is_finished, shrinker.is_flaky) == (True, False), solver.bug
+    assert len(results) > 85
+    assert median(len(each.best.task.machine.rules) for each in results) <= 3
+    assert median(each.calls for each in results) <= 150
+
+
+@pytest.mark.parametrize("violated", [True, False])
+def test_a_task_too_large_to_search(violated):
+    task = next(task for task in tasks("fresh-v1", "extreme", 2) if task.is_violated == violated)
+
+    def ask(task):
+        return judge(task, read_answer({"violated": not violated, "trace": []}), False)
+
+    small = shrink(ask(task), ask).best.task
+    assert (len(small.machine.rules), settle(small.machine).violated) == (1, violated)
+
+
+def test_where_the_size_is_the_bug_the_size_stays():
+    ask = partial(judged, BrokenSolver("", "", engine=Search(max_states=100)))
+    needle = next(task for task in tasks(difficulty="medium") if task.shape == "needle" and task.reachable_states < 400)
+    small = shrink(ask(needle), ask).best.task
+    assert 100 <= small.reachable_states < needle.reachable_states
+    assert len(small.machine.rules) < len(needle.machine.rules)
+
+
+def test_a_regression_stays_one_that_the_base_gets_right():
+    ask_base = partial(judged, BUGS["skips the first rule"])
+    ask = partial(judged, BrokenSolver("", "", lambda machine: setattr(machine, "rules", ())))
+    failed = next(each for each in map(ask, tasks()) if not each.credited and ask_base(each.task).credited)
+    assert ask_base(shrink(failed, ask, ask_base=ask_base).best.task).credited
+    assert not ask_base(shrink(failed, ask).best.task).credited
+
+
+def test_a_flaky_solver_and_a_spent_budget():
+    ask = partial(judged, BUGS["ignores decr"])
+    failed = next(each for each in map(ask, tasks()) if not each.credited)
+    flaky = shrink(failed, partial(judged, CORRECT))
+    assert (flaky.is_flaky, flaky.best) == (True, failed)
+    hurried = shrink(failed, ask, calls=3)
+    assert (hurried.calls, hurried.is_finished, hurried.best.credited) == (3, False, False)
