@@ -160,4 +160,5 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
         rows = ((code(shorten(shape, 60)), f"{row['correct']:,}", f"{row['n']:,}") for shape, row in shown)
         yield table(("Shape", "Credited", "Tasks"), rows)
     if shown and len(shapes) > len(shown):
-        yield f"Left out: {count(len(shapes) - len(shown), 'more shape')}."
+        rest = count(len(shapes) - len(shown), "more shape")
+        yield f"Left out: {rest}." if len(shown) == most_shapes else f"{rest} lost nothing."

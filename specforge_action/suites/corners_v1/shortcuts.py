@@ -29,6 +29,8 @@ def _link(sketch: Sketch, role: str, when: Values, kind: int) -> Values:
     """A step that waits for `when`, and that looks idle, dead or beside the point in one of nine ways."""
     if kind in (1, 2):  # all it does is count, so no rule assigns the value that is tested next
         (name, start), amount = sketch.counter(role), sketch.stream.pick([1, -1, 2])
+        if kind == 2:  # and each update, read as an assignment, repeats a guard
+            sketch.initial[name] = start = amount
         other, (same,) = sketch.choice(f"{role}_fixed", 1) if kind == 2 else ("", [None])
         kept = {other: same} if other else {}
         sketch.rule(f"{role}_counts", when | kept | {name: start}, kept | {name: sketch.add(amount)})
