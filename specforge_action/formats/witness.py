@@ -2,15 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 from ..base.limits import PROOF_CUBES, TRACE_STEPS
+from ..base.text import count, show
 from ..evidence.cubes import write_cube
 from .aiger import Encoding
 from .entries import Entry, follow, unanswered
 
 _STANDARD = re.compile(r"^([012])[ \t]*\nb0[ \t]*$", re.MULTILINE)
-_BARE_STATUS = {"0": "0", "unsat": "0", "2": "2", "unknown": "2"}
+_VIOLATED, _SAFE, _UNKNOWN = "1", "0", "2"
+_BARE_STATUS = {"0": _SAFE, "unsat": _SAFE, "1": _VIOLATED, "sat": _VIOLATED, "2": _UNKNOWN, "unknown": _UNKNOWN}
+# The first that appears decides. A bounded search that ran out comes last, since another engine may follow it.
+_ABC_PHRASES = (
+    ("was asserted in frame|Networks are not equivalent", _VIOLATED),
+    ("Property UNDECIDED|Networks are UNDECIDED", _UNKNOWN),
+    ("Property proved|Networks are equivalent|miter is proved unreachable|Explored all reachable states", _SAFE),
+    ("No output (?:asserted|failed) in|did not assert POs", _UNKNOWN),
+)
+_ABC_END = "# DONE"
 _LATCH_NAME = re.compile(r"[a-z_]*([0-9]{1,7})")
 
 
@@ -18,36 +29,58 @@ def read_result(encoding: Encoding, stdout: str, files: Sequence[str]) -> Entry 
     """`files` are the texts that the checker left in its folder. None if it gave no verdict that we can read."""
     texts = [text.replace("\r\n", "\n") for text in (stdout, *files)]
     status, witness = _status(texts)
-    if status == "2":
+    if status == _UNKNOWN:
         return unanswered("answered unknown: the checker could not decide")
-    if status == "0":
+    if status == _SAFE:
         cubes = next((found for text in texts if (found := _invariant(encoding, text)) is not None), None)
         return {"violated": False} | ({} if cubes is None else {"proof": {"forbid": cubes}})
-    for text in [witness] if witness is not None else texts[1:]:
-        if (numbers := _rule_numbers(encoding, text)) is not None:
-            return follow(encoding.machine, numbers)
-    return {"violated": True} if status == "1" else None
+    problem = ""
+    for text in [witness] if witness is not None else [*texts[1:], _abc_witness(texts[0])]:
+        lines = _lines(text)
+        if not any(lines) or (witness is None and any(line.strip("01x") for line in lines)):
+            continue  # some other file
+        if not (problem := _misfit(encoding, lines)):
+            return follow(encoding.machine, (int(vector.replace("x", "0")[::-1], 2) for vector in lines[1:-1]))
+    if status != _VIOLATED:
+        return None
+    return {"violated": True} | ({"witness_error": problem} if problem else {})
 
 
 def _status(texts: list[str]) -> tuple[str | None, str | None]:
     for text in texts:
         if found := _STANDARD.search(re.sub(r"(?m)^c.*\n", "", text)):
             return found[1], found.string[found.end() + 1 :]
-    for phrase, status in (("was asserted in frame", "1"), ("Property UNDECIDED", "2"), ("Property proved", "0")):
-        if phrase in texts[0]:
+    for phrase, status in _ABC_PHRASES:
+        if re.search(phrase, texts[0]):
             return status, None
-    return _BARE_STATUS.get(texts[0].strip().lower()), None
+    # Lines that disagree are data, such as a witness's bits.
+    alone = {_BARE_STATUS.get(line.strip().lower()) for line in texts[0].split("\n")} - {None}
+    return alone.pop() if len(alone) == 1 and _ABC_END not in texts[0] else None, None
 
 
-def _rule_numbers(encoding: Encoding, text: str) -> list[int] | None:
-    """Initial latches, then one input vector per state. Debian's ABC glues `# DONE` to the last."""
-    lines = [line.partition("#")[0].strip() for line in text.partition("\n.")[0].split("\n", TRACE_STEPS + 4)]
-    start, *vectors = [line for line in lines if line] or [""]
-    if not vectors or len(start) != encoding.latches or start.strip("0x"):
-        return None
-    if any(len(vector) != encoding.inputs or vector.strip("01x") for vector in vectors):
-        return None
-    return [int(vector.replace("x", "0")[::-1], 2) for vector in vectors[:-1]]
+def _abc_witness(stdout: str) -> str:
+    """The bits before ABC's closing mark, from among its messages."""
+    before, mark, _ = stdout.partition(_ABC_END)
+    bits = takewhile(lambda line: not line.strip("01x"), reversed(before.split("\n")))
+    return "\n".join(reversed(list(bits))) if mark else ""
+
+
+def _lines(witness: str) -> list[str]:
+    """Initial latches, then one input vector per state. Debian's ABC glues its closing mark to the last."""
+    lines = [line.partition("#")[0].strip() for line in witness.partition("\n.")[0].split("\n", TRACE_STEPS + 4)]
+    return list(filter(None, lines))
+
+
+def _misfit(encoding: Encoding, lines: list[str]) -> str:
+    """The first line may have any length, since a checker that merged latches lists fewer."""
+    if len(lines) == 1 and encoding.machine.is_bad(encoding.machine.initial):  # it may have kept no latch at all
+        return ""
+    if lines[0].strip("0x"):
+        return f"its first line is {show(lines[0])}, but every latch starts at 0"
+    for frame, vector in enumerate(lines[1:]):
+        if len(vector) != encoding.inputs or vector.strip("01x"):
+            return f"frame {frame:,} is {show(vector)}, but the model has {count(encoding.inputs, 'input')}"
+    return "" if lines[1:] else "it has no frames"
 
 
 def _invariant(encoding: Encoding, text: str) -> list[dict[str, Any]] | None:

@@ -76,6 +76,9 @@ _ADVICE_BY_CAUSE = {
     "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
     "gave up": "That is honest, but earns nothing. Find which of the solver's limits it met.",
 }
+_ADVICE_WITHOUT_TRACE = (
+    "Give the trace with the verdict. An AIGER checker must write its witness, as ABC's `write_cex -a cex.txt` does."
+)
 
 
 class Judgement(NamedTuple):
@@ -93,10 +96,24 @@ class Judgement(NamedTuple):
         return self.outcome in (Outcome.MISSED_VIOLATION, Outcome.FALSE_ALARM)
 
     @property
+    def broke_down(self) -> bool:
+        """Unlike giving up or running out of time, this is never a mere limit."""
+        if self.outcome is Outcome.UNANSWERED:
+            return self.cause in ("crashed", "unreadable output")
+        return self.outcome is Outcome.MALFORMED
+
+    @property
+    def hint(self) -> str:
+        """A task's shape says how it may be misread, but not why a verdict or its evidence is missing."""
+        return self.task.hint() if self.is_wrong or (self.check and self.check.status == "wrong") else ""
+
+    @property
     def advice(self) -> str:
         """What to look at, for an answer that earns nothing."""
         if self.outcome is Outcome.UNANSWERED:
             return _ADVICE_BY_CAUSE.get(self.cause, UNCREDITED[self.outcome].advice)
+        if self.outcome is Outcome.UNREPLAYED and self.check and self.check.status == "missing":
+            return _ADVICE_WITHOUT_TRACE
         return UNCREDITED[self.outcome].advice
 
     @property
@@ -142,6 +159,8 @@ class Judgement(NamedTuple):
 
 def check_evidence(machine: Machine, answer: Answer, require_proofs: bool) -> Check | None:
     """Sees no label, so what it says is safe to show to a solver."""
+    if answer.violated and answer.cause:
+        return Check("wrong", answer.cause, f"{answer.cause}: {answer.reason}")
     if answer.violated:
         return replay(machine, answer.trace)
     if answer.violated is False and (require_proofs or answer.proof is not None):

@@ -10,7 +10,7 @@ _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, 
 
 
 class Answer(NamedTuple):
-    """With no verdict, `cause` names the kind of problem and `reason` says more."""
+    """With no verdict, or a witness that gave no trace, `cause` names the kind of problem and `reason` says more."""
 
     violated: bool | None
     trace: Any = None
@@ -59,6 +59,8 @@ def read_answer(entry: Any) -> Answer:
 
 def _read_claim(entry: dict[str, Any]) -> Answer:
     raw = entry.get("violated")
+    if raw is True and entry.get("trace") is None and isinstance(problem := entry.get("witness_error"), str):
+        return Answer(True, cause="the witness can't be used", reason=shorten(problem, 600))
     if raw is True or raw is False:
         return Answer(raw, entry.get("trace"), entry.get("proof"))
     word = _verdict_word(raw)
@@ -76,7 +78,7 @@ def _read_claim(entry: dict[str, Any]) -> Answer:
 
 
 def _read_reply(reply: Any, hit_token_limit: bool) -> Answer:
-    from .replies import find_answer, outside_reasoning
+    from .replies import Unfinished, find_answer, outside_reasoning
 
     if reply is not None and not isinstance(reply, str):
         return _malformed(f'"reply" is {show(reply)}, not text')
@@ -87,6 +89,10 @@ def _read_reply(reply: Any, hit_token_limit: bool) -> Answer:
         return _unanswered("cut off while thinking", "the reply was cut off inside a reasoning block")
     try:
         found = find_answer(visible)
+    except Unfinished:
+        if not hit_token_limit:
+            return _unanswered("no answer in the reply", "the reply's last answer is unfinished, or is not JSON")
+        found = None
     except ValueError as error:
         return _malformed(f"the reply's answer can't be read: {error}")
     if found is not None:

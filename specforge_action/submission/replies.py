@@ -15,7 +15,12 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_VERDICT_KEY = re.compile(r"""["']violated["']|\bviolated[ \t]*:""")
 _TEXT, _MARK = 1, 3
+
+
+class Unfinished(Exception):
+    """Another answer began after the last complete one, which was therefore a draft."""
 
 
 def outside_reasoning(reply: str) -> str | None:
@@ -46,6 +51,8 @@ def find_answer(text: str) -> dict[str, Any] | None:
     if not answers:
         return None
     end, begin = max(answers)
+    if (later := text.find("{", end)) >= 0 and _VERDICT_KEY.search(text, later):
+        raise Unfinished
     answer: dict[str, Any] = load_json(text[begin:end])
     return answer
 

@@ -19,7 +19,7 @@ YES, NO = '{"violated": true, "trace": ["a"]}', '{"violated": false}'
         (f'{{"answer": {YES}}}', True),
         (f'{{"violated": false, "rejected": {YES}}}', False),
         (f'{{"broken": [{YES}, oops', True),
-        (f'{NO} {{"violated": true, "trace": [', False),
+        (f'{NO} {{"violated": true, "trace": [', None),
         (f'{NO} {{"confidence": 1}}', False),
         ('{"note": "a } and a \\" {", "violated": "no"}', False),
         (f"<think>{YES}</think>{NO}", False),
@@ -63,7 +63,11 @@ def test_agrees_with_trying_every_brace(pieces):
             continue
         if "violated" in value:
             found.append((end, start, value))
-    assert replies.find_answer(text) == (max(found)[2] if found else None)
+    if found and '"violated"' in text[max(found)[0] :].partition("{")[2]:
+        with pytest.raises(replies.Unfinished):
+            replies.find_answer(text)
+    else:
+        assert replies.find_answer(text) == (max(found)[2] if found else None)
 
 
 @pytest.mark.parametrize("unit", ['{"a":', '{"', '{"a":"{"', '{"a":[', '"{":{', '{"violated":0,"x":', '{":{":'])
@@ -80,3 +84,11 @@ def test_no_character_is_scanned_more_than_three_times(unit, monkeypatch):
     monkeypatch.setattr(replies, "_TOKEN", Counting)
     assert replies.find_answer(unit * 2000) is None
     assert 0 < sum(scanned) <= 3 * len(unit) * 2000
+
+
+@pytest.mark.parametrize(
+    "final",
+    ['{"violated": false,}', "{'violated': False}", "{violated: false}", '{"trace": [{"a": 1}], "violated": fal'],
+)
+def test_a_draft_is_not_graded_once_a_later_answer_has_begun(final):
+    assert read_answer({"reply": f'{{"violated": true, "trace": []}} No, wait: {final}'}).violated is None

@@ -11,9 +11,11 @@ from specforge_action.evidence.replay import replay
 from specforge_action.formats.aiger import Encoding
 from specforge_action.formats.witness import read_result
 from specforge_action.machine.compiled import Machine
+from specforge_action.scoring.outcomes import check_evidence
 from specforge_action.solvers.base import Problem
 from specforge_action.solvers.programs.checkers import AigerCommand, Spin
 from specforge_action.solvers.programs.sandbox import Sandbox
+from specforge_action.submission.answer import read_answer
 
 from ...support import ROOT, Oracle, mutex, needs, posix_only, random_spec
 
@@ -78,6 +80,13 @@ def test_a_missing_checker_gets_an_install_hint(name, cli, monkeypatch):
         ("was asserted in frame 2", ["000\n00\n01\n00# DONE\n"], True, True),
         ("1\nb0\n000\n00\n00\n.\n", [], True, False),
         ("1\nb0\n101\n01\n00\n.\n", [], True, False),
+        ("was asserted in frame 2", ["0\n00\n01\n00# DONE\n"], True, True),
+        ("000\n00\n01\n00# DONE\nOutput 0 was asserted in frame 2.", [], True, True),
+        ("SAT\n", ["a log\n", "000\n00\n01\n00\n"], True, True),
+        ("UNSAT\n0\n", [], False, False),
+        ("u0\nu1\n0\n", [], False, False),
+        ("No output failed in 19 frames.\nNetworks are equivalent.", [], False, False),
+        ("No output asserted in 3 frames. Resource limit reached", [], "unknown", False),
         ("0\nb0\n.\n", [], False, False),
         ("2\nb0\n.\n", [], "unknown", False),
         ("Property UNDECIDED. Dumped inductive invariant", [".i 0\n.e\n"], "unknown", False),
@@ -87,6 +96,30 @@ def test_witnesses(stdout, files, verdict, replays):
     machine = mutex(guarded=False)
     entry = read_result(Encoding(machine), stdout, files)
     assert (entry["violated"], replay(machine, entry.get("trace")).valid) == (verdict, replays)
+
+
+@pytest.mark.parametrize(
+    ("witness", "why"),
+    [("101\n00", "every latch starts at 0"), ("000\n00\n011", 'frame 1 is "011"'), ("000", "no frames")],
+)
+def test_a_witness_that_does_not_fit_is_not_called_missing(witness, why):
+    machine = mutex(guarded=False)
+    check = check_evidence(machine, read_answer(read_result(Encoding(machine), f"1\nb0\n{witness}\n.\n", [])), False)
+    assert (check.status, why in check.reason) == ("wrong", True)
+
+
+def test_lone_digits_that_disagree_are_no_status():
+    assert read_result(Encoding(mutex()), "0\n1\n0\n", []) is None
+
+
+@needs("berkeley-abc")
+@pytest.mark.parametrize("engine", ["scorr; pdr", "bmc3 -F 40; pdr", "dprove", "int", "reach"])
+def test_abcs_other_engines(engine, cli):
+    script = f"read {{}}; {engine}; write_cex -a /dev/stdout"
+    rows = [{"id": str(guarded), "spec": mutex(guarded=guarded).spec} for guarded in (True, False)]
+    Path("tasks.json").write_text(json.dumps(rows))
+    ran = cli("run", "--tasks", "tasks.json", "--json", "--format", "aiger", "--", "berkeley-abc", "-c", script)
+    assert ran.report["accuracy"] == 1
 
 
 @posix_only
