@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import minicheck
 
 from .base.hashing import content_hash, hash_after
-from .base.text import shorten
+from .base.text import count, shorten
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
 
 SHRUNK_PREFIX = "shrunk_"
@@ -120,6 +120,7 @@ class TaskSet(NamedTuple):
     difficulty: str | None = None
     file: str | None = None
     is_excerpt: bool = False  # a few tasks that were picked from a set
+    generated: int | None = None  # the `n` that was asked for, before any were added or picked
 
     @property
     def digest_without_notes(self) -> str:
@@ -134,13 +135,18 @@ class TaskSet(NamedTuple):
             "digest": self.digest,
         }
 
+    def description(self) -> dict[str, Any]:
+        is_resized = self.generated not in (None, len(self.tasks))
+        return self.identity() | ({"generated": self.generated} if is_resized else {})
+
     def describe(self) -> str:
-        return describe_set(self.identity(), self.file)
+        return describe_set(self.description(), self.file)
 
 
 def describe_set(identity: dict[str, Any], file: str | None = None) -> str:
-    size, digest = f"n = {identity['n']:,}", f"digest {identity['digest'][:12]}"
+    size, digest = f"n = {identity.get('generated', identity['n']):,}", f"digest {identity['digest'][:12]}"
     if identity["suite"] is None:
         return f"tasks from {file}, {size}" if file else f"{size}, {digest}"
     seed = f"hidden seed ({digest})" if identity["seed"] is None else f"seed {shorten(str(identity['seed']))}"
-    return f"suite {identity['suite']}, {seed}, {size}, {identity['difficulty']}"
+    used = f"; {count(identity['n'], 'task')} in this run" if "generated" in identity else ""
+    return f"suite {identity['suite']}, {seed}, {size}, {identity['difficulty']}{used}"

@@ -19,7 +19,7 @@ from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTP
 
 from .support import ROOT, needs, posix_only
 
-_NOT_IN_ANCHORS = str.maketrans("-", " ", ",`")
+_NOT_IN_ANCHORS = str.maketrans("-", " ", ",`+")
 PACKAGE = ROOT / "specforge_action"
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -4,7 +4,7 @@ import os
 
 from ..base.errors import EXIT_PASSED, InputError, Notice
 from ..pipeline.publish import announce
-from ..pipeline.select_tasks import follow_check, select_tasks
+from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
 from ..report.explain import render_explanation
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.outcomes import Judgement
@@ -18,9 +18,8 @@ from .arguments import Invocation
 
 
 def main(invocation: Invocation) -> int:
-    if not invocation.words:
-        raise InputError("explain needs a task id: explain TASK_ID [FILE].")
-    task, task_set = _find(invocation.words[0], invocation)
+    wanted = invocation.words[0] if invocation.words else only_task_id(invocation.settings, "explain TASK_ID [FILE]")
+    task, task_set = _find(wanted, invocation)
     try:
         judgement, source = _judged(task, task_set, invocation)
     except InputError as error:  # a file that wasn't named on the command line is used only if it answers these tasks

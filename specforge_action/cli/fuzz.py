@@ -6,7 +6,7 @@ from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
 from ..base.text import count, for_log, listing, shorten
 from ..pipeline.fuzzing import Fuzzer
 from ..pipeline.own_solver import built_solver
-from ..pipeline.shrinking import asking, distinct, hurry, shows_a_bug, varied
+from ..pipeline.shrinking import asking, distinct, hurry, one_of_each_limit, shows_a_bug, varied
 from ..report.result import Context
 from ..report.small_tasks import render_small, small_blocks
 from ..shrink.files import row_text
@@ -36,9 +36,9 @@ def main(invocation: Invocation) -> int:
     if fuzzer.causes.total() == fuzzer.tried:
         reason = next((each.reason for each in fuzzer.failures.values()), "none finished in time")
         raise InputError(f"the solver answered none of {count(fuzzer.tried, 'task')} ({reason}). Check its command.")
-    failures = [
-        (each, None) for each in varied(fuzzer.failures.values()) if shows_a_bug(each) or each.cause == "timed out"
-    ]
+    hangs = one_of_each_limit(each for each in fuzzer.failures.values() if each.cause == "timed out")
+    bugs = varied(filter(shows_a_bug, fuzzer.failures.values()))
+    failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
     hurry(solver, fuzzer.slowest)
     budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
     found = distinct(failures, asking(solver, settings.require_proofs), budget, _MOST_FAILURES)

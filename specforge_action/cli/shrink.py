@@ -7,7 +7,7 @@ from ..base.text import count, for_log, shorten
 from ..pipeline.output_paths import input_files
 from ..pipeline.own_solver import built_solver, solver_words
 from ..pipeline.publish import announce
-from ..pipeline.select_tasks import follow_check, select_tasks
+from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
 from ..pipeline.shrinking import asking, describe_size, hurry, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
 from ..shrink.files import row_text, spec_text
@@ -19,17 +19,17 @@ from .arguments import Invocation
 
 def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
-    if not invocation.words:
-        raise InputError("shrink needs a task id: shrink TASK_ID -o FILE.")
+    wanted = invocation.words[0] if invocation.words else only_task_id(settings, "shrink TASK_ID -o FILE")
     settings.use_defaults({"allow-network": "true"})
-    follow_check(settings, invocation.words[0])
+    follow_check(settings, wanted)
     refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
-    excerpt, notices, remember = select_tasks(settings, invocation.words)
+    excerpt, notices, remember = select_tasks(settings, [wanted])
     announce(invocation.runner, notices)
     solver, (task,) = built_solver(settings, invocation.runner, invocation.solver_command), excerpt.tasks
     ask, started = asking(solver, settings.require_proofs), time.monotonic()
     if (failed := ask(task)).credited:
         raise InputError(f"the solver doesn't fail on {shorten(task.id)}: {failed.reason}. There is nothing to shrink.")
+    is_spec = output.endswith((".yml", ".yaml"))
     hurry(solver, time.monotonic() - started)
     shrinker = Shrinker(failed, ask, Budget(settings.seconds, settings.calls - 1))
     try:
@@ -37,10 +37,11 @@ def main(invocation: Invocation) -> int:
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"The smallest task so far is in {output}.") from None
     finally:
-        write_atomically(output, (spec_text if output.endswith((".yml", ".yaml")) else row_text)(shrinker.best.task))
+        write_atomically(output, (spec_text if is_spec else row_text)(shrinker.best.task))
     remember()
     console.out(render_small(shrunk_by(shrinker)))
     spent = "" if shrinker.is_finished else " The budget ran out; a larger --seconds or --calls may find a smaller one."
     wrote = f"Wrote {output}: {describe_size(shrinker.best.task)}, after {count(shrinker.calls + 1, 'call')}."
-    console.out(for_log(wrote + spent))
+    name = "" if is_spec else f" Its id is {shorten(shrinker.best.task.id)}."
+    console.out(for_log(wrote + name + spent))
     return EXIT_PASSED

@@ -51,7 +51,7 @@ class BaseSolver:
         try:
             if not os.path.isdir(checkout.folder):
                 raise InputError("it doesn't have this folder.")
-            if failure := checkout.build(self._mirror.text(own.get("build", settings.build))):
+            if failure := checkout.build(self._mirror.text(own.get("build", settings.build)), "the base"):
                 raise InputError(f"its build failed with {failure.reason}")
             kind = own.get("format", settings.format).lower()
             return own_solver(settings, self._mirror.words(words, checkout.folder), checkout, kind)

@@ -15,7 +15,7 @@ from ..settings.definitions import Settings
 from ..shrink.shrinker import Budget
 from ..solvers.base import Problem, Solved, Solver
 from ..solvers.choose import own_solver
-from ..solvers.paired import Paired
+from ..solvers.paired import Paired, timed_out
 from ..solvers.programs.checkout import words_of
 from ..solvers.runner import costs_of, stat_totals
 from ..submission.answer import read_answer
@@ -28,7 +28,7 @@ from .base_solver import BaseSolver, without_base
 from .own_solver import head_checkout, solver_words
 from .publish import announce
 from .select_tasks import use_check_defaults
-from .shrinking import asking, distinct, hurry, shows_a_bug, varied
+from .shrinking import asking, distinct, hurry, one_of_each_limit, shows_a_bug, varied
 from .source import Answers, Source
 
 _TINY_STATES, _TINY_RULES = 100, 40
@@ -95,14 +95,17 @@ class Check(Source):
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
         bugs = [finding for finding in result.findings if shows_a_bug(finding.judgement)]
-        if not bugs or not most or result.score.unanswered == result.score.n:
+        lost = one_of_each_limit(finding.judgement for finding in result.findings if finding.is_new)
+        if not (bugs or lost) or not most or result.score.unanswered == result.score.n:
             return []
         ask_base = asking(self._base, require_proofs) if self._base else None
         failures = [(each, ask_base) for each in varied(bug.judgement for bug in bugs if bug.is_new)]
+        failures += [(each, ask_base) for each in lost]
         failures += [(each, None) for each in varied(bug.judgement for bug in bugs if not bug.is_new)]
         chosen = {each.task.id for each, _ in failures[: 2 * most]}
+        seconds = [each.seconds for each in self._solved if each.id in chosen and not timed_out(each)]
         for solver in filter(None, (self._head, self._base)):
-            hurry(solver, max(each.seconds for each in self._solved if each.id in chosen))
+            hurry(solver, max(seconds, default=0))
         try:
             return distinct(failures, asking(self._head, require_proofs), _SHRINKING, most)
         except Exception as error:  # the verdict stands, whatever happens here

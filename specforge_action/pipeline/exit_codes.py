@@ -39,7 +39,7 @@ def describe_failure(error: BaseException) -> tuple[int, str]:
     if isinstance(error, InputError):
         return EXIT_BAD_INPUT, str(error).replace("?).", "?)")
     if isinstance(error, KeyboardInterrupt):
-        return EXIT_INTERRUPTED, f"interrupted before there was a verdict. {error}".strip()
+        return EXIT_INTERRUPTED, f"interrupted before it finished. {error}".strip()
     if isinstance(error, MemoryError):
         return EXIT_BAD_INPUT, "out of memory. Use a smaller n or smaller files, or a larger machine."
     if isinstance(error, OSError | UnicodeEncodeError):

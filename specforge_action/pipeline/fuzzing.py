@@ -45,8 +45,9 @@ class Fuzzer:
         self.tried += 1
         if judgement.answer.violated is None:
             self.causes[judgement.cause] += 1
-        if not judgement.credited:
+        if judgement.cause != "timed out":
             self.slowest = max(self.slowest, seconds)
+        if not judgement.credited:
             kind = (failure_of(judgement), judgement.task.shape)
             known = self.failures.setdefault(kind, judgement)
             self.failures[kind] = min(known, judgement, key=lambda each: len(each.task.machine.rules))

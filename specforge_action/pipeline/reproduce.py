@@ -1,11 +1,14 @@
 """The commands that repeat a run on a laptop."""
 
+import itertools
+import os
 import shlex
 
 from ..base.about import NAME
 from ..base.text import printable
 from ..settings import values
 from ..settings.definitions import OPTIONS, TASK_FILE_NAMES, TASK_SET_NAMES
+from ..settings.task_paths import task_files
 from .source import Source
 
 _NOT_REPRODUCED = (
@@ -42,9 +45,14 @@ class Commands:
         """`check` saves no answers, so there the task is solved again, and shrunk."""
         if self._source.command == "check":
             return self._line(
-                ["shrink", shlex.quote(task_id), "-o", "small.json", *self._flags("shrink"), *self._solver]
+                ["shrink", shlex.quote(task_id), "-o", self._unused_name(), *self._flags("shrink"), *self._solver]
             )
         return self._line(["explain", shlex.quote(task_id), *self._files, *self._flags("explain")])
+
+    def _unused_name(self) -> str:
+        taken = set(map(os.path.abspath, task_files(self._settings)))
+        names = (f"small{number if number > 1 else ''}.json" for number in itertools.count(1))
+        return next(name for name in names if os.path.abspath(name) not in taken)
 
     def _line(self, words: list[str]) -> str:
         folder = self._settings.working_directory

@@ -4,12 +4,14 @@ import os
 from functools import partial
 
 from ..base.errors import Notice
-from ..base.text import listing
+from ..base.text import count, listing
 from ..baseline.compare import compare_with
 from ..documents.document import Document, Span
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
-from ..scoring.gates import GatePolicy, evaluate
+from ..scoring.comparison import NoComparison
+from ..scoring.gates import GatePolicy, crash_gate, evaluate
+from ..scoring.outcomes import Judgement
 from ..system.console import progress
 from ..task import Task, TaskSet
 from .output_paths import fresh_reports
@@ -22,6 +24,9 @@ _ANCHOR_CHARACTERS = 10_000  # enough for its first line's fingerprint
 _TARGET_WARNING = (
     "On pull_request_target the checkout is usually the base branch, so this run may not be scoring the pull "
     "request. Use the pull_request event."
+)
+_UNGUARDED_WARNING = (
+    "The solver gave up or ran out of time on {}. With no base, that fails only if `min-balanced-accuracy` is set."
 )
 
 
@@ -51,6 +56,13 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
+    is_unguarded = (
+        source.command == "check"
+        and isinstance(comparison, NoComparison)
+        and not settings.gave("min-balanced-accuracy")
+    )
+    if is_unguarded and (limited := sum(map(_met_a_limit, head.score.uncredited))) and answers.build_log is None:
+        notices.append(Notice("warning", _UNGUARDED_WARNING.format(count(limited, "task"))))
     names = [file.document.name for file in submission.files] if source.patterns else []
     commands = Commands(source)
     context = Context(
@@ -73,7 +85,13 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
         kept_tasks=next((path for path in settings.extra_tasks if os.path.isdir(path)), ""),
     )
     gates = evaluate(settings.part(GatePolicy), head.score, comparison) if answers.build_log is None else []
+    if gates and is_unguarded and any(each.broke_down for each in head.score.uncredited):
+        gates.append(crash_gate(head.score))
     return Result(task_set, submission, head.score, comparison, [*gates, *answers.gates], context)
+
+
+def _met_a_limit(judgement: Judgement) -> bool:
+    return judgement.answer.violated is None and not judgement.broke_down
 
 
 def _anchor(source: Source) -> Place | None:

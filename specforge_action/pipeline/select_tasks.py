@@ -11,7 +11,7 @@ from ..settings.task_paths import extra_files
 from ..suites import SUITES, suite_of
 from ..suites.base import Request
 from ..system.console import progress
-from ..task import Task, TaskSet, digest_of
+from ..task import SHRUNK_PREFIX, Task, TaskSet, digest_of
 from . import positions
 
 
@@ -50,13 +50,16 @@ def select_tasks(settings: Settings, only: Sequence[str] = ()) -> Selection:
     remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
         tasks, warnings = _from_files(settings.tasks)
-        task_set, notices = TaskSet([], "", file=listing(settings.tasks, 3)), warnings + notices
+        task_set, notices = (
+            TaskSet([], "", file=listing([*settings.tasks, *settings.extra_tasks], 3)),
+            warnings + notices,
+        )
     else:
         request = request_for(settings)
         recalled = _recalled(settings.suite, request, only, extra) if only else None
         tasks = SUITES[settings.suite].generator().generate(request) if recalled is None else recalled
         seed, file = None if settings.hide_seed else request.seed, listing(settings.extra_tasks, 3) or None
-        task_set = TaskSet([], "", settings.suite, seed, settings.difficulty, file)
+        task_set = TaskSet([], "", settings.suite, seed, settings.difficulty, file, generated=settings.n)
         if request.ids_by_index and not settings.hide_seed:
             remember = partial(positions.remember, settings.suite, request)
     tasks = _joined(tasks, extra)
@@ -69,6 +72,14 @@ def select_tasks(settings: Settings, only: Sequence[str] = ()) -> Selection:
     if settings.shard and settings.shard.total > len(tasks):
         raise InputError(f"shard {settings.shard} splits only {count(len(tasks), 'task')}. Use fewer shards.")
     return Selection(task_set._replace(tasks=tasks, digest=digest_of(tasks), is_excerpt=bool(only)), notices, remember)
+
+
+def only_task_id(settings: Settings, usage: str) -> str:
+    """A command that is given a file of one task needs no id."""
+    tasks = _from_files(settings.tasks)[0]
+    if len(tasks) != 1:
+        raise InputError(f"{usage.split()[0]} needs a task id: {usage}.")
+    return tasks[0].id
 
 
 def chosen_part(task_set: TaskSet, settings: Settings) -> list[Task]:
@@ -109,9 +120,8 @@ def _resolved(wanted: str, ids: Sequence[str], task_set: TaskSet) -> str:
         )
     if not found:
         hint = did_you_mean(wanted, ids[:2000])
-        raise InputError(
-            f"there is no task {show(wanted)} in this set ({task_set.describe()}){hint}. Check the settings."
-        )
+        fix = "Name its file with --tasks" if wanted.startswith(SHRUNK_PREFIX) else "Check the settings"
+        raise InputError(f"there is no task {show(wanted)} in this set ({task_set.describe()}){hint}. {fix}.")
     return found[0]
 
 

@@ -45,9 +45,9 @@ def shrunk_by(shrinker: Shrinker, base_is_right: bool = False) -> Shrunk:
 
 
 def shows_a_bug(judgement: Judgement) -> bool:
-    """Giving up, running out of time and leaving out a proof are limits, which no small task shows."""
+    """Giving up, running out of time and leaving out a proof may be mere limits."""
     if judgement.outcome is Outcome.UNANSWERED:
-        return judgement.cause in ("crashed", "unreadable output")
+        return judgement.broke_down
     return not judgement.credited and (judgement.outcome is not Outcome.UNPROVED or judgement.rejected_proof)
 
 
@@ -64,6 +64,14 @@ def varied(failures: Iterable[Judgement]) -> list[Judgement]:
     return sorted(smallest, key=rank)
 
 
+def one_of_each_limit(failures: Iterable[Judgement]) -> list[Judgement]:
+    """The smallest task for each way of giving no answer. Each time-out takes long, so one is enough."""
+    smallest: dict[Hashable, Judgement] = {}
+    for each in varied(each for each in failures if not shows_a_bug(each) and each.cause != "not run"):
+        smallest.setdefault(failure_of(each), each)
+    return list(smallest.values())
+
+
 def distinct(failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget: Budget, most: int) -> list[Shrunk]:
     """Shrinks one failure after another, each with its base's solver if that matters. The seconds are for them all."""
     found: dict[Hashable, Shrunk] = {}
@@ -73,5 +81,7 @@ def distinct(failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget:
             break
         shrinker = Shrinker(failed, ask, Budget(left / 2, budget.calls), ask_base)
         run_shrinker(shrinker)
-        found.setdefault(likeness(shrinker.best), shrunk_by(shrinker, ask_base is not None))
+        # A task that there was no time to shrink only looks different.
+        if shrinker.is_finished or all(failure_of(each.small) != failure_of(failed) for each in found.values()):
+            found.setdefault(likeness(shrinker.best), shrunk_by(shrinker, ask_base is not None))
     return sorted(found.values(), key=lambda each: (not each.base_is_right, len(each.small.task.machine.rules)))

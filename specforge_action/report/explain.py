@@ -46,7 +46,7 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
     yield ""
     yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome.value}): {judgement.reason}"
     if not judgement.credited:
-        yield " ".join(filter(None, (judgement.advice, task.hint())))
+        yield " ".join(filter(None, (judgement.advice, judgement.hint)))
 
 
 def _steps(machine: Machine, check: Check) -> Iterator[str]:

@@ -134,7 +134,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "require_proofs": context.require_proofs,
         "valid_proofs": score.valid_proofs,
         "rejected_proofs": score.rejected_proofs,
-        "task_set": result.task_set.identity(),
+        "task_set": result.task_set.description(),
         "submission_sha256": result.submission.sha256,
         "versions": _versions(),
         **_comparison(result),

@@ -45,8 +45,7 @@ class Finding(NamedTuple):
 
     @property
     def hint(self) -> str:
-        """Nothing about a task's shape explains why it was never answered."""
-        return self.task.hint() if self.judgement.cause != "no entry" else ""
+        return self.judgement.hint
 
 
 class Place(NamedTuple):

@@ -50,8 +50,9 @@ def _origin(shrunk: Shrunk) -> str:
 
 def _suggestion(shrunk: Shrunk) -> str:
     """A bug often shows on a task that was built for another, so the small task outranks this."""
-    hint = shrunk.original.task.hint()
-    return hint and f"If the rules don't show the cause: {hint[:1].lower()}{hint[1:]}"
+    if not (hint := shrunk.original.hint):
+        return "" if shrunk.small.is_wrong else shrunk.small.advice
+    return f"If the rules don't show the cause: {hint[:1].lower()}{hint[1:]}"
 
 
 def render_small(shrunk: Shrunk) -> str:

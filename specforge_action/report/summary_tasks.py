@@ -69,7 +69,7 @@ class TaskSections:
     def _reasons(self, judgements: list[Judgement]) -> Iterator[str]:
         by_reason: dict[str, list[str]] = {}
         for judgement in judgements:
-            reason = ". ".join(filter(None, (shorten(judgement.reason, 700), judgement.task.hint())))
+            reason = ". ".join(filter(None, (shorten(judgement.reason, 700), judgement.hint)))
             by_reason.setdefault(reason, []).append(self.link(judgement))
         rows = [
             (" ".join(links[start : start + _TASKS_IN_A_ROW]), escape(reason))

@@ -72,6 +72,14 @@ def _wrong_verdicts(policy: GatePolicy, score: Score, baseline: Comparison | NoC
         yield Gate("max-newly-wrong", len(new) <= limit, message, new, found)
 
 
+def crash_gate(score: Score) -> Gate:
+    """For `check` with no base, where no fall in the score can show them."""
+    blamed = [each for each in score.uncredited if each.broke_down]
+    found = f"{count(len(blamed), 'task')} with a crash or unreadable output"
+    fix = "To accept some, set `min-balanced-accuracy`."
+    return Gate("crashes", not blamed, f"{found}; with no base, all count", blamed, found, fix)
+
+
 def _evidence(score: Score, limit: int) -> Gate:
     blamed = [each for each in score.uncredited if each.unreplayed_claim or each.rejected_proof]
     found = [count(score.unreplayed_claims, "unreplayed claim")] if score.unreplayed_claims or not blamed else []

@@ -78,7 +78,7 @@ def resolve(
         from_file = {}
     settings.from_file = from_file
     if "tasks" in explicit:  # it replaces the file's whole choice of tasks
-        from_file = {name: typed for name, typed in from_file.items() if name not in TASK_SET_NAMES}
+        from_file = {name: typed for name, typed in from_file.items() if name not in (*TASK_SET_NAMES, "extra-tasks")}
     problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})
     problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
     if not problems and (conflict := None if command == "fuzz" else _conflict(settings, command)):

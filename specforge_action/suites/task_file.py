@@ -54,10 +54,13 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
             raise InputError(f"it holds more than the limit of {TASKS:,} tasks.", name)
     labeller = _Labeller(compiler)
     tasks: dict[str, Task] = {}
+    homes: dict[str, str] = {}
     for row in rows:
         task = labeller.task(row)
+        home = homes.setdefault(task.id, row.document.name)
         if tasks.setdefault(task.id, task) is not task:
-            raise row.error(f"the id {show(task.id)} is used twice. Give each task its own")
+            where = "" if home == row.document.name else f", here and in {home}"
+            raise row.error(f"the id {show(task.id)} is used twice{where}. Give each task its own")
     warnings = list(dict.fromkeys(labeller.warnings))
     if len(warnings) > _MOST_WARNINGS:
         warnings[_MOST_WARNINGS:] = [Notice("warning", f"{len(warnings) - _MOST_WARNINGS:,} more about the tasks.")]

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 import specforge_action as api
+from specforge_action.pipeline.shrinking import one_of_each_limit
+from specforge_action.scoring.outcomes import judge
+from specforge_action.submission.answer import read_answer
 from specforge_action.suites.corners_v1 import generate
 
 from ..support import COMMAND, SKIPS_COUNTING, SOLVER, posix_only, wait_for, write_solver
@@ -82,3 +85,31 @@ def test_only_takes_the_start_of_an_id_and_then_makes_one_task(cli, monkeypatch,
     positions.write_text(json.dumps(json.loads(positions.read_text())[::-1]))
     cli("export", "--only", COUNTING, "-o", "one.jsonl")
     assert json.loads(Path("one.jsonl").read_text())["id"] == COUNTING
+
+
+def test_a_file_of_one_task_stands_alone_and_needs_no_id(cli):
+    write_solver(SKIPS_COUNTING)
+    cli("export", "--n", 3, "--seed", 5, "-o", "kept/a.jsonl")
+    Path("specforge.yml").write_text(Path("specforge.yml").read_text() + "extra-tasks: kept\n")
+    said = cli("shrink", COUNTING, "-o", "small.json").out
+    small_id = json.loads(Path("small.json").read_text())["id"]
+    assert f"Its id is {small_id}." in said
+    ran = cli("check", "--json", "--tasks", "small.json")
+    assert ran.report["n_tasks"] == 1
+    printed = cli("check", "--tasks", "small.json").err.partition("alone: specforge-action ")[2].splitlines()[0]
+    assert (cli(*printed.split()).code, os.path.exists("small2.json")) == (0, True)
+    assert small_id in cli("explain", "--tasks", "small.json").out
+    assert "needs a task id" in cli("explain", "--tasks", "kept/a.jsonl").err
+    assert "Name its file with --tasks" in cli("explain", small_id, "small.json").err
+    Path("copy.json").write_bytes(Path("small.json").read_bytes())
+    assert "here and in small.json" in cli("run", "bfs", "--tasks", "small.json", "--tasks", "copy.json").err
+
+
+def test_the_report_shows_the_n_that_makes_its_tasks(cli):
+    assert "n = 20, easy; 1 task in this run" in cli("run", "bfs", "--only", COUNTING).out
+
+
+def test_fuzz_shrinks_only_one_of_its_time_outs():
+    hung = [judge(task, read_answer({"error": "timed out after 1 s"}), False) for task in TASKS]
+    (chosen,) = one_of_each_limit(hung)
+    assert len(chosen.task.machine.rules) == min(len(task.machine.rules) for task in TASKS)

@@ -193,3 +193,30 @@ def test_loosening_checks_own_defaults_and_removing_a_kept_task_are_reported(bas
     said = cli("check").err
     assert "max-newly-wrong goes from 0 to none" in said
     assert "removes kept tasks" in said
+
+
+def test_with_no_base_a_crash_fails_and_giving_up_warns(base, cli):
+    flags = ["check", "--baseline", "none", "--shrink", 0]
+    write_solver("if kind == 'forbid' and len(rules) % 2: 1 / 0")
+    report = cli(*flags, "--json").report
+    assert [gate["name"] for gate in report["gates"] if not gate["passed"]] == ["crashes"]
+    assert not any("suggests" in finding for finding in report["findings"])
+    assert cli(*flags, "--min-balanced-accuracy", 0.1).code == 0
+    commit()
+    assert cli("check", "--baseline", "git:HEAD", "--shrink", 0).code == 0
+
+    write_solver("""if len(rules) % 2: print('{"violated": "unknown"}'); sys.exit()""")
+    ran = cli(*flags)
+    assert (ran.code, "gave up or ran out of time on" in ran.err) == (0, True)
+
+
+def test_a_new_unknown_is_shrunk(base, cli):
+    write_solver("""if len(rules) > 9: print('{"violated": "unknown"}'); sys.exit()""")
+    (small,) = cli("check", "--json").report["shrunk"]
+    assert (small["outcome"], len(small["task"]["spec"]["transitions"])) == ("unanswered", 10)
+
+
+def test_a_base_that_does_not_build_is_named_in_the_log(base, cli):
+    Path("made").write_text("")
+    write_solver("# a comment")
+    assert "Building the base: test -f made" in cli("check", "--n", 2, "--build", "test -f made").err

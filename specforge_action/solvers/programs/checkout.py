@@ -39,10 +39,10 @@ class Checkout(NamedTuple):
         }
         return cls(os.getcwd(), kept)
 
-    def build(self, script: str) -> BuildFailure | None:
+    def build(self, script: str, what: str = "the solver") -> BuildFailure | None:
         if not script:
             return None
-        console.err(f"Building: {script}")
+        console.err(f"Building {what}: {script}")
         shell = shutil.which("bash") or shutil.which("sh") or "sh"
         ended = Processes().run(
             [shell, "-ec", f"exec 1>&2\n{script}"], self.folder, self.environment, None, _MOST_LOG_BYTES

@@ -17,9 +17,12 @@ _KINDS = (
     r"^.*(?:Segmentation fault|core dumped|stack smashing|double free|invalid pointer).*",
     r"^(?!make\b|npm ).*\b(?:error|Error|fatal)(?:\[\w+\])?: .*",
 )
+# Rust's thread id and a sanitiser's process id would make each crash look like another.
+_VARYING_ID = re.compile(r"(?<=') \(\d+\)(?= panicked at| has overflowed)|^==\d+==(?=ERROR: )", re.MULTILINE)
 
 
 def last_words(stderr: str) -> str:
+    stderr = _VARYING_ID.sub("", stderr)
     for kind in _KINDS:
         if found := (re.match if "(?P<line>" in kind else re.search)(kind, stderr, re.MULTILINE):
             return " ".join((found.groupdict().get("line") or found[0]).split())[:_MOST_CHARACTERS]

@@ -28,3 +28,7 @@ NOISE = "log line\n" * 100 + "make: *** [Makefile:2: solve] Error 1\n"
 )
 def test_the_line_that_matters(before, line):
     assert last_words(f"starting\n{before}{line}\n{NOISE}") == " ".join(line.split())
+
+
+def test_a_threads_id_is_left_out():
+    assert last_words("thread 'main' (11508) panicked at a.rs:2:5:\nno") == "thread 'main' panicked at a.rs:2:5: no"
