@@ -17,6 +17,7 @@ _NORMAL_99 = 2.326348
 _SHORTEST = 1e-4  # seconds; a clock may read 0
 _NOISE_IN_DEVIATIONS, _NOISE_IN_START_UPS = 3, 0.1
 _CLEAR_IN_NOISES = 5
+_TRIMMED = 0.2  # at each end, since one disturbed run can widen the plain interval enough to hide a slowdown
 
 
 class Timing(NamedTuple):
@@ -52,11 +53,19 @@ def _student_99(freedom: int) -> float:
     return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
+def _trimmed_mean(values: Sequence[float], cut: int) -> tuple[float, float]:
+    """Without `cut` values at each end, and with Tukey and McLaughlin's margin, from the winsorised spread."""
+    kept = sorted(values)[cut : len(values) - cut]
+    spread = stdev([*kept, *[kept[0], kept[-1]] * cut])
+    return fmean(kept), _student_99(len(kept) - 1) * spread * sqrt(len(values)) / len(kept)
+
+
 def _estimate(measure: str, timings: Sequence[Timing], start_ups: tuple[float, float], least: float) -> Estimate | None:
     if len(timings) < LEAST_TASKS:
         return None
     logs = [log(max(each.head - start_ups[1], least) / max(each.base - start_ups[0], least)) for each in timings]
-    mean, margin = fmean(logs), _student_99(len(logs) - 1) * stdev(logs) / sqrt(len(logs))
+    cuts = (0, min(int(_TRIMMED * len(logs)), (len(logs) - LEAST_TASKS) // 2))
+    mean, margin = max((_trimmed_mean(logs, cut) for cut in cuts), key=lambda found: found[0] - found[1])
     return Estimate(exp(mean), exp(mean - margin), exp(mean + margin), measure, timings)
 
 

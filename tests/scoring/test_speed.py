@@ -43,3 +43,8 @@ def test_a_slower_start_up_counts_too():
 def test_one_task_decides_nothing():
     assert estimate_slowdown([*timings(0), Timing("slow", 0.1, 100, False)]).lower_bound < 1.5
     assert estimate_slowdown([Timing(str(number), 1, 100, False) for number in range(4)]) is None
+
+
+def test_one_disturbed_run_hides_no_slowdown():
+    timings = [Timing(str(at), 1, 2 + at / 100, False) for at in range(19)] + [Timing("disturbed", 30, 2, False)]
+    assert 1.9 < estimate_slowdown(timings).lower_bound < 2.1
