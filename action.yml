@@ -18,7 +18,7 @@ inputs:
   difficulty:
     description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
   tasks:
-    description: "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag."
+    description: "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:
     description: "Task files, or folders of them, to add to the set: one per line, or per flag."
   min-balanced-accuracy:

@@ -3,16 +3,26 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import minicheck
 
+from .base.errors import InputError
 from .base.hashing import content_hash, hash_after
 from .base.text import count, shorten
+from .circuits.aig import Aig
+from .evidence.check import Check
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
 
 SHRUNK_PREFIX = "shrunk_"
 HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
+
+Model = Machine | Aig  # the two kinds of task, without their labels
+
+
+def needs_machine(task_id: str) -> InputError:
+    fix = "Circuits can be scored, explained, and given to `abc` or to a command with `--format aiger`"
+    return InputError(f"task {shorten(task_id)} is a circuit, but this needs a state machine. {fix}.")
 
 
 @dataclass
@@ -30,9 +40,17 @@ class Task:
     meta: dict[str, Any] = field(default_factory=dict)
     proof: dict[str, Any] | None = None
     row_has_evidence: bool = False
+    circuit: Aig | None = None  # then `spec` holds only its file's hash
+    label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
+    witness: Check | None = None  # that settled a circuit
+
+    def model(self) -> Model:
+        return self.circuit or self.machine
 
     @functools.cached_property
     def machine(self) -> Machine:
+        if self.circuit:
+            raise needs_machine(self.id)
         return Machine(self.spec, self.property)
 
     def hint(self) -> str:
@@ -43,6 +61,8 @@ class Task:
         return minicheck.protocol_from_spec(self.spec)
 
     def blind(self) -> dict[str, Any]:
+        if self.circuit:
+            raise needs_machine(self.id)
         return {"id": self.id, "spec": self.spec, "property": self.property}
 
     def evidence(self) -> dict[str, Any]:
@@ -55,6 +75,8 @@ class Task:
         return {"proof": self.proof or prove(self.machine)}
 
     def as_dict(self) -> dict[str, Any]:
+        if self.circuit:
+            raise needs_machine(self.id)
         return {
             "id": self.id,
             "shape": self.shape,
@@ -72,6 +94,8 @@ class Task:
 
 def without_notes(spec: Spec) -> Spec:
     """The parts that decide what a machine does, and the name."""
+    if "transitions" not in spec:
+        return spec
     rules = [{key: value for key, value in rule.items() if key in RULE_KEYS} for rule in spec["transitions"]]
     return {key: value for key, value in spec.items() if key in SPEC_KEYS} | {"transitions": rules}
 

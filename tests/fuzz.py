@@ -13,7 +13,11 @@ with atheris.instrument_imports(include=["specforge_action"]):
     import specforge_action.evidence.induction
     import specforge_action.submission.replies  # noqa: F401
     from specforge_action.base.errors import InputError
+    from specforge_action.circuits.reader import read_model
+    from specforge_action.evidence.certificate import check_certificate
+    from specforge_action.evidence.simulation import replay_witness
     from specforge_action.formats.aiger import Encoding, to_aiger
+    from specforge_action.formats.plain_circuit import PlainCircuit
     from specforge_action.formats.promela import to_promela
     from specforge_action.formats.prompt import to_prompt
     from specforge_action.formats.witness import read_result
@@ -22,7 +26,7 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.scoring.assess import ScoringPolicy, score_submission
     from specforge_action.scoring.comparison import NoComparison
     from specforge_action.scoring.gates import GatePolicy, evaluate
-    from specforge_action.scoring.outcomes import check_evidence
+    from specforge_action.scoring.kinds import check_evidence
     from specforge_action.settings.definitions import OPTIONS, Settings
     from specforge_action.settings.goalposts import changes
     from specforge_action.settings.resolve import read_settings_file
@@ -76,7 +80,22 @@ def witnesses(data):
     assert not (check and check.valid and entry["violated"] is False), "a proof for a violated machine"
 
 
+def circuits(data):
+    model, _, evidence = data.partition(b"|")
+    circuit = read_model(model, "f")
+    if circuit.variables < 1000:
+        text = evidence.decode("latin-1")
+        assert read_model(circuit.ascii().encode(), "again").variables == circuit.variables
+        PlainCircuit(circuit).binary()
+        assert not (replay_witness(circuit, text).valid and check_certificate(circuit, circuit.ascii()).valid)
+        check_certificate(circuit, text)
+
+
 SEEDS = {
+    circuits: [
+        "aag 3 1 1 0 1 1 1\n2\n4 6 4\n6\n2\n6 4 2\nl0 a\nc\nx\n|1\nb0\n1\n1\n.\n",
+        "aig 3 1 1 1 1\n6\n4\n\x02\x02|aag 3 1 1 1 1\n2\n4 6\n4\n6 4 2\nl0 = 4\nc\nMAPPING 1\n4 4\n",
+    ],
     submissions: [
         json.dumps({"_meta": {"seed": 1, "shard": "1/2"}, "s": PROOF, "v": TRACE}, indent=1),
         f"{json.dumps({'id': 's', **PROOF})}\n{json.dumps({'id': 'v', **TRACE})}\n",

@@ -1,7 +1,8 @@
 """Scores the baseline beside the submission, on the tasks that both answer."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from ..base.errors import InputError, Level, Notice
 from ..base.text import count, listing, shorten
@@ -12,6 +13,13 @@ from ..scoring.score import Score
 from ..submission.reader import Submission, read_submission
 from ..suites import suite_of
 from .fetch import Baseline, not_comparable
+
+
+def base_answers(baseline: Baseline) -> Mapping[str, Any]:
+    """Nothing if they can't be read, which `compare_with` reports."""
+    with contextlib.suppress(InputError):
+        return {} if baseline.absent else (baseline.submission or _with_removed_shards(baseline)).answers
+    return {}
 
 
 def compare_with(
@@ -81,8 +89,10 @@ def _changed(base: Assessment, baseline: Baseline) -> list[str]:
         return []
     known, digest_differs = baseline.changed_tasks, base.match.is_same_set is False
 
+    circuits = {each.task.id for each in base.score.uncredited if each.task.circuit}  # a row hides its file's changes
+
     def may_have_changed(task_id: str) -> bool:
-        if known is None:
+        if known is None or (task_id in circuits and task_id not in known):
             return digest_differs and suite_of(task_id) is None
         return task_id in known and (known[task_id] or digest_differs)
 

@@ -20,7 +20,10 @@ COMMANDS = {
     "shrink": ("TASK_ID -o FILE [-- COMMAND...]", "Write the smallest task on which your solver fails in the same way"),
     "fuzz": ("-o DIR [-- COMMAND...]", "Try new small tasks for a while, and write each distinct failure, shrunk"),
     "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
-    "run": ("SOLVER | -- COMMAND...", "Run a solver (bfs, always-safe, abc, spin, llm or any command), then score it"),
+    "run": (
+        "SOLVER | -- COMMAND...",
+        "Run a solver (bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
+    ),
     "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
     "generate": ("-o FILE", "Write the tasks with their answer key, as one JSON object"),
     "export": ("-o PATH", "Write the tasks as JSON Lines, models, prompts or a training pack"),

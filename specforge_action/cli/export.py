@@ -8,6 +8,7 @@ from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
 from ..system import console
 from ..system.files import refuse_overwrite
+from ..task import needs_machine
 from .arguments import Invocation
 
 
@@ -20,6 +21,8 @@ def main(invocation: Invocation) -> int:
     task_set, notices, remember = select_tasks(settings, settings.only)
     remember()
     tasks = chosen_part(task_set, settings)
+    if circuit := next((task for task in tasks if task.circuit), None):
+        raise needs_machine(circuit.id)
     skipped = chosen.write(Job(output, task_set, tasks, invocation.blind, settings.require_proofs, inputs))
     reasons = [
         f"task {shorten(task_id)}: {reason}. Export it in another format." for task_id, reason in skipped.items()

@@ -14,6 +14,7 @@ from ..shrink.files import row_text, spec_text
 from ..shrink.shrinker import Budget, Shrinker
 from ..system import console
 from ..system.files import refuse_overwrite, write_atomically
+from ..task import needs_machine
 from .arguments import Invocation
 
 
@@ -24,6 +25,8 @@ def main(invocation: Invocation) -> int:
     follow_check(settings, wanted)
     refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
     excerpt, notices, remember = select_tasks(settings, [wanted])
+    if excerpt.tasks[0].circuit:
+        raise needs_machine(excerpt.tasks[0].id)
     announce(invocation.runner, notices)
     solver, (task,) = built_solver(settings, invocation.runner, invocation.solver_command), excerpt.tasks
     ask, started = asking(solver, settings.require_proofs), time.monotonic()

@@ -9,6 +9,13 @@ from ..machine.compiled import State
 Step = tuple[str | None, State]
 
 
+class StepRow(NamedTuple):
+    number: int
+    rule: str
+    change: str
+    ok: bool
+
+
 class Check(NamedTuple):
     status: Literal["valid", "missing", "wrong", "over_limit"]
     cause: str = ""  # the same words for every fault of one kind, so that reports can group by it
@@ -18,6 +25,7 @@ class Check(NamedTuple):
     refused: tuple[str | None, State | None] | None = None  # the rule and state of the step that didn't replay
     start_entry: int = 0  # the trace's entry for the initial state; -1 if it has none
     length: int = 0  # states in a trace that replays
+    frames: Sequence[StepRow] = ()  # the last of a circuit's witness, in place of `steps`
 
     @property
     def valid(self) -> bool:

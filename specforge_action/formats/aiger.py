@@ -3,8 +3,8 @@
 from itertools import accumulate
 from typing import Any
 
+from ..circuits.builder import FALSE, Circuit
 from ..machine.compiled import COUNTER_VALUES, Machine, Rule, Terms
-from .circuit import FALSE, Circuit
 
 
 class Encoding:

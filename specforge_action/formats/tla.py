@@ -15,6 +15,8 @@ SPECIFICATION Spec
 INVARIANT PropertyHolds
 INVARIANT WithinBound
 """
+# Looks for a violation that comes before any step out of the bound. TLC also tests the states that it then drops.
+WITHIN_BOUND_CONFIGURATION = "SPECIFICATION Spec\nINVARIANT HoldsWithinBound\nCONSTRAINT WithinBound\n"
 
 
 def to_tla(machine: Machine, module: str) -> str:
@@ -47,4 +49,6 @@ def to_tla(machine: Machine, module: str) -> str:
     body = [line for line in lines[lines.index("EXTENDS Integers") : -1] if not line.startswith("TypeOK")]
     bounds = [f"{names.fields[field]} \\in -{INT_BOUND}..{INT_BOUND}" for field in sorted(machine.counters)]
     within = " /\\ ".join(bounds or [f"{names.fields[0]} \\in Int"])
-    return "\n".join([lines[0], *body, f"WithinBound == {within}", lines[-1], ""])
+    return "\n".join(
+        [lines[0], *body, f"WithinBound == {within}", "HoldsWithinBound == WithinBound => PropertyHolds", lines[-1], ""]
+    )

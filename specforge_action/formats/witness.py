@@ -1,17 +1,18 @@
-"""Reads what an AIGER checker wrote: a witness becomes a trace, and ABC's invariant a `forbid` proof."""
+"""Reads what an AIGER checker wrote: its verdict, and its witness, certificate or invariant."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import Any
 
 from ..base.limits import PROOF_CUBES, TRACE_STEPS
 from ..base.text import count, show
+from ..circuits.aig import Aig
 from ..evidence.cubes import write_cube
 from .aiger import Encoding
 from .entries import Entry, follow, unanswered
+from .plain_circuit import Cubes, PlainCircuit
 
-_STANDARD = re.compile(r"^([012])[ \t]*\nb0[ \t]*$", re.MULTILINE)
+_STANDARD = re.compile(r"^([012])[ \t]*\n(?:b[0-9]+[ \t]*)+$", re.MULTILINE)
 _VIOLATED, _SAFE, _UNKNOWN = "1", "0", "2"
 _BARE_STATUS = {"0": _SAFE, "unsat": _SAFE, "1": _VIOLATED, "sat": _VIOLATED, "2": _UNKNOWN, "unknown": _UNKNOWN}
 # The first that appears decides. A bounded search that ran out comes last, since another engine may follow it.
@@ -21,6 +22,7 @@ _ABC_PHRASES = (
     ("Property proved|Networks are equivalent|miter is proved unreachable|Explored all reachable states", _SAFE),
     ("No output (?:asserted|failed) in|did not assert POs", _UNKNOWN),
 )
+_UNDECIDED = "answered unknown: the checker could not decide"
 _ABC_END = "# DONE"
 _LATCH_NAME = re.compile(r"[a-z_]*([0-9]{1,7})")
 
@@ -30,26 +32,66 @@ def read_result(encoding: Encoding, stdout: str, files: Sequence[str]) -> Entry 
     texts = [text.replace("\r\n", "\n") for text in (stdout, *files)]
     status, witness = _status(texts)
     if status == _UNKNOWN:
-        return unanswered("answered unknown: the checker could not decide")
+        return unanswered(_UNDECIDED)
     if status == _SAFE:
-        cubes = next((found for text in texts if (found := _invariant(encoding, text)) is not None), None)
-        return {"violated": False} | ({} if cubes is None else {"proof": {"forbid": cubes}})
+        if (cubes := _invariant(texts, encoding.latches)) is None or _certificate(texts):
+            return {"violated": False} | _certificate(texts)
+        values = (dict(_cube(encoding, cube)) for cube in cubes)
+        forbid = [write_cube(encoding.machine, cube) for cube in values if all(cube.values())]
+        return {"violated": False, "proof": {"forbid": forbid}}
     problem = ""
-    for text in [witness] if witness is not None else [*texts[1:], _abc_witness(texts[0])]:
-        lines = _lines(text)
-        if not any(lines) or (witness is None and any(line.strip("01x") for line in lines)):
-            continue  # some other file
+    for lines in [_lines(witness[1]) or [""]] if witness else _bare_witnesses(texts):
         if not (problem := _misfit(encoding, lines)):
             return follow(encoding.machine, (int(vector.replace("x", "0")[::-1], 2) for vector in lines[1:-1]))
-    if status != _VIOLATED:
-        return None
+    return _without_witness(texts, problem) if status == _VIOLATED else None
+
+
+def read_circuit_result(circuit: Aig, stdout: str, files: Sequence[str], is_plain: bool) -> Entry | None:
+    """With `is_plain`, the checker was given the circuit as a `PlainCircuit`."""
+    texts, plain = [text.replace("\r\n", "\n") for text in (stdout, *files)], PlainCircuit(circuit)
+    status, witness = _status(texts)
+    if status == _UNKNOWN:
+        return unanswered(_UNDECIDED)
+    if status == _SAFE:
+        # Where the two differ only by latches that come last, an invariant of one is an invariant of the other.
+        fits = is_plain or not (circuit.constraints or any(reset > 1 for reset in circuit.resets))
+        cubes = _invariant(texts, plain.latches if is_plain else circuit.latches) if fits else None
+        return {"violated": False} | (
+            _certificate(texts) or ({} if cubes is None else {"certificate": plain.certificate(cubes)})
+        )
+    if witness:
+        return {"violated": True, "witness": witness[0] + "\n" + witness[1].partition(".")[0] + ".\n"}
+    for start, *vectors in _bare_witnesses(texts):
+        if is_plain and vectors and all(len(vector) == plain.inputs for vector in vectors):
+            return {"violated": True, "witness": plain.witness(vectors)}
+        # ABC writes 0 for each latch that it kept, whatever its reset.
+        first = start if start.strip("0") else "x" * circuit.latches
+        return {"violated": True, "witness": "\n".join([first, *vectors, ".", ""])}
+    return _without_witness(texts) if status == _VIOLATED else None
+
+
+def _without_witness(texts: list[str], problem: str = "") -> Entry:
+    if not problem and (written := next((text for text in texts[1:] if text.startswith(("1\n", "sat\n"))), "")):
+        problem = f"{show(written)} is not an AIGER witness"
     return {"violated": True} | ({"witness_error": problem} if problem else {})
 
 
-def _status(texts: list[str]) -> tuple[str | None, str | None]:
+def _certificate(texts: list[str]) -> Entry:
+    return next(({"certificate": text} for text in texts[1:] if text.startswith("aag ")), {})
+
+
+def _bare_witnesses(texts: list[str]) -> Iterator[list[str]]:
+    """Those with no status, as ABC writes them."""
+    for lines in map(_lines, [*texts[1:], _abc_witness(texts[0])]):
+        if lines and not any(line.strip("01x") for line in lines):
+            yield lines
+
+
+def _status(texts: list[str]) -> tuple[str | None, tuple[str, str] | None]:
+    """With a standard witness's two opening lines, and the rest."""
     for text in texts:
         if found := _STANDARD.search(re.sub(r"(?m)^c.*\n", "", text)):
-            return found[1], found.string[found.end() + 1 :]
+            return found[1], (found[0], found.string[found.end() + 1 :])
     for phrase, status in _ABC_PHRASES:
         if re.search(phrase, texts[0]):
             return status, None
@@ -83,7 +125,11 @@ def _misfit(encoding: Encoding, lines: list[str]) -> str:
     return "" if lines[1:] else "it has no frames"
 
 
-def _invariant(encoding: Encoding, text: str) -> list[dict[str, Any]] | None:
+def _invariant(texts: list[str], latches: int) -> Cubes | None:
+    return next((found for text in texts if (found := _cubes(text, latches)) is not None), None)
+
+
+def _cubes(text: str, most_latches: int) -> Cubes | None:
     rows = [line.split() for line in text.split("\n", PROOF_CUBES + 20)]
     header = {row[0]: row[1:] for row in rows if row and row[0].startswith(".")}
     if ".i" not in header or ".e" not in header:
@@ -91,13 +137,12 @@ def _invariant(encoding: Encoding, text: str) -> list[dict[str, Any]] | None:
     names = [_LATCH_NAME.fullmatch(name) for name in header.get(".ilb", [])]
     latches = [int(name[1]) for name in names if name]
     patterns = [row[0] for row in rows if len(row) == 2 and row[1] == "1" and not row[0].strip("01-")]
-    if any(len(pattern) != len(latches) for pattern in patterns) or any(at >= encoding.latches for at in latches):
+    if any(len(pattern) != len(latches) for pattern in patterns) or any(at >= most_latches for at in latches):
         return None
-    cubes = (dict(_cube(encoding, dict(zip(latches, pattern, strict=True)))) for pattern in patterns)
-    return [write_cube(encoding.machine, cube) for cube in cubes if all(cube.values())]
+    return [dict(zip(latches, pattern, strict=True)) for pattern in patterns]
 
 
-def _cube(encoding: Encoding, bits: dict[int, str]) -> Iterator[tuple[int, int]]:
+def _cube(encoding: Encoding, bits: Mapping[int, str]) -> Iterator[tuple[int, int]]:
     """For each field whose latches are named, the values that agree with them."""
     for field, (offset, width) in enumerate(zip(encoding.offsets, encoding.widths, strict=True)):
         own = [bits.get(offset + place, "-") for place in range(width)]

@@ -10,6 +10,7 @@ from ..github.runner import Runner
 from ..report.result import Result, Shrunk
 from ..scoring.comparison import NoComparison
 from ..scoring.gates import Gate
+from ..scoring.labels import settle_labels
 from ..scoring.speed import LEAST_TASKS, Speed, Timing, estimate_slowdown, slowdown_gate
 from ..settings.definitions import Settings
 from ..shrink.shrinker import Budget
@@ -79,6 +80,8 @@ class Check(Source):
         if base and not any(map(_has_verdict, base.values())):
             reason = read_answer(base[tasks[0].id].entry).reason
             baseline, base = without_base(baseline, f"its solver answered no task ({reason})."), {}
+        for side in (head, base):
+            settle_labels(tasks, {task_id: each.entry for task_id, each in side.items()})
         limit = self.settings.max_slowdown
         speed = measure_speed(paired, tasks, head, base, limit)
         if base:
@@ -94,8 +97,9 @@ class Check(Source):
 
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
-        bugs = [finding for finding in result.findings if shows_a_bug(finding.judgement)]
-        lost = one_of_each_limit(finding.judgement for finding in result.findings if finding.is_new)
+        findings = [finding for finding in result.findings if not finding.task.circuit]
+        bugs = [finding for finding in findings if shows_a_bug(finding.judgement)]
+        lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
         if not (bugs or lost) or not most or result.score.unanswered == result.score.n:
             return []
         ask_base = asking(self._base, require_proofs) if self._base else None
@@ -131,7 +135,7 @@ def measure_speed(
 
 
 def _problems(tasks: Sequence[Task]) -> list[Problem]:
-    return [Problem(task.id, task.machine) for task in tasks]
+    return [Problem(task.id, task.model()) for task in tasks]
 
 
 def _submission(solved: Mapping[str, Solved]) -> Submission:

@@ -9,6 +9,7 @@ from ..base.text import printable
 from ..settings import values
 from ..settings.definitions import OPTIONS, TASK_FILE_NAMES, TASK_SET_NAMES
 from ..settings.task_paths import task_files
+from ..task import Task
 from .source import Source
 
 _NOT_REPRODUCED = (
@@ -41,8 +42,12 @@ class Commands:
             words.append(f"--baseline {shlex.quote(self._portable(settings.baseline))}")
         return self._line(words if words[0] == "score" else [*words, *self._solver])
 
-    def explain(self, task_id: str) -> str:
-        """`check` saves no answers, so there the task is solved again, and shrunk."""
+    def explain(self, task: Task) -> str:
+        """`check` saves no answers, so there the task is solved again, and shrunk if it can be."""
+        task_id = task.id[:200]
+        if self._source.command == "check" and task.circuit:
+            flags = [flag for flag in self._flags("check") if not flag.startswith(("--only", "--shard"))]
+            return self._line(["check", "--only", shlex.quote(task_id), *flags, *self._solver])
         if self._source.command == "check":
             return self._line(
                 ["shrink", shlex.quote(task_id), "-o", self._unused_name(), *self._flags("shrink"), *self._solver]

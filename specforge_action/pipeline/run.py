@@ -5,12 +5,13 @@ from functools import partial
 
 from ..base.errors import Notice
 from ..base.text import count, listing
-from ..baseline.compare import compare_with
+from ..baseline.compare import base_answers, compare_with
 from ..documents.document import Document, Span
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.comparison import NoComparison
 from ..scoring.gates import GatePolicy, crash_gate, evaluate
+from ..scoring.labels import label_notices, settle_labels, unsettled
 from ..scoring.outcomes import Judgement
 from ..system.console import progress
 from ..task import Task, TaskSet
@@ -51,9 +52,11 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     settings, runner, submission, baseline = source.settings, source.runner, answers.submission, answers.baseline
     policy = settings.part(ScoringPolicy)
     assess = partial(score_submission, task_set=task_set, policy=policy, tasks=tasks, progress=progress)
+    if unsettled(tasks):  # the base's evidence may make the head's verdict wrong
+        settle_labels(tasks, base_answers(baseline))
     head = assess(submission)
     comparison, compared = compare_with(baseline, head, partial(assess, head=head))
-    notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
+    notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices, *label_notices(tasks)]
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     is_unguarded = (

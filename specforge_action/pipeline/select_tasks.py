@@ -97,7 +97,7 @@ def _from_files(patterns: Sequence[str]) -> tuple[list[Task], list[Notice]]:
 def _joined(tasks: list[Task], extra: list[Task]) -> list[Task]:
     known = {task.id: task for task in tasks} if extra else {}
     for task in extra:
-        if task.id in known and task.blind() != known[task.id].blind():
+        if task.id in known and (task.spec, task.property) != (known[task.id].spec, known[task.id].property):
             raise InputError(f"extra-tasks has another task with the id {show(task.id)}. Give it one of its own.")
     return tasks + [task for task in extra if task.id not in known]
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..base.text import count, for_log, shorten
+from ..base.text import count, for_log, listing, shorten
+from ..circuits.aig import Aig
 from ..evidence.check import Check
 from ..evidence.replay import replay
 from ..formats.prompt import describe_rule
-from ..machine.compiled import Machine
+from ..scoring.kinds import check_evidence
 from ..scoring.outcomes import Judgement
 from ..task import Task
 from .steps import step_rows
@@ -18,9 +19,25 @@ def render_explanation(task: Task, judgement: Judgement | None, source: str) -> 
     return "\n".join(for_log(shorten(line, 4000)) for line in _lines(task, judgement, source))
 
 
-def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str]:
+def _about_circuit(task: Task, circuit: Aig) -> Iterator[str]:
+    yield f"Inputs: {circuit.inputs:,}. Latches: {circuit.latches:,}. Gates: {len(circuit.left):,}."
+    for title, kind, signals in (
+        ("Never to be set", "b", circuit.bad),
+        ("Assumed in every frame", "c", circuit.constraints),
+    ):
+        names = (circuit.name(kind, index) for index in range(len(signals)))
+        yield f"{title}: {listing(names, _MOST_FIELDS) or 'nothing'}"
+    yield ""
+    verdict = "violated" if task.is_violated else "safe"
+    yield {
+        "checked": f"The task is {verdict}" + (f": {task.witness.reason}." if task.witness else "."),
+        "stated": f"The task is stated to be {verdict}.",
+        "none": "The task has no label. A witness or a certificate would settle it.",
+    }[task.label]
+
+
+def _about_machine(task: Task, judgement: Judgement | None) -> Iterator[str]:
     machine = task.machine
-    yield f"Task {shorten(task.id)} ({shorten(task.shape)}, {shorten(task.difficulty)})"
     yield f"Property: {machine.describe_property()}"
     yield f"Initial state: {machine.describe_state(machine.initial, _MOST_FIELDS)}"
     yield from ("", "Rules:", *(f"  {describe_rule(machine, rule)}" for rule in machine.rules[:_MOST_RULES]))
@@ -30,11 +47,16 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
     if task.is_violated:
         yield f"The task is violated, in {count(task.counterexample_length or 0, 'step')}."
         if not (judgement and judgement.credited):
-            yield from _steps(machine, replay(machine, task.counterexample))
+            yield from _steps(task, replay(machine, task.counterexample))
     else:
         yield "The task is safe" + (
             f": {count(task.reachable_states, 'reachable state')}." if task.reachable_states else "."
         )
+
+
+def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str]:
+    yield f"Task {shorten(task.id)} ({shorten(task.shape)}, {shorten(task.difficulty)})"
+    yield from _about_circuit(task, task.circuit) if task.circuit else _about_machine(task, judgement)
     yield ""
     if judgement is None:
         yield "To follow an answer too, name its submission after the task id (`run -o FILE` saves one)."
@@ -42,18 +64,19 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
     answer, check = judgement.answer, judgement.check
     yield f"Answer in {source}: {({True: 'violated', False: 'safe', None: 'no verdict'})[answer.violated]}"
     if check:
-        yield from _steps(machine, replay(machine, answer.trace) if answer.violated else check)
+        yield from _steps(task, (answer.violated and check_evidence(task.model(), answer, False)) or check)
     yield ""
     yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome.value}): {judgement.reason}"
     if not judgement.credited:
         yield " ".join(filter(None, (judgement.advice, judgement.hint)))
 
 
-def _steps(machine: Machine, check: Check) -> Iterator[str]:
-    rows = step_rows(machine, check, _MOST_STEPS, _MOST_FIELDS)
+def _steps(task: Task, check: Check) -> Iterator[str]:
+    rows = step_rows(task, check, _MOST_STEPS, _MOST_FIELDS)
     if rows and rows[0].number:
         yield f"  ({count(rows[0].number, 'earlier step')} left out)"
+    unit = "frame" if check.frames else "step"
     width = min(32, max((len(row.rule) for row in rows), default=0))
     for row in rows:
         mark = "" if row.ok else "   <-- breaks here"
-        yield f"  step {row.number:<3} {row.rule:<{width}}  {row.change.replace('→', '->')}{mark}"
+        yield f"  {unit} {row.number:<3} {row.rule:<{width}}  {row.change.replace('→', '->')}{mark}"

@@ -25,7 +25,7 @@ def _row(judgement: Judgement) -> dict[str, Any]:
     task, answer, outcome, check = judgement
     detected, reason = outcome is Outcome.TRUE_POSITIVE, judgement.reason
     if answer.violated and check:
-        trace = trace_summary(answer.trace, detected, reason, check.length)
+        trace = trace_summary(answer.witness if answer.trace is None else answer.trace, detected, reason, check.length)
     else:
         trace = trace_summary(None, False, "no violation was claimed", 0)
     return {
@@ -38,6 +38,7 @@ def _row(judgement: Judgement) -> dict[str, Any]:
         "trace": trace,
         "credited": judgement.credited,
         "reason": reason,
+        **({"label": task.label} if task.circuit else {}),
     }
 
 
@@ -99,7 +100,7 @@ def _comparison(result: Result) -> dict[str, Any]:
 
 def build_report(result: Result) -> dict[str, Any]:
     score, context = result.score, result.context
-    safe = score.n - score.violated
+    safe = score.safe
     optional = {
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),

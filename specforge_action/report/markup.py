@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..base.text import printable
-from .steps import StepRow
+from ..evidence.check import StepRow
 
 # An underscore inside a word starts no emphasis, and ids are full of them.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)

@@ -67,7 +67,7 @@ class Context(NamedTuple):
 
     name: str = ""
     command: str = ""  # repeats the run
-    explain: Callable[[str], str] | None = None  # the command that explains a task
+    explain: Callable[[Task], str] | None = None  # the command that explains a task
     require_proofs: bool = False
     shard: Shard | None = None
     paths: Mapping[str, str] = {}  # a submission file's name -> its path in the repository; none if it wasn't saved
@@ -138,7 +138,7 @@ class Result:
     def explain_hint(self) -> str | None:
         if not self.findings or not self.context.explain:
             return None
-        return self.context.explain(self.findings[0].task.id[:200])
+        return self.context.explain(self.findings[0].task)
 
     def place(self, judgement: Judgement, where: KeyPath | None = None) -> Place | None:
         """The offending part of a task's entry, or `where` within its evidence. Line 1 stands for a missing entry."""
@@ -152,5 +152,8 @@ class Result:
         if answer.from_reply:
             path = (*path, "reply")
         elif check and check.status != "missing":
-            path = (*path, "trace" if answer.violated else "proof", *(check.where if where is None else where))
+            own, key, other = (
+                (answer.trace, "trace", "witness") if answer.violated else (answer.proof, "proof", "certificate")
+            )
+            path = (*path, other) if own is None else (*path, key, *(check.where if where is None else where))
         return Place(self.context.paths[entry.document.name], entry.document.span(path), entry.document)

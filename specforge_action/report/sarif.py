@@ -115,7 +115,7 @@ class _Writer:
     def _flows(self, finding: Finding, fault: Place | None) -> list[Any] | None:
         judgement = finding.judgement
         check = (judgement.counterexample if self.flow_room else None) or judgement.check
-        rows = step_rows(judgement.task.machine, check, min(_FLOW_STEPS, self.flow_room)) if check else []
+        rows = step_rows(judgement.task, check, min(_FLOW_STEPS, self.flow_room)) if check else []
         if not check or not rows:
             return None
         self.flow_room -= len(rows)

@@ -1,17 +1,9 @@
 """A checked trace, or the step that breaks a proof, as rows for any format to draw."""
 
-from typing import NamedTuple
-
 from ..base.text import listing, shorten, show
-from ..evidence.check import Check
+from ..evidence.check import Check, StepRow
 from ..machine.compiled import Machine, State
-
-
-class StepRow(NamedTuple):
-    number: int
-    rule: str
-    change: str
-    ok: bool
+from ..task import Task
 
 
 def _change(machine: Machine, before: State | None, after: State, most: int) -> str:
@@ -22,10 +14,12 @@ def _change(machine: Machine, before: State | None, after: State, most: int) -> 
     return listing(changes, most) or "no change"
 
 
-def step_rows(machine: Machine, check: Check, last: int, most_fields: int = 12) -> list[StepRow]:
+def step_rows(task: Task, check: Check, last: int, most_fields: int = 12) -> list[StepRow]:
     """The last few steps, ending with the one that fails."""
     steps = [*check.steps, *([check.refused] if check.refused else [])]
-    rows = []
+    if not steps:
+        return list(check.frames[-last:]) if last else []
+    machine, rows = task.machine, []
     for number in range(max(0, len(steps) - last), len(steps)):
         label, state = steps[number]
         before = steps[number - 1][1] if number else None

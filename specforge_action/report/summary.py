@@ -141,7 +141,7 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     facts = [
         f"**Asserted** accuracy {asserted} (verdicts alone), **demonstrated** {demonstrated}: a gap of {gap}.",
         f"Violations shown by a trace: {score.true_positives:,} of {score.violated:,}. "
-        f"Safe tasks credited: {score.true_negatives:,} of {score.n - score.violated:,}, {score.valid_proofs:,} with a "
+        f"Safe tasks credited: {score.true_negatives:,} of {score.safe:,}, {score.valid_proofs:,} with a "
         f"proof (proofs are {'' if context.require_proofs else 'not '}required).",
     ]
     if score.unanswered:

@@ -14,6 +14,7 @@ _TRACES = 3
 _TABLE_STEPS, _DIAGRAM_STEPS = 8, 4
 _OPEN_ROWS = 8
 _TASKS_IN_A_ROW = 10
+_STEP_COLUMNS, _FRAME_COLUMNS = ("Step", "Rule", "Changed fields"), ("Frame", "Inputs at 1", "Changed latches")
 
 
 class TaskSections:
@@ -86,7 +87,7 @@ class TaskSections:
             if not self.traces or len(drawn) == most:
                 return
             check = judgement.counterexample or judgement.check
-            rows = step_rows(judgement.task.machine, check, _TABLE_STEPS) if check else []
+            rows = step_rows(judgement.task, check, _TABLE_STEPS) if check else []
             if not rows or judgement.reason in drawn:
                 continue
             drawn.add(judgement.reason)
@@ -96,7 +97,7 @@ class TaskSections:
             skipped = f", from step {rows[0].number:,}" if rows[0].number else ""
             yield f"{what} of {self.link(judgement)}{skipped}:"
             yield table(
-                ("Step", "Rule", "Changed fields", ""),
+                (*(_FRAME_COLUMNS if check and check.frames else _STEP_COLUMNS), ""),
                 ((str(row.number), escape(row.rule), escape(row.change), "" if row.ok else "❌") for row in rows),
             )
             if len(rows) > 1:

@@ -9,6 +9,7 @@ from ..submission.answer import NO_ENTRY, Answer, read_answer
 from ..submission.matching import Match, match
 from ..submission.reader import Submission
 from ..task import Task, TaskSet
+from .labels import settle_labels
 from .outcomes import Judgement, judge
 from .score import Score
 
@@ -40,6 +41,7 @@ def score_submission(
     tasks = task_set.tasks if tasks is None else tasks
     reads_silence = policy.missing_answers == "safe"
     matched = match(submission, task_set, tasks, reads_silence, is_earlier=head is not None)
+    settle_labels(tasks, submission.answers)
     silence = Answer(False) if reads_silence and matched.silence_is_sure else NO_ENTRY
 
     def answer_to(task: Task, entries: Mapping[str, Any]) -> Answer:

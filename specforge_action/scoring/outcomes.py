@@ -6,11 +6,9 @@ from typing import NamedTuple
 from ..base.errors import Fault
 from ..base.text import count, shorten
 from ..evidence.check import Check
-from ..evidence.proof import check_proof
-from ..evidence.replay import replay
-from ..machine.compiled import Machine
 from ..submission.answer import Answer
 from ..task import Task
+from .kinds import check_evidence
 
 
 class Outcome(str, Enum):
@@ -119,13 +117,12 @@ class Judgement(NamedTuple):
     @property
     def counterexample(self) -> Check | None:
         """The task's own, where the answer missed it."""
-        steps = self.task.counterexample if self.outcome is Outcome.MISSED_VIOLATION else None
+        if self.outcome is not Outcome.MISSED_VIOLATION:
+            return None
+        if not (steps := self.task.counterexample):
+            return self.task.witness
         fields = self.task.machine.fields
-        return (
-            Check("valid", steps=[(each["label"], tuple(map(each["state"].get, fields))) for each in steps])
-            if steps
-            else None
-        )
+        return Check("valid", steps=[(each["label"], tuple(map(each["state"].get, fields))) for each in steps])
 
     @property
     def unreplayed_claim(self) -> bool:
@@ -144,11 +141,19 @@ class Judgement(NamedTuple):
 
     @property
     def reason(self) -> str:
+        if self.answer.violated is None or self.task.label == "checked":
+            return self._reason
+        return self._reason + (" (the label is stated)" if self.task.label == "stated" else " (the task has no label)")
+
+    @property
+    def _reason(self) -> str:
         evidence = self.check.reason if self.check else ""
         if self.outcome is Outcome.MISSED_VIOLATION:
             steps = self.task.counterexample_length
             when = "" if steps is None else f" after {count(steps, 'step')}" if steps else " in the initial state"
             proof = f"; its proof is rejected: {evidence}" if self.rejected_proof else ""
+            if self.task.witness:
+                return f"claimed safe, but {self.task.witness.reason} of a witness that replays{proof}"
             return f"claimed safe, but the property {shorten(self.task.property, 40)} can be broken{when}{proof}"
         if self.outcome is Outcome.TRUE_POSITIVE:
             return "the trace replays"
@@ -157,22 +162,11 @@ class Judgement(NamedTuple):
         return evidence or self.answer.reason
 
 
-def check_evidence(machine: Machine, answer: Answer, require_proofs: bool) -> Check | None:
-    """Sees no label, so what it says is safe to show to a solver."""
-    if answer.violated and answer.cause:
-        return Check("wrong", answer.cause, f"{answer.cause}: {answer.reason}")
-    if answer.violated:
-        return replay(machine, answer.trace)
-    if answer.violated is False and (require_proofs or answer.proof is not None):
-        return check_proof(machine, answer.proof)
-    return None
-
-
 def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
     if answer.violated is None:
         return Judgement(task, answer, Outcome.MALFORMED if answer.malformed else Outcome.UNANSWERED, None)
-    check = check_evidence(task.machine, answer, require_proofs)
-    if answer.violated != task.is_violated:
+    check = check_evidence(task.model(), answer, require_proofs or task.label == "none")
+    if answer.violated != task.is_violated and task.label != "none":
         if check and check.valid:
             raise Fault(f"the evidence for {shorten(task.id)} checks, but contradicts the task's label")
         return Judgement(task, answer, Outcome.FALSE_ALARM if answer.violated else Outcome.MISSED_VIOLATION, check)

@@ -14,6 +14,7 @@ class Score:
         self.wrong = [each for each in self.uncredited if each.is_wrong]
         self.n = len(judgements)
         self.violated = sum(each.task.is_violated for each in judgements)
+        self.safe = sum(each.task.label != "none" for each in judgements) - self.violated
         self.true_positives = self.outcomes[Outcome.TRUE_POSITIVE]
         self.true_negatives = self.outcomes[Outcome.TRUE_NEGATIVE]
         self.unanswered = self.outcomes[Outcome.UNANSWERED] + self.outcomes[Outcome.MALFORMED]
@@ -21,7 +22,9 @@ class Score:
         self.rejected_proofs = sum(each.rejected_proof for each in self.uncredited)
         self.valid_proofs = sum(each.outcome is Outcome.TRUE_NEGATIVE and each.check is not None for each in judgements)
         # Credited tasks and all tasks, for each class that the set has.
-        both = (self.true_positives, self.violated), (self.true_negatives, self.n - self.violated)
+        both = [(self.true_positives, self.violated), (self.true_negatives, self.safe)]
+        if self.violated + self.safe < self.n:  # a task with no label belongs to neither, and must still count
+            both = [(self.n - len(self.uncredited), self.n)]
         self.classes = [(credited, total) for credited, total in both if total]
 
     @property
@@ -34,7 +37,9 @@ class Score:
 
     @property
     def accuracy_ignoring_replay(self) -> Fraction:
-        right = sum(each.answer.violated == each.task.is_violated for each in self.judgements)
+        right = sum(
+            each.answer.violated == each.task.is_violated and each.task.label != "none" for each in self.judgements
+        )
         return Fraction(right, max(1, self.n))
 
     def by_shape(self) -> dict[str, dict[str, int]]:

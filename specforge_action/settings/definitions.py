@@ -97,7 +97,7 @@ class Settings:
     difficulty = Option(one_of(*DIFFICULTIES), "medium", _CHOOSING,
         "easy, medium or hard; fresh-v1 adds extreme.")
     tasks = Option(paths, "", _CHOOSING,
-        "Task files or minicheck specs to use instead of generating tasks: a file or glob per line, or per flag.")
+        "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag.")
     extra_tasks = Option(paths, "", _CHOOSING,
         "Task files, or folders of them, to add to the set: one per line, or per flag.")
     only = Option(lines, "", ("run", "check", "export"),

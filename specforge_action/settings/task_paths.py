@@ -5,7 +5,7 @@ import os
 from ..system.files import expand, is_pattern
 from .definitions import Settings
 
-_SUFFIXES = ("json", "jsonl", "yml", "yaml")
+_SUFFIXES = ("json", "jsonl", "yml", "yaml", "aig", "aag")
 
 
 def _extra_patterns(settings: Settings) -> list[str]:

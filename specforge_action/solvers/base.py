@@ -10,13 +10,20 @@ from typing import NamedTuple
 from ..base.errors import Notice
 from ..formats.entries import Entry
 from ..machine.compiled import Machine
+from ..task import Model, needs_machine
 
 
 class Problem(NamedTuple):
     """A task with no answer key."""
 
     id: str
-    machine: Machine
+    model: Model
+
+    @property
+    def machine(self) -> Machine:
+        if not isinstance(self.model, Machine):
+            raise needs_machine(self.id)
+        return self.model
 
 
 class Solved(NamedTuple):

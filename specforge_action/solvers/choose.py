@@ -23,14 +23,15 @@ _LLM = ("timeout", "endpoint", "api-key-env", "model", "attempts", "max-tokens",
 SOLVERS = {
     "bfs": Row("builtin:breadth_first", ("timeout",)),
     "always-safe": Row("builtin:always_safe", ()),
-    "abc": Row("programs.checkers:abc", _PROGRAM),
-    "spin": Row("programs.checkers:spin", _PROGRAM[:-1]),
+    "abc": Row("programs.aiger_command:abc", _PROGRAM),
+    "spin": Row("programs.spin:spin", _PROGRAM[:-1]),
+    "tlc": Row("programs.tlc:tlc", _PROGRAM),
     "llm": Row("language_model.llm:language_model", _LLM),
 }
 # For a user's own command, by `--format`. These factories also take the command's words.
 COMMANDS = {
     "json": Row("programs.json_command:json_command", _PROGRAM),
-    "aiger": Row("programs.checkers:aiger_command", _PROGRAM),
+    "aiger": Row("programs.aiger_command:aiger_command", _PROGRAM),
 }
 
 

@@ -57,7 +57,7 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
         idle = [Notice("warning", "Every task has a saved answer, so the solver was not run.")]
         announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")])
         announce(idle if len(done) == len(tasks) else [])
-    problems = [Problem(task.id, task.machine) for task in tasks if task.id not in done]
+    problems = [Problem(task.id, task.model()) for task in tasks if task.id not in done]
     try:
         for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
             earlier = saved.get(solved.id)
@@ -102,7 +102,8 @@ def stat_totals(solved: Iterable[Solved]) -> dict[str, float]:
 
 def _needs_another_try(entry: Entry, require_proofs: bool) -> bool:
     answer = read_answer(entry)
-    return bool(entry.get("error")) or (require_proofs and answer.violated is False and answer.proof is None)
+    is_bare = answer.violated is False and answer.proof is None and answer.certificate is None
+    return bool(entry.get("error")) or (require_proofs and is_bare)
 
 
 def _too_large(path: str, size: int) -> Notice:

@@ -19,6 +19,8 @@ class Answer(NamedTuple):
     reason: str = ""
     malformed: bool = False
     from_reply: bool = False
+    witness: Any = None
+    certificate: Any = None
 
 
 NO_ENTRY = Answer(None, cause="no entry", reason="the submission has no entry for this task")
@@ -57,17 +59,22 @@ def read_answer(entry: Any) -> Answer:
     return _malformed(f"the entry is {show(entry)}" + ("" if isinstance(entry, Unreadable) else ", not an answer"))
 
 
+def _with_evidence(violated: bool | None, entry: dict[str, Any]) -> Answer:
+    get = entry.get
+    return Answer(violated, get("trace"), get("proof"), witness=get("witness"), certificate=get("certificate"))
+
+
 def _read_claim(entry: dict[str, Any]) -> Answer:
     raw = entry.get("violated")
     if raw is True and entry.get("trace") is None and isinstance(problem := entry.get("witness_error"), str):
         return Answer(True, cause="the witness can't be used", reason=shorten(problem, 600))
     if raw is True or raw is False:
-        return Answer(raw, entry.get("trace"), entry.get("proof"))
+        return _with_evidence(raw, entry)
     word = _verdict_word(raw)
     if word is None:
         return _malformed(f'"violated" is {show(raw)}; it must be true, false or "unknown"')
     if word != "unknown":
-        return Answer(_VERDICTS[word], entry.get("trace"), entry.get("proof"))
+        return _with_evidence(_VERDICTS[word], entry)
     if isinstance(error := entry.get("error"), str) and error.strip():
         return _unanswered(shorten(error.partition(": ")[0], 60), shorten(error, 600))
     if "violated" in entry:

@@ -1,4 +1,4 @@
-"""Tasks from files: what `generate` and `export` write, bare rows, and minicheck specs. No label is trusted."""
+"""Tasks from files: what `generate` and `export` write, bare rows, minicheck specs and circuits."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError, Notice
 from ..base.hashing import content_hash
 from ..base.limits import SEARCH_STATES, TASKS
-from ..base.text import as_unicode, did_you_mean, listing, shorten, show
+from ..base.text import as_unicode, did_you_mean, listing, nearest, shorten, show
 from ..base.unreadable import KeyPath, Repeated
 from ..documents.document import Document
 from ..documents.read import read_document
@@ -20,6 +20,7 @@ from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
 from ..task import SHRUNK_PREFIX, Task, without_notes
 from . import suite_of
+from .circuit_files import circuit_id, circuit_path, circuit_task, is_circuit
 
 _ROW_KEYS = {
     *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),
@@ -33,6 +34,11 @@ class _Row(NamedTuple):
     document: Document
     path: KeyPath
     spec_path: KeyPath
+    circuit: bytes | None = None  # if the file is one
+
+    @property
+    def is_circuit(self) -> bool:
+        return "spec" not in self.values
 
     def error(self, message: str, *where: str | int) -> InputError:
         return InputError(f"{message}.", self.document.name, self.document.span((*self.path, *where)).line)
@@ -46,7 +52,7 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
     rows: list[_Row] = []
     compiler = Compiler()
     for name, data in contents:
-        found = list(_rows(read_document(data, name), compiler))
+        found = list(_rows_of(name, data, compiler))
         if not found:
             raise InputError("it holds no tasks. Give rows with id, spec and property, or a minicheck spec.", name)
         rows += found
@@ -71,13 +77,33 @@ def meanings(contents: Iterable[tuple[str, bytes]]) -> dict[str, str]:
     """For each id in the files, a hash of what decides its answers. Nothing is searched."""
     compiler, found = Compiler(), {}
     machines: dict[int, str] = {}
-    for row in (row for name, data in contents for row in _rows(read_document(data, name), compiler)):
+    for row in (row for name, data in contents for row in _rows_of(name, data, compiler)):
+        if row.is_circuit:
+            found[str(row.values.get("id"))] = content_hash((row.circuit or b"").hex(), str(row.values.get("circuit")))
+            continue
         machine = _compiled(row, compiler)
         if id(machine.spec) not in machines:
             machines[id(machine.spec)] = content_hash(without_notes(machine.spec) | {"name": "", "invariants": {}})
         condition = machine.spec["invariants"][machine.property_name]
         found[str(row.values.get("id"))] = content_hash(machines[id(machine.spec)], condition)
     return found
+
+
+def _rows_of(name: str, data: bytes, compiler: Compiler) -> Iterable[_Row]:
+    if is_circuit(name, data):
+        return [_Row({"id": circuit_id(name)}, Document(name, "", [], lambda _: []), (), (), data)]
+    return _rows(read_document(data, name), compiler)
+
+
+def _circuit(row: _Row, task_id: str, stated: bool | None) -> Task:
+    name, data = row.document.name, row.circuit
+    if data is None:
+        if not isinstance(path := row.values["circuit"], str) or not path or "\0" in path:
+            raise row.error(f'"circuit" is {show(path)}, but must be the path of an AIGER file', "circuit")
+        if slip := next((key for key in row.values if key != "violated" and nearest(str(key), ["violated"])), None):
+            raise row.error(f'{show(slip)} would be ignored. Write "violated"', slip)
+        data = read_bytes(name := circuit_path(path, name))
+    return circuit_task(task_id, name, data, stated, _text(row.values.get("shape")))
 
 
 def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
@@ -91,7 +117,7 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
         row = _Row(item, document, path, (*path, "spec"))
         if isinstance(item, Repeated):
             raise row.error(f"{show(item.repeated_key)} is given twice", item.repeated_key)
-        if isinstance(item, dict) and "spec" in item:
+        if isinstance(item, dict) and item.keys() & {"spec", "circuit"}:
             yield row
         elif isinstance(item, dict) and item.keys() & {"fields", "transitions"}:
             row = row._replace(spec_path=path)
@@ -142,6 +168,8 @@ class _Labeller:
             raise row.error(f'a task needs an "id" of its own, but it is {show(task_id)}', "id")
         if stated is not None and not isinstance(stated, bool):
             raise row.error(f'"violated" is {show(stated)}. Make it true or false, or leave it out', "violated")
+        if row.is_circuit:
+            return _circuit(row, str(task_id), stated)
         machine = self._machine(row)
         from_evidence = self._from_evidence(row, machine)
         violated, trace, states, obstacle = from_evidence or self._search(row, machine)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..machine.compiled import Machine
 from ..machine.spec_check import Compiler
-from ..scoring.outcomes import check_evidence
+from ..scoring.kinds import check_evidence
 from ..search.settle import settle
 from ..submission.answer import read_answer
 

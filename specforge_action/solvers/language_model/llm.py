@@ -6,7 +6,7 @@ from ...base.errors import InputError
 from ...formats.entries import Entry, unanswered
 from ...formats.prompt import to_prompt
 from ...machine.compiled import Machine
-from ...scoring.outcomes import check_evidence
+from ...scoring.kinds import check_evidence
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ...submission.replies import outside_reasoning

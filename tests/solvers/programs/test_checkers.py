@@ -11,10 +11,11 @@ from specforge_action.evidence.replay import replay
 from specforge_action.formats.aiger import Encoding
 from specforge_action.formats.witness import read_result
 from specforge_action.machine.compiled import Machine
-from specforge_action.scoring.outcomes import check_evidence
+from specforge_action.scoring.kinds import check_evidence
 from specforge_action.solvers.base import Problem
-from specforge_action.solvers.programs.checkers import AigerCommand, Spin
+from specforge_action.solvers.programs.aiger_command import AigerCommand
 from specforge_action.solvers.programs.sandbox import Sandbox
+from specforge_action.solvers.programs.spin import Spin
 from specforge_action.submission.answer import read_answer
 
 from ...support import ROOT, Oracle, mutex, needs, posix_only, random_spec

@@ -12,6 +12,11 @@ class Circuit:
         self.latches = [2 * (1 + inputs + index) for index in range(latches)]
         self._gates: dict[tuple[int, int], int] = {}
 
+    @property
+    def gates(self) -> list[tuple[int, int]]:
+        """Numbered on from the latches."""
+        return list(self._gates)
+
     def both(self, first: int, second: int) -> int:
         high, low = max(first, second), min(first, second)
         if low == FALSE or high == low ^ 1:

@@ -1,0 +1,1 @@
+"""AIGER circuits: reading, building and writing them."""

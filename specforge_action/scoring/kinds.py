@@ -1,0 +1,78 @@
+"""How each kind of task checks an answer's evidence. The rest of scoring sees only the `Check`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from ..base.text import show
+from ..circuits.aig import Aig
+from ..evidence.check import Check
+from ..evidence.proof import check_proof
+from ..evidence.replay import replay
+from ..machine.compiled import Machine
+from ..submission.answer import Answer
+from ..task import Model
+
+_UNUSABLE = "the witness can't be used"
+# A circuit's evidence is looked at to settle its label, and again to score it.
+_checked: WeakKeyDictionary[Aig, dict[tuple[bool, str], Check]] = WeakKeyDictionary()
+
+
+class Kind(NamedTuple):
+    violation: Callable[[Any, Answer], Check]
+    safety: Callable[[Any, Answer], Check]
+
+
+def _unusable(why: str) -> Check:
+    return Check("wrong", _UNUSABLE, f"{_UNUSABLE}: {why}")
+
+
+def _machine_violation(machine: Machine, answer: Answer) -> Check:
+    if answer.trace is not None or answer.witness is None:
+        return _unusable(answer.reason) if answer.cause else replay(machine, answer.trace)
+    from ..formats.aiger import Encoding
+    from ..formats.witness import read_result
+
+    entry = read_result(Encoding(machine), "", [answer.witness]) if isinstance(answer.witness, str) else None
+    if entry and "trace" in entry:
+        return replay(machine, entry["trace"])
+    entry = entry or {}
+    return _unusable(
+        entry.get("witness_error") or entry.get("error") or f"{show(answer.witness)} is no run of the model"
+    )
+
+
+def _machine_safety(machine: Machine, answer: Answer) -> Check:
+    if answer.proof is not None or answer.certificate is None:
+        return check_proof(machine, answer.proof)
+    from ..circuits.reader import read_aiger
+    from ..evidence.certificate import check_certificate
+    from ..formats.aiger import to_aiger
+
+    return check_certificate(read_aiger(to_aiger(machine), "the export"), answer.certificate)
+
+
+def _circuit_evidence(circuit: Aig, answer: Answer) -> Check:
+    from ..evidence.certificate import check_certificate
+    from ..evidence.simulation import replay_witness
+
+    check, text = (replay_witness, answer.witness) if answer.violated else (check_certificate, answer.certificate)
+    if not isinstance(text, str):
+        return _unusable(answer.reason) if answer.cause else check(circuit, text)
+    known, key = _checked.setdefault(circuit, {}), (bool(answer.violated), text)
+    if key not in known:
+        known[key] = check(circuit, text)
+    return known[key]
+
+
+_KINDS = {Machine: Kind(_machine_violation, _machine_safety), Aig: Kind(_circuit_evidence, _circuit_evidence)}
+
+
+def check_evidence(model: Model, answer: Answer, require_proofs: bool) -> Check | None:
+    """Sees no label, so what it says is safe to show to a solver."""
+    kind = _KINDS[type(model)]
+    if answer.violated:
+        return kind.violation(model, answer)
+    if answer.violated is False and (require_proofs or answer.proof is not None or answer.certificate is not None):
+        return kind.safety(model, answer)
+    return None

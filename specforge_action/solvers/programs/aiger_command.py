@@ -1,0 +1,123 @@
+"""ABC, and any other checker that reads AIGER."""
+
+import contextlib
+import os
+import re
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from ...base.errors import InputError
+from ...base.limits import CERTIFICATE_VARIABLES, SOLVER_OUTPUT_BYTES
+from ...base.text import show
+from ...circuits.aig import Aig
+from ...circuits.reader import read_aiger
+from ...formats.aiger import Encoding, to_aiger
+from ...formats.entries import Entry, unanswered
+from ...formats.plain_circuit import PlainCircuit
+from ...formats.witness import read_circuit_result, read_result
+from ...machine.compiled import Machine
+from ...settings.definitions import Settings
+from ..base import Problem, Solved, Solver
+from .checker import Checker, installed
+from .checkout import Checkout
+from .command_line import CommandLine
+from .sandbox import SAT_EXIT_CODES, Sandbox, sandbox_for
+
+_MOST_FILES = 8
+_RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
+_ABC_SCRIPT = "read model.aig; pdr -d -I invariant.pla; write_cex -a witness.txt"
+_PLACEHOLDER = re.compile(r"\{(?:witness|certificate|)\}")
+
+
+def _as_text(data: bytes) -> str:
+    """Some checkers write a binary certificate, whatever the path's suffix."""
+    with contextlib.suppress(InputError):
+        if data.startswith(b"aig "):
+            circuit = read_aiger(data, "the certificate")
+            if circuit.variables <= CERTIFICATE_VARIABLES:
+                return circuit.ascii()
+    return data.decode("latin-1")
+
+
+def _written_at(path: str) -> int | None:
+    return os.stat(path).st_mtime_ns if os.path.isfile(path) else None
+
+
+class AigerCommand(Checker):
+    def __init__(self, command: CommandLine, sandbox: Sandbox, wants_plain: bool = False) -> None:
+        super().__init__(sandbox)
+        self._wants_plain = wants_plain
+        self._command, self._writing = command, threading.Lock()
+
+    @contextlib.contextmanager
+    def _collecting(self, folder: str) -> Iterator[None]:
+        """In a checkout, a witness that the command names is written there. It is moved out, one run at a time."""
+        checkout = self._sandbox.checkout
+        names = re.findall(r"""[^\s'";=<>]+""", " ".join(self._command.words[1:])) if checkout else []
+        home = checkout.folder if checkout else ""
+        named = [os.path.join(home, name) for name in names if name.endswith(_RESULT_SUFFIXES) and "{}" not in name]
+        with self._writing if named else contextlib.nullcontext():
+            before = {path: _written_at(path) for path in named}
+            try:
+                yield
+            finally:
+                for number, (path, earlier) in enumerate(before.items()):
+                    if _written_at(path) not in (earlier, None):
+                        (shutil.move if earlier is None else shutil.copy)(path, os.path.join(folder, f"result{number}"))
+
+    @classmethod
+    def abc(cls, sandbox: Sandbox) -> "AigerCommand":
+        program = installed("berkeley-abc", "berkeley-abc", "yosys-abc", "abc")
+        return cls(CommandLine([program], ["-c", _ABC_SCRIPT]), sandbox, wants_plain=True)
+
+    def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
+        return self._ask(to_aiger(machine, flag_overflow), folder, deadline, partial(read_result, Encoding(machine)))
+
+    def solve(self, problem: Problem) -> Solved:
+        if not isinstance(circuit := problem.model, Aig):
+            return super().solve(problem)
+        data = PlainCircuit(circuit).binary() if self._wants_plain else circuit.source
+        read = partial(read_circuit_result, circuit, is_plain=self._wants_plain)
+        with self._sandbox.folder() as folder:
+            return Solved(problem.id, self._ask(data, folder, self._sandbox.deadline(), read))
+
+    def _ask(self, data: bytes, folder: str, deadline: float, read: Callable[[str, list[str]], Entry | None]) -> Entry:
+        model = Path(folder, "model.aig" if data.startswith(b"aig") else "model.aag")
+        model.write_bytes(data)
+        self._command.prepare(folder, _RESULT_SUFFIXES)
+        paths = {"{}": model, "{witness}": Path(folder, "answer.wit"), "{certificate}": Path(folder, "certificate.aag")}
+        words = [_PLACEHOLDER.sub(lambda found: str(paths[found[0]]), word) for word in self._command.words]
+        with self._collecting(folder):
+            finished = self._sandbox.run(words, folder, deadline)
+        self._sandbox.show_stderr(os.path.basename(words[0]), finished)
+        if failure := finished.failure(SAT_EXIT_CODES):
+            return unanswered(failure)
+        left = [
+            path
+            for path in sorted(Path(folder).iterdir())
+            if path != model and path.is_file() and not path.is_symlink()
+        ]
+        texts = [
+            _as_text(path.read_bytes()) for path in left[:_MOST_FILES] if path.stat().st_size <= SOLVER_OUTPUT_BYTES
+        ]
+        entry = read(finished.stdout, texts)
+        last_words = show(finished.stdout.strip().rpartition("\n")[2])
+        return entry or unanswered(
+            finished.with_stderr(f"unreadable output: no AIGER witness or verdict in {last_words}")
+        )
+
+
+def abc(settings: Settings) -> Solver:
+    return AigerCommand.abc(sandbox_for(settings))
+
+
+def aiger_command(settings: Settings, words: Sequence[str], checkout: Checkout | None = None) -> Solver:
+    if not any("{}" in word for word in words):
+        raise InputError("with --format aiger, the command needs {} where the model's path goes.")
+    sandbox = sandbox_for(settings, checkout)
+    solver = AigerCommand(CommandLine(words, checkout=checkout), sandbox)
+    solver.notices = sandbox.notices
+    return solver
