@@ -5,13 +5,14 @@ import os
 import sys
 import tempfile
 
-from . import gating, held_out, limits, speed, suites
+from . import circuits, gating, held_out, limits, speed, suites
 
 QUICK = {
     "scoring": speed.scoring,
     "start-up": speed.start_up,
     "scale": speed.scale,
     "evidence": speed.evidence,
+    "circuits": circuits.circuits,
     "task-files": speed.task_files,
     "runner": speed.runner,
     "generation": speed.generation,

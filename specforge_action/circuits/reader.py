@@ -114,6 +114,9 @@ class _Reader:
             circuit.left, circuit.right = self._binary_gates(inputs + latches, gates)
         else:
             first_line = self._line + 1
+            if (left_over := self._data.count(b"\n", self._at)) + 1 < gates:  # quicker than reading up to the end
+                self._line += left_over
+                raise self._error(f"the file ends here, too soon for its {gates:,} gates")
             circuit.left, circuit.right = left, right = array("L"), array("L")
             for _ in range(gates):
                 for column, literal in zip((defined, left, right), self._literals("a gate", 3, 3), strict=True):

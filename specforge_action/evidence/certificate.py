@@ -12,7 +12,7 @@ from typing import Any
 
 from ..base import limits
 from ..base.errors import Fault, InputError
-from ..base.text import show
+from ..base.text import count, show
 from ..circuits.aig import Aig, Frame
 from ..circuits.builder import TRUE, Circuit
 from ..circuits.reader import cyclic_reset, read_aiger
@@ -65,7 +65,7 @@ def _stated_pairs(certificate: Aig) -> Iterator[tuple[int | None, int]]:
         if found := _MAPPING.fullmatch(line):
             pairs = list(filter(None, map(_PAIR.fullmatch, comments[at : at + int(found[1])])))
             if len(pairs) != int(found[1]):
-                raise Refusal(_BAD_MAPPING, f"{line} is followed by {len(pairs):,} pairs of literals")
+                raise Refusal(_BAD_MAPPING, f"{line} is followed by {count(len(pairs), 'pair')} of literals")
             yield from ((certificate.own_literal(int(pair[1])), int(pair[2])) for pair in pairs)
             return
     for place, symbol in certificate.symbols.items():

@@ -1,0 +1,46 @@
+import os
+import random
+
+import pytest
+
+from specforge_action.evidence.replay import replay
+from specforge_action.machine.compiled import Machine
+from specforge_action.solvers.base import Problem
+from specforge_action.solvers.programs.sandbox import Sandbox
+from specforge_action.solvers.programs.tlc import Tlc, read_tlc
+
+from ...support import Oracle, mutex, random_spec
+
+
+def said(*messages):
+    return "".join(f"@!@!@STARTMSG {code} @!@!@\n{text}\n@!@!@ENDMSG {code[:4]} @!@!@\n" for code, text in messages)
+
+
+def test_its_messages():
+    machine = mutex(guarded=False)
+    steps = [("2217:4", text) for text in ("1: <Initial predicate>", "2: <r0_enter0 line 9>", "3: <r2_enter1 line 9>")]
+    assert replay(machine, read_tlc(machine, said(("2110:1", "Invariant"), *steps))["trace"]).valid
+    assert read_tlc(machine, said(("2193:0", "No error"))) == {"violated": False}
+    assert read_tlc(machine, said(("1001:1", "Out of\nmemory"), ("2193:0", "")))["error"] == "crashed: Out of memory"
+    assert read_tlc(machine, said(("2185:0", "Starting"))) is None
+
+
+def test_a_missing_jar_is_named(cli, monkeypatch):
+    monkeypatch.delenv("TLA2TOOLS_JAR", raising=False)
+    ran = cli("run", "tlc")
+    assert (ran.code, "TLA2TOOLS_JAR" in ran.err) == (3, True)
+
+
+@pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a tla2tools.jar; see CONTRIBUTING.md")
+def test_a_real_tlc_against_minicheck():
+    rng, solver, left = random.Random(1), Tlc(Sandbox(120)), {True: 8, False: 6, None: 2}
+    while any(left.values()):
+        machine = Machine(spec := random_spec(rng), "p")
+        if not left[verdict := Oracle(spec).verdict()]:
+            continue
+        entry = solver.solve(Problem("t", machine)).entry
+        if "can't express" not in entry.get("error", ""):
+            left[verdict] -= 1
+            assert entry["violated"] == ("unknown" if verdict is None else verdict), (spec, entry)
+            assert verdict is not None or "integer bound" in entry["error"], (spec, entry)
+            assert not verdict or replay(machine, entry["trace"]).valid, spec
