@@ -100,5 +100,5 @@ class TaskSections:
                 (*(_FRAME_COLUMNS if check and check.frames else _STEP_COLUMNS), ""),
                 ((str(row.number), escape(row.rule), escape(row.change), "" if row.ok else "❌") for row in rows),
             )
-            if len(rows) > 1:
+            if len(rows) > 1 and check and not check.frames:  # a frame's inputs lead out of its state, not into it
                 yield diagram(rows[-_DIAGRAM_STEPS:])

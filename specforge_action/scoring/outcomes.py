@@ -74,6 +74,11 @@ _ADVICE_BY_CAUSE = {
     "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
     "gave up": "That is honest, but earns nothing. Find which of the solver's limits it met.",
 }
+_ADVICE_FOR_CIRCUITS = {
+    Outcome.FALSE_ALARM: "The reason says where its witness fails. Check how the solver reads constraints and resets.",
+    Outcome.UNREPLAYED: "A witness starts at reset, keeps every constraint, and sets the bad signals that it names.",
+    Outcome.UNPROVED: "Give a certificate that meets all five obligations; a command writes it to {certificate}.",
+}
 _ADVICE_WITHOUT_TRACE = (
     "Give the trace with the verdict. An AIGER checker must write its witness, as ABC's `write_cex -a cex.txt` does."
 )
@@ -112,6 +117,8 @@ class Judgement(NamedTuple):
             return _ADVICE_BY_CAUSE.get(self.cause, UNCREDITED[self.outcome].advice)
         if self.outcome is Outcome.UNREPLAYED and self.check and self.check.status == "missing":
             return _ADVICE_WITHOUT_TRACE
+        if self.task.circuit and self.outcome in _ADVICE_FOR_CIRCUITS:
+            return _ADVICE_FOR_CIRCUITS[self.outcome]
         return UNCREDITED[self.outcome].advice
 
     @property
@@ -156,7 +163,7 @@ class Judgement(NamedTuple):
                 return f"claimed safe, but {self.task.witness.reason} of a witness that replays{proof}"
             return f"claimed safe, but the property {shorten(self.task.property, 40)} can be broken{when}{proof}"
         if self.outcome is Outcome.TRUE_POSITIVE:
-            return "the trace replays"
+            return f"the {'trace' if self.answer.trace is not None else 'witness'} replays"
         if self.outcome is Outcome.TRUE_NEGATIVE:
             return "the proof checks" if self.check else "safe, as claimed"
         return evidence or self.answer.reason
