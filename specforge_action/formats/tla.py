@@ -19,7 +19,7 @@ INVARIANT WithinBound
 WITHIN_BOUND_CONFIGURATION = "SPECIFICATION Spec\nINVARIANT HoldsWithinBound\nCONSTRAINT WithinBound\n"
 
 
-def to_tla(machine: Machine, module: str) -> str:
+def to_tla(machine: Machine, module: str, flag_overflow: bool = True) -> str:
     names = Numbering(machine)
     if mixed := [field for field in sorted(machine.counters) if machine.value_types[field] != {int}]:
         raise InputError(
@@ -49,6 +49,5 @@ def to_tla(machine: Machine, module: str) -> str:
     body = [line for line in lines[lines.index("EXTENDS Integers") : -1] if not line.startswith("TypeOK")]
     bounds = [f"{names.fields[field]} \\in -{INT_BOUND}..{INT_BOUND}" for field in sorted(machine.counters)]
     within = " /\\ ".join(bounds or [f"{names.fields[0]} \\in Int"])
-    return "\n".join(
-        [lines[0], *body, f"WithinBound == {within}", "HoldsWithinBound == WithinBound => PropertyHolds", lines[-1], ""]
-    )
+    guarded = [] if flag_overflow else ["HoldsWithinBound == WithinBound => PropertyHolds"]
+    return "\n".join([lines[0], *body, f"WithinBound == {within}", *guarded, lines[-1], ""])

@@ -44,7 +44,7 @@ class Tlc(Checker):
 
     def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
         try:
-            Path(folder, "Model.tla").write_text(to_tla(machine, "Model"), encoding="utf-8")
+            Path(folder, "Model.tla").write_text(to_tla(machine, "Model", flag_overflow), encoding="utf-8")
         except InputError as error:
             return unanswered(f"gave up: {error}")
         Path(folder, "Model.cfg").write_text(CONFIGURATION if flag_overflow else WITHIN_BOUND_CONFIGURATION)

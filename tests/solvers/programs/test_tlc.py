@@ -9,7 +9,9 @@ from specforge_action.solvers.base import Problem
 from specforge_action.solvers.programs.sandbox import Sandbox
 from specforge_action.solvers.programs.tlc import Tlc, read_tlc
 
-from ...support import Oracle, mutex, random_spec
+from ...support import Oracle, machine_of, mutex, random_spec
+
+needs_jar = pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a jar; see CONTRIBUTING.md")
 
 
 def said(*messages):
@@ -31,7 +33,7 @@ def test_a_missing_jar_is_named(cli, monkeypatch):
     assert (ran.code, "TLA2TOOLS_JAR" in ran.err) == (3, True)
 
 
-@pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a tla2tools.jar; see CONTRIBUTING.md")
+@needs_jar
 def test_a_real_tlc_against_minicheck():
     rng, solver, left = random.Random(1), Tlc(Sandbox(120)), {True: 8, False: 6, None: 2}
     while any(left.values()):
@@ -44,3 +46,10 @@ def test_a_real_tlc_against_minicheck():
             assert entry["violated"] == ("unknown" if verdict is None else verdict), (spec, entry)
             assert verdict is not None or "integer bound" in entry["error"], (spec, entry)
             assert not verdict or replay(machine, entry["trace"]).valid, spec
+
+
+@needs_jar
+def test_a_violation_beyond_an_overflow_is_found():
+    rules = [("out", {}, {"a": {"incr": 60}}), ("up", {}, {"b": {"incr": 1}})]
+    machine = machine_of({"a": 60, "b": 0}, rules, forbid={"b": 3})
+    assert replay(machine, Tlc(Sandbox(120)).solve(Problem("t", machine)).entry["trace"]).valid
