@@ -43,7 +43,9 @@ def read_result(encoding: Encoding, stdout: str, files: Sequence[str]) -> Entry 
     for lines in [_lines(witness[1]) or [""]] if witness else _bare_witnesses(texts):
         if not (problem := _misfit(encoding, lines)):
             return follow(encoding.machine, (int(vector.replace("x", "0")[::-1], 2) for vector in lines[1:-1]))
-    return _without_witness(texts, problem) if status == _VIOLATED else None
+    if status != _VIOLATED:
+        return None
+    return {"violated": True} | ({"witness_error": problem} if problem else {})
 
 
 def read_circuit_result(circuit: Aig, stdout: str, files: Sequence[str], is_plain: bool) -> Entry | None:
@@ -67,13 +69,7 @@ def read_circuit_result(circuit: Aig, stdout: str, files: Sequence[str], is_plai
         # ABC writes 0 for each latch that it kept, whatever its reset.
         first = start if start.strip("0") else "x" * circuit.latches
         return {"violated": True, "witness": "\n".join([first, *vectors, ".", ""])}
-    return _without_witness(texts) if status == _VIOLATED else None
-
-
-def _without_witness(texts: list[str], problem: str = "") -> Entry:
-    if not problem and (written := next((text for text in texts[1:] if text.startswith(("1\n", "sat\n"))), "")):
-        problem = f"{show(written)} is not an AIGER witness"
-    return {"violated": True} | ({"witness_error": problem} if problem else {})
+    return {"violated": True} if status == _VIOLATED else None
 
 
 def _certificate(texts: list[str]) -> Entry:
@@ -89,15 +85,19 @@ def _bare_witnesses(texts: list[str]) -> Iterator[list[str]]:
 
 def _status(texts: list[str]) -> tuple[str | None, tuple[str, str] | None]:
     """With a standard witness's two opening lines, and the rest."""
+    lines = [line.strip().lower().removeprefix("s ").removesuffix("isfiable") for line in texts[0].split("\n")]
+    in_words = {_BARE_STATUS.get(line) for line in lines if line.isalpha()} - {None}
     for text in texts:
         if found := _STANDARD.search(re.sub(r"(?m)^c.*\n", "", text)):
+            if in_words and found[1] not in in_words:  # what it tells its users is what counts
+                break
             return found[1], (found[0], found.string[found.end() + 1 :])
     for phrase, status in _ABC_PHRASES:
         if re.search(phrase, texts[0]):
             return status, None
     # Lines that disagree are data, such as a witness's bits.
-    alone = {_BARE_STATUS.get(line.strip().lower()) for line in texts[0].split("\n")} - {None}
-    return alone.pop() if len(alone) == 1 and _ABC_END not in texts[0] else None, None
+    alone = in_words or set(map(_BARE_STATUS.get, lines)) - {None}
+    return alone.pop() if len(alone) == 1 and (in_words or _ABC_END not in texts[0]) else None, None
 
 
 def _abc_witness(stdout: str) -> str:

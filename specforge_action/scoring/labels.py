@@ -12,7 +12,7 @@ from .kinds import check_evidence
 _WORDS = {True: "violated", False: "safe"}
 _DOUBTS = {
     "stated": "The label is stated, and no evidence has confirmed it, for {}: {}.",
-    "none": "Nothing settled {}, so no verdict there is right or wrong, and the score is the credited share: {}.",
+    "none": "No label, witness or certificate settles {}: {}. So the score is just the share of tasks credited.",
 }
 
 

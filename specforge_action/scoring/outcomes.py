@@ -150,6 +150,8 @@ class Judgement(NamedTuple):
     def reason(self) -> str:
         if self.answer.violated is None or self.task.label == "checked":
             return self._reason
+        if self.outcome is Outcome.MISSED_VIOLATION and not self.rejected_proof:
+            return "claimed safe, but the task is stated to be violated"
         return self._reason + (" (the label is stated)" if self.task.label == "stated" else " (the task has no label)")
 
     @property

@@ -131,3 +131,19 @@ def test_abc_on_verilog_sound_and_broken(cli):
 def test_abc_on_public_circuits(cli):
     report = cli("run", "abc", "--json", "--tasks", SHARED / "circuits/*.aig").report
     assert (report["valid_proofs"], report["valid_counterexamples"]) == (2, 1)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ('echo junk > "$2"; echo sat', "is not an AIGER witness"),
+        ('echo junk > "$3"; echo "s UNSATISFIABLE"', "the certificate can't be read"),
+        (f"""printf '{SHOWN["witness"]}' > "$2"; echo unsat""", "claims safety"),
+        ("echo sat", "gives no witness"),
+    ],
+)
+def test_what_a_checker_wrote_is_never_called_missing(script, reason, cli):
+    command = ["sh", "-c", script, "sh", "{}", "{witness}", "{certificate}"]
+    ran = cli("run", "--json", "--tasks", "c/hold.aag", "--format", "aiger", "--", *command)
+    assert reason in ran.report["per_task"][0]["reason"]

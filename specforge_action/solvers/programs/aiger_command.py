@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from ...base.errors import InputError
-from ...base.limits import CERTIFICATE_VARIABLES, SOLVER_OUTPUT_BYTES
+from ...base.limits import CERTIFICATE_VARIABLES, MIB, SOLVER_OUTPUT_BYTES
 from ...base.text import show
 from ...circuits.aig import Aig
 from ...circuits.reader import read_aiger
@@ -26,7 +26,7 @@ from .checkout import Checkout
 from .command_line import CommandLine
 from .sandbox import SAT_EXIT_CODES, Sandbox, sandbox_for
 
-_MOST_FILES = 8
+_MOST_FILES, _SHOWN_CHARACTERS = 8, 200
 _RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
 _ABC_SCRIPT = "read model.aig; pdr -d -I invariant.pla; write_cex -a witness.txt"
 _PLACEHOLDER = re.compile(r"\{(?:witness|certificate|)\}")
@@ -40,6 +40,17 @@ def _as_text(data: bytes) -> str:
             if circuit.variables <= CERTIFICATE_VARIABLES:
                 return circuit.ascii()
     return data.decode("latin-1")
+
+
+def _unusable_evidence(path: Path, is_witness: bool) -> Entry:
+    """What the checker wrote but we couldn't read must not be reported as missing."""
+    if not path.is_file() or not path.stat().st_size:
+        return {}
+    with path.open(encoding="latin-1") as file:
+        start = file.read(_SHOWN_CHARACTERS)
+    if path.stat().st_size > SOLVER_OUTPUT_BYTES:
+        return unanswered(f"too much output: its evidence has more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+    return {"witness_error": f"{show(start)} is not an AIGER witness"} if is_witness else {"certificate": start}
 
 
 def _written_at(path: str) -> int | None:
@@ -104,6 +115,8 @@ class AigerCommand(Checker):
             _as_text(path.read_bytes()) for path in left[:_MOST_FILES] if path.stat().st_size <= SOLVER_OUTPUT_BYTES
         ]
         entry = read(finished.stdout, texts)
+        if entry and len(entry) == 1:
+            entry |= _unusable_evidence(paths["{witness}" if entry["violated"] else "{certificate}"], entry["violated"])
         last_words = show(finished.stdout.strip().rpartition("\n")[2])
         return entry or unanswered(
             finished.with_stderr(f"unreadable output: no AIGER witness or verdict in {last_words}")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from pathlib import Path
 
 from ...base.errors import InputError
@@ -40,6 +41,8 @@ class Tlc(Checker):
             raise InputError(
                 f"TLC needs {_JAR}, and there is no file {show(jar)}. Put it here, or name it in {_JAR_VARIABLE}."
             )
+        if not zipfile.is_zipfile(jar):
+            raise InputError(f"it is not a jar. Download {_JAR} again.", jar)
         self._command = [installed("default-jre-headless", "java"), "-XX:+UseSerialGC", "-cp", os.path.abspath(jar)]
 
     def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:

@@ -1,5 +1,6 @@
 import os
 import random
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,8 @@ def test_a_missing_jar_is_named(cli, monkeypatch):
     monkeypatch.delenv("TLA2TOOLS_JAR", raising=False)
     ran = cli("run", "tlc")
     assert (ran.code, "TLA2TOOLS_JAR" in ran.err) == (3, True)
+    Path("tla2tools.jar").write_text("Not found")
+    assert "not a jar" in cli("run", "tlc").err
 
 
 @needs_jar
