@@ -3,21 +3,23 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import minicheck
 
 from .base.errors import InputError
 from .base.hashing import content_hash, hash_after
 from .base.text import count, shorten
-from .circuits.aig import Aig
 from .evidence.check import Check
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
+
+if TYPE_CHECKING:
+    from .circuits.aig import Aig
 
 SHRUNK_PREFIX = "shrunk_"
 HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
 
-Model = Machine | Aig  # the two kinds of task, without their labels
+Model: TypeAlias = "Machine | Aig"  # the two kinds of task, without their labels
 
 
 def needs_machine(task_id: str) -> InputError:
@@ -40,7 +42,7 @@ class Task:
     meta: dict[str, Any] = field(default_factory=dict)
     proof: dict[str, Any] | None = None
     row_has_evidence: bool = False
-    circuit: Aig | None = None  # then `spec` holds only its file's hash
+    circuit: "Aig | None" = None  # then `spec` holds only its file's hash
     label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
     witness: Check | None = None  # that settled a circuit
 

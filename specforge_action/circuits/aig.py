@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..base.text import shorten
 from .builder import Circuit
@@ -22,6 +23,7 @@ class Aig:
     comments: Sequence[str] = ()
     renumbered: Mapping[int, int] | None = None  # the file's variables, if they are not ours
     source: bytes = b""  # the file, which is what a checker is given
+    checked: dict[tuple[bool, str], Any] = field(default_factory=dict)  # evidence settles the label, then is scored
 
     @property
     def latches(self) -> int:

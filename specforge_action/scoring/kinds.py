@@ -1,11 +1,9 @@
 """How each kind of task checks an answer's evidence. The rest of scoring sees only the `Check`."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.text import show
-from ..circuits.aig import Aig
 from ..evidence.check import Check
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
@@ -13,9 +11,10 @@ from ..machine.compiled import Machine
 from ..submission.answer import Answer
 from ..task import Model
 
+if TYPE_CHECKING:
+    from ..circuits.aig import Aig
+
 _UNUSABLE = "the witness can't be used"
-# A circuit's evidence is looked at to settle its label, and again to score it.
-_checked: WeakKeyDictionary[Aig, dict[tuple[bool, str], Check]] = WeakKeyDictionary()
 
 
 class Kind(NamedTuple):
@@ -52,25 +51,26 @@ def _machine_safety(machine: Machine, answer: Answer) -> Check:
     return check_certificate(read_aiger(to_aiger(machine), "the export"), answer.certificate)
 
 
-def _circuit_evidence(circuit: Aig, answer: Answer) -> Check:
+def _circuit_evidence(circuit: "Aig", answer: Answer) -> Check:
     from ..evidence.certificate import check_certificate
     from ..evidence.simulation import replay_witness
 
     check, text = (replay_witness, answer.witness) if answer.violated else (check_certificate, answer.certificate)
     if not isinstance(text, str):
         return _unusable(answer.reason) if answer.cause else check(circuit, text)
-    known, key = _checked.setdefault(circuit, {}), (bool(answer.violated), text)
+    known, key = circuit.checked, (bool(answer.violated), text)
     if key not in known:
         known[key] = check(circuit, text)
-    return known[key]
+    found: Check = known[key]
+    return found
 
 
-_KINDS = {Machine: Kind(_machine_violation, _machine_safety), Aig: Kind(_circuit_evidence, _circuit_evidence)}
+_MACHINE, _CIRCUIT = Kind(_machine_violation, _machine_safety), Kind(_circuit_evidence, _circuit_evidence)
 
 
 def check_evidence(model: Model, answer: Answer, require_proofs: bool) -> Check | None:
     """Sees no label, so what it says is safe to show to a solver."""
-    kind = _KINDS[type(model)]
+    kind = _MACHINE if isinstance(model, Machine) else _CIRCUIT
     if answer.violated:
         return kind.violation(model, answer)
     if answer.violated is False and (require_proofs or answer.proof is not None or answer.certificate is not None):
