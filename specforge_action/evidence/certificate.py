@@ -21,6 +21,7 @@ from .check import Check, Refusal
 _MAPPING = re.compile(r"MAPPING ([0-9]{1,9})")
 _PAIR = re.compile(r"([0-9]{1,10})\s+([0-9]{1,10})")
 _SHARED_SYMBOL = re.compile(r"(?:^|\s)=\s*([0-9]{1,10})(?:\s|$)")
+_UNNAMED = "the certificate"
 _BAD_MAPPING = "the certificate's mapping can't be used"
 _NO_CERTIFICATE = Check("missing", "no certificate", "claims safety but gives no certificate")
 
@@ -53,9 +54,9 @@ def _read(text: Any) -> Aig:
     if not isinstance(text, str) or not text.lstrip("\ufeff").startswith("aag"):
         raise Refusal(cause, f'it is {show(text)}, but ASCII AIGER starts with "aag"')
     try:
-        return read_aiger(text.encode(errors="replace"), "its text")
+        return read_aiger(text.encode(errors="replace"), _UNNAMED)
     except InputError as error:
-        raise Refusal(cause, str(error).removesuffix(".")) from None
+        raise Refusal(cause, str(error).removesuffix(".").removeprefix(_UNNAMED).lstrip(",: ")) from None
 
 
 def _stated_pairs(certificate: Aig) -> Iterator[tuple[int | None, int]]:

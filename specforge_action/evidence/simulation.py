@@ -68,15 +68,17 @@ def _read(circuit: Aig, text: Any) -> _Witness:
     start, *vectors = lines or [""]
     vectors = list(filter(None, vectors)) if circuit.inputs else vectors
     if len(start) != circuit.latches or start.strip("01x"):
-        raise Refusal(_UNREADABLE, f"its first state is {show(start)}, but must be {circuit.latches:,} of 0, 1 or x")
+        raise Refusal(_UNREADABLE, f"its first state is {show(start)}, but must have {_digits(circuit.latches)}")
     for frame, vector in enumerate(vectors):
         if len(vector) != circuit.inputs or vector.strip("01x"):
-            raise Refusal(
-                _UNREADABLE, f"frame {frame:,} is {show(vector)}, but must be {circuit.inputs:,} of 0, 1 or x"
-            )
+            raise Refusal(_UNREADABLE, f"frame {frame:,} is {show(vector)}, but must have {_digits(circuit.inputs)}")
     if not vectors:
         raise Refusal(_UNREADABLE, "it has no frames; a bad first state needs one")
     return _Witness(claimed, start, vectors)
+
+
+def _digits(size: int) -> str:
+    return f"{count(size, 'character')}, each 0, 1 or x"
 
 
 def _simulate(circuit: Aig, witness: _Witness) -> Iterator[list[int]]:

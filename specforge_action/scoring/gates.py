@@ -39,6 +39,9 @@ def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparis
         gates.append(
             Gate("usable-answers", False, "no entry holds a usable verdict", score.uncredited, "no usable answer")
         )
+    elif not score.violated + score.safe:
+        message = "no task has a label, and no witness or certificate settles one"
+        gates.append(Gate("usable-answers", False, message, score.uncredited, "nothing could be checked"))
     gates += _wrong_verdicts(policy, score, baseline)
     if policy.max_unreplayed_claims is not None:
         gates.append(_evidence(score, policy.max_unreplayed_claims))

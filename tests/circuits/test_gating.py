@@ -41,6 +41,8 @@ def test_evidence_settles_a_circuit_and_a_bare_verdict_does_not(cli):
         0.5,
         None,
     )
+    save({"hold": False, "stuck": False})
+    assert [gate["name"] for gate in cli(*SCORE).report["gates"] if not gate["passed"]] == ["usable-answers"]
     save({"hold": True, "stuck": True})
     ran = cli(*SCORE)
     assert (ran.code, ran.report["unreplayed_claims"], ran.report["wrong_verdicts"]) == (1, 2, 0)

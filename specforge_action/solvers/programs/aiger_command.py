@@ -119,7 +119,7 @@ class AigerCommand(Checker):
             entry |= _unusable_evidence(paths["{witness}" if entry["violated"] else "{certificate}"], entry["violated"])
         last_words = show(finished.stdout.strip().rpartition("\n")[2])
         return entry or unanswered(
-            finished.with_stderr(f"unreadable output: no AIGER witness or verdict in {last_words}")
+            finished.with_stderr(f"unreadable output: no AIGER witness, sat or unsat in {last_words}")
         )
 
 
