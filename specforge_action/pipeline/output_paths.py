@@ -51,6 +51,9 @@ def fresh_reports(settings: Settings, saved_answers: Sequence[str] = (), inputs:
         _clear_reports(reports, named)  # first, so that a glob doesn't take an old report for a submission
         settings.require_valid()
         refuse_overwrite([*saved_answers, *reports], [*input_files(settings), *inputs])
+        # A row in a task file may name a circuit, and task files aren't read yet.
+        circuits = [path for path in (*saved_answers, *reports) if path.lower().endswith((".aig", ".aag"))]
+        refuse_overwrite(circuits, filter(os.path.exists, circuits))
         refuse_overwrite(reports, expand(settings.submission))
         for path in reports:
             remove(path)

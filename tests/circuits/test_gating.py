@@ -149,3 +149,10 @@ def test_what_a_checker_wrote_is_never_called_missing(script, reason, cli):
     command = ["sh", "-c", script, "sh", "{}", "{witness}", "{certificate}"]
     ran = cli("run", "--json", "--tasks", "c/hold.aag", "--format", "aiger", "--", *command)
     assert reason in ran.report["per_task"][0]["reason"]
+
+
+@pytest.mark.parametrize("flag", ["-o", "--report-file"])
+def test_a_circuit_that_a_row_names_is_not_overwritten(flag, cli):
+    Path("rows.jsonl").write_text('{"id": "h", "circuit": "c/hold.aag"}')
+    ran = cli("run", "always-safe", "--tasks", "rows.jsonl", flag, "c/hold.aag")
+    assert (ran.code, Path("c/hold.aag").read_text()) == (3, HOLD)
