@@ -1,1 +1,3 @@
 """AIGER circuits: reading, building and writing them."""
+
+SUFFIXES = (".aig", ".aag")

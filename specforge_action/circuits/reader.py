@@ -10,7 +10,6 @@ from ..base.limits import CIRCUIT_VARIABLES
 from ..base.text import show
 from .aig import Aig
 
-SUFFIXES = (".aig", ".aag")
 _NUMBERS = re.compile(rb"[ \t]*([0-9]{1,10}(?:[ \t]+[0-9]{1,10}){0,8})[ \t\r]*(?:\n|\Z)")
 _SYMBOL = re.compile(r"([ilobc])([0-9]{1,10}) (.*)")
 _BOM = b"\xef\xbb\xbf"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..base.errors import InputError
 from ..baseline.fetch import baseline_patterns
+from ..circuits import SUFFIXES
 from ..settings.definitions import CONFIG_FILE, Settings
 from ..settings.task_paths import task_patterns
 from ..system.files import expand, is_pattern, refuse_overwrite, remove, same_file
@@ -52,7 +53,7 @@ def fresh_reports(settings: Settings, saved_answers: Sequence[str] = (), inputs:
         settings.require_valid()
         refuse_overwrite([*saved_answers, *reports], [*input_files(settings), *inputs])
         # A row in a task file may name a circuit, and task files aren't read yet.
-        circuits = [path for path in (*saved_answers, *reports) if path.lower().endswith((".aig", ".aag"))]
+        circuits = [path for path in (*saved_answers, *reports) if path.lower().endswith(SUFFIXES)]
         refuse_overwrite(circuits, filter(os.path.exists, circuits))
         refuse_overwrite(reports, expand(settings.submission))
         for path in reports:

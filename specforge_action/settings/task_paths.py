@@ -2,10 +2,11 @@
 
 import os
 
+from ..circuits import SUFFIXES as CIRCUIT_SUFFIXES
 from ..system.files import expand, is_pattern
 from .definitions import Settings
 
-_SUFFIXES = ("json", "jsonl", "yml", "yaml", "aig", "aag")
+_SUFFIXES = (".json", ".jsonl", ".yml", ".yaml", *CIRCUIT_SUFFIXES)
 
 
 def _extra_patterns(settings: Settings) -> list[str]:
@@ -14,7 +15,7 @@ def _extra_patterns(settings: Settings) -> list[str]:
         if os.path.isdir(path):
             from glob import escape
 
-            patterns += [os.path.join(escape(path), "**", f"*.{suffix}") for suffix in _SUFFIXES]
+            patterns += [os.path.join(escape(path), "**", f"*{suffix}") for suffix in _SUFFIXES]
         else:
             patterns.append(path)
     return patterns

@@ -2,19 +2,14 @@
 
 import hashlib
 import os
-from pathlib import PurePath
 
-from ..base.text import as_unicode
-from ..circuits.reader import SUFFIXES, read_model
+from ..circuits import SUFFIXES
+from ..circuits.reader import read_model
 from ..task import Task
 
 
 def is_circuit(name: str, data: bytes) -> bool:
     return name.lower().endswith(SUFFIXES) or data[:4] in (b"aig ", b"aag ")
-
-
-def circuit_id(name: str) -> str:
-    return as_unicode(PurePath(name).stem)
 
 
 def circuit_path(path: str, row_file: str) -> str:

@@ -20,7 +20,7 @@ from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
 from ..task import SHRUNK_PREFIX, Task, without_notes
 from . import suite_of
-from .circuit_files import circuit_id, circuit_path, circuit_task, is_circuit
+from .circuit_files import circuit_path, circuit_task, is_circuit
 
 _ROW_KEYS = {
     *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),
@@ -89,9 +89,13 @@ def meanings(contents: Iterable[tuple[str, bytes]]) -> dict[str, str]:
     return found
 
 
+def _stem(name: str) -> str:
+    return as_unicode(PurePath(name).stem)
+
+
 def _rows_of(name: str, data: bytes, compiler: Compiler) -> Iterable[_Row]:
     if is_circuit(name, data):
-        return [_Row({"id": circuit_id(name)}, Document(name, "", [], lambda _: []), (), (), data)]
+        return [_Row({"id": _stem(name)}, Document(name, "", [], lambda _: []), (), (), data)]
     return _rows(read_document(data, name), compiler)
 
 
@@ -123,7 +127,7 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
             row = row._replace(spec_path=path)
             _check(row, item, compiler)
             named = len(items) > 1 and isinstance(item.get("name"), str)
-            model = item["name"] if named else as_unicode(PurePath(document.name).stem)
+            model = item["name"] if named else _stem(document.name)
             for name in item["invariants"]:
                 yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
         else:
