@@ -64,6 +64,8 @@ def read_circuit_result(circuit: Aig, stdout: str, files: Sequence[str], is_plai
     if witness:
         return {"violated": True, "witness": witness[0] + "\n" + witness[1].partition(".")[0] + ".\n"}
     for start, *vectors in _bare_witnesses(texts):
+        if not vectors and status != _VIOLATED:  # a lone digit in a file claims nothing
+            continue
         if is_plain and vectors and all(len(vector) == plain.inputs for vector in vectors):
             return {"violated": True, "witness": plain.witness(vectors)}
         # ABC writes 0 for each latch that it kept, whatever its reset.

@@ -156,3 +156,10 @@ def test_a_circuit_that_a_row_names_is_not_overwritten(flag, cli):
     Path("rows.jsonl").write_text('{"id": "h", "circuit": "c/hold.aag"}')
     ran = cli("run", "always-safe", "--tasks", "rows.jsonl", flag, "c/hold.aag")
     assert (ran.code, Path("c/hold.aag").read_text()) == (3, HOLD)
+
+
+@posix_only
+def test_a_lone_digit_in_a_file_is_no_claim_of_a_violation(cli):
+    command = ["sh", "-c", 'echo 0 > "$2"', "sh", "{}", "{witness}"]
+    ran = cli("run", "--json", "--tasks", "c/stuck.aag", "--format", "aiger", "--", *command)
+    assert ran.report["per_task"][0]["outcome"] == "unanswered"
