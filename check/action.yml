@@ -44,6 +44,8 @@ inputs:
     description: "Where to write JUnit XML. Default: none."
   summary-file:
     description: "Where to write a copy of the Markdown summary. Default: none."
+  badge-file:
+    description: "Where to write an SVG badge with the score. Default: none."
   comment:
     description: "When to comment on the pull request: never, on-failure or always. Default: never."
   name:

@@ -13,8 +13,11 @@ if TYPE_CHECKING:
         bfs_baseline,
         generate,
         generate_one,
+        judge,
+        prompt,
         reward,
         score,
+        stream,
         summarise,
         validate_trace,
     )
@@ -28,8 +31,11 @@ __all__ = [
     "bfs_baseline",
     "generate",
     "generate_one",
+    "judge",
+    "prompt",
     "reward",
     "score",
+    "stream",
     "summarise",
     "validate_trace",
 ]

@@ -1,16 +1,18 @@
-"""The Python interface: specforge 0.1.0's names, arguments and result keys."""
+"""The Python interface. What specforge 0.1.0 has keeps its names, arguments and result keys."""
 
 import copy
 import dataclasses
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .base.errors import Fault
+from .base.text import show
 from .evidence.replay import replay
+from .formats.prompt import to_prompt
 from .machine.compiled import Machine
 from .machine.spec_check import Compiler
-from .report.json_report import build_report, trace_summary
+from .report.json_report import build_report, task_row, trace_summary
 from .report.result import Context, Result
 from .report.terminal import render_terminal
 from .scoring.assess import ScoringPolicy, score_submission
@@ -25,7 +27,11 @@ from .suites.classic import DIFFICULTIES as DIFFICULTIES
 from .suites.classic import SHAPES as SHAPES
 from .task import Task as Task
 from .task import TaskSet, digest_of, summary_of
+from .training.reward import judge_reply
 from .training.reward import reward as reward
+from .training.rows import task_of
+
+_STREAM_BATCH = 20
 
 
 def _independent(task: Task) -> Task:
@@ -106,6 +112,37 @@ def score(
     baseline = NoComparison("off", "there is no baseline")
     context = Context(require_proofs=require_proofs, notices=matched.notices, first_attempt=first)
     return build_report(Result(task_set, answers, scored, baseline, evaluate(GatePolicy(), scored, baseline), context))
+
+
+def _own(task: Task | Mapping[str, Any]) -> Task:
+    if not isinstance(task, Task | Mapping):
+        raise ValueError(f"expected a task or its row, but found {show(task)}")
+    return _compiled([task])[0] if isinstance(task, Task) else task_of(task, needs_label=False)
+
+
+def prompt(task: Task | Mapping[str, Any], *, require_proofs: bool = False) -> str:
+    """What `run llm` sends."""
+    return to_prompt(_own(task).machine, require_proofs)
+
+
+def judge(task: Task | Mapping[str, Any], reply: Any, *, require_proofs: bool = False) -> dict[str, Any]:
+    """The report's `per_task` row for one reply: text, a message, a conversation, a chat completion or an answer."""
+    return task_row(judge_reply(task_of(task) if isinstance(task, Mapping) else _own(task), reply, require_proofs))
+
+
+def stream(*, seed: int | str = 0, suite: str = "fresh-v1", difficulty: str = "medium") -> Iterator[Task]:
+    """Tasks without end, each once, about half of them violated. The same arguments give the same order."""
+    chosen = _suite(suite, difficulty)
+    tasks = chosen.generator().endless(Request(_STREAM_BATCH, chosen.parse_seed(str(seed)), difficulty))
+
+    def distinct() -> Iterator[Task]:
+        seen = set()
+        for task in tasks:
+            if task.id not in seen:
+                seen.add(task.id)
+                yield _independent(task)
+
+    return distinct()
 
 
 def _is_part_of(submission: Submission, tasks: Sequence[Task]) -> bool:

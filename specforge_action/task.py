@@ -11,6 +11,7 @@ from .base.errors import InputError
 from .base.hashing import content_hash, hash_after
 from .base.text import count, shorten
 from .evidence.check import Check
+from .evidence.values import read_state
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
 
 if TYPE_CHECKING:
@@ -75,6 +76,15 @@ class Task:
         from .search.invariant import prove
 
         return {"proof": self.proof or prove(self.machine)}
+
+    def answer(self, with_proof: bool = False) -> dict[str, Any]:
+        """One that earns credit, in the forms that the task's prompt describes."""
+        evidence = self.evidence() if self.is_violated or with_proof else {}
+        if not self.machine.labels_are_unique and "trace" in evidence:
+            evidence = {"trace": [step["state"] for step in evidence["trace"]]}
+        if states := (evidence.get("proof") or {}).get("states"):
+            evidence = {"proof": {"states": [self.machine.named(read_state(self.machine, each)) for each in states]}}
+        return {"violated": self.is_violated, **evidence}
 
     def as_dict(self) -> dict[str, Any]:
         if self.circuit:

@@ -15,21 +15,46 @@ from ..settings.definitions import OPTIONS, Settings, default_under
 from ..settings.resolve import resolve
 from ..system import console
 
-COMMANDS = {
-    "check": ("[-- COMMAND...]", "Build and run your solver beside the base's, and gate on soundness and speed"),
-    "shrink": ("TASK_ID -o FILE [-- COMMAND...]", "Write the smallest task on which your solver fails in the same way"),
-    "fuzz": ("-o DIR [-- COMMAND...]", "Try new small tasks for a while, and write each distinct failure, shrunk"),
-    "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
-    "run": (
-        "SOLVER | -- COMMAND...",
-        "Run a solver (bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
+JOBS = {
+    "Gate a solver that lives in this repository": {
+        "init": ("", "Write specforge.yml and a workflow"),
+        "check": ("[-- COMMAND...]", "Build and run your solver beside the base's, and gate on soundness and speed"),
+        "shrink": (
+            "TASK_ID -o FILE [-- COMMAND...]",
+            "Write the smallest task on which your solver fails in the same way",
+        ),
+        "fuzz": ("-o DIR [-- COMMAND...]", "Try new small tasks for a while, and write each distinct failure, shrunk"),
+    },
+    "Score and compare solvers or language models": {
+        "run": (
+            "SOLVER | -- COMMAND...",
+            "Run a solver (bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
+        ),
+        "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
+        "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
+        "compare": (
+            "FILE... | --history FILE",
+            "Rank saved runs on one task set, or follow one file through its commits",
+        ),
+    },
+    "Work with tasks": {
+        "generate": ("-o FILE", "Write the tasks with their answer key, as one JSON object"),
+        "export": ("-o PATH", "Write the tasks as JSON Lines, models, prompts or a training pack"),
+        "audit": ("", "Measure how good a task set is as a test of solvers"),
+        "info": ("", "List the suites, shapes and difficulties"),
+    },
+}
+COMMANDS = {name: about for commands in JOBS.values() for name, about in commands.items()}
+# Flags that are no settings: the commands that take each, and what it does.
+_SWITCHES = {
+    "json": (
+        ("score", "run", "check", "compare", "audit", "info"),
+        "Print the report as JSON, and nothing else, on stdout.",
     ),
-    "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
-    "generate": ("-o FILE", "Write the tasks with their answer key, as one JSON object"),
-    "export": ("-o PATH", "Write the tasks as JSON Lines, models, prompts or a training pack"),
-    "audit": ("", "Measure how good a task set is as a test of solvers"),
-    "init": ("", "Write specforge.yml and a workflow"),
-    "info": ("", "List the suites, shapes and difficulties"),
+    "markdown": (("compare",), "Print the report as Markdown."),
+    "history": (("compare",), "Score each committed version of FILE, and show the trend."),
+    "blind": (("export",), "Write only what a solver may see."),
+    "resume": (("run",), "Go on from the answers that -o has saved."),
 }
 _TAKE_A_COMMAND = ("run", "check", "shrink", "fuzz")
 GATES = ("score", "run", "check")  # these report a problem with their settings themselves, as a failed run
@@ -43,9 +68,11 @@ class Invocation(NamedTuple):
     solver_command: list[str]  # after it
     output: str | None
     format: str | None
-    as_json: bool
-    blind: bool
-    resume: bool
+    switches: set[str]
+
+    @property
+    def as_json(self) -> bool:
+        return "json" in self.switches
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,7 +81,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def overview() -> str:
-    commands = "\n".join(f"  {name:<10}{meaning}" for name, (_, meaning) in COMMANDS.items())
+    commands = "\n\n".join(
+        "\n".join([f"{job}:", *(f"  {name:<10}{meaning}" for name, (_, meaning) in own.items())])
+        for job, own in JOBS.items()
+    )
     return (
         f"usage: {NAME} COMMAND [OPTIONS]\n\n{commands}\n\n`{NAME} COMMAND --help` lists a command's options.\n{DOCS}"
     )
@@ -76,20 +106,15 @@ def _parser(command: str) -> _Parser:
         prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False, formatter_class=layout
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    if command in ("score", "run", "check", "audit", "info"):
-        parser.add_argument(
-            "--json", action="store_true", help="Print the report as JSON, and nothing else, on stdout."
-        )
+    for name, (commands, does) in _SWITCHES.items():
+        if command in commands:
+            parser.add_argument(f"--{name}", action="store_true", help=does)
     if command in ("run", "generate", "export", "shrink", "fuzz"):
         parser.add_argument(
             "-o", "--output", metavar="PATH", required=command != "run", help="Where to save the result."
         )
     if command in _FORMAT_TABLES:
         parser.add_argument("--format", help=f"One of {', '.join(_formats(command))}; the first is the default.")
-    if command == "export":
-        parser.add_argument("--blind", action="store_true", help="Write only id, spec and property.")
-    if command == "run":
-        parser.add_argument("--resume", action="store_true", help="Go on from the answers that -o has saved.")
     for name in _flags(command):
         option = OPTIONS[name]
         usual = default_under(command, name)
@@ -120,9 +145,7 @@ def _unknown_flag(command: str, argument: str) -> InputError:
         return InputError("the token is never a flag. Put it in the GITHUB_TOKEN variable.")
     if option and flag.startswith("--"):
         return InputError(f"{flag} has no effect on {command}. Leave it out.")
-    known = [
-        f"--{name}" for name in (*_flags(command), "json", "output", "format", "blind", "resume") if f"--{name}" != flag
-    ]
+    known = [f"--{name}" for name in (*_flags(command), *_SWITCHES, "output", "format") if f"--{name}" != flag]
     return InputError(f"{command} has no flag {shorten(flag)}{did_you_mean(flag, known)}.")
 
 
@@ -131,7 +154,7 @@ def _refusal(command: str, found: dict[str, Any], words: list[str], extra: list[
         return _unknown_flag(command, unknown)
     if any(not word.strip() for word in words):
         return InputError(f"{command} was given an empty argument. Is a variable unset?")
-    if command not in ("score", "explain") and len(words) > (command in ("run", "shrink")):
+    if command not in ("score", "explain", "compare") and len(words) > (command in ("run", "shrink")):
         hint = " A solver's command goes after `--`." if command in _TAKE_A_COMMAND else ""
         hint = " Repeat --tasks for each file." if found.get("tasks") else hint
         return InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
@@ -169,7 +192,6 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
     settings = resolve(given, command, refused=refused)
     if command not in GATES:
         settings.require_valid()
-    as_json, blind, resume = (found.get(name, False) for name in ("json", "blind", "resume"))
     return Invocation(
         settings,
         runner,
@@ -177,7 +199,5 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
         after,
         found.get("output"),
         found.get("format") if command in _FORMAT_TABLES else None,
-        as_json,
-        blind,
-        resume,
+        {name for name in _SWITCHES if found.get(name)},
     )

@@ -17,20 +17,21 @@ def main(invocation: Invocation) -> int:
     chosen, inputs = FORMATS[kind], input_files(settings)
     if "require-proofs" in settings.explicit and not chosen.states_proofs:
         raise InputError(f"--require-proofs has no effect on --format {kind}. Leave it out.")
+    blind = "blind" in invocation.switches
     refuse_overwrite([output], inputs)
     task_set, notices, remember = select_tasks(settings, settings.only)
     remember()
     tasks = chosen_part(task_set, settings)
     if circuit := next((task for task in tasks if task.circuit), None):
         raise needs_machine(circuit.id)
-    skipped = chosen.write(Job(output, task_set, tasks, invocation.blind, settings.require_proofs, inputs))
+    skipped = chosen.write(Job(output, task_set, tasks, blind, settings.require_proofs, inputs))
     reasons = [
         f"task {shorten(task_id)}: {reason}. Export it in another format." for task_id, reason in skipped.items()
     ]
     if len(skipped) == len(tasks):
         raise InputError(reasons[0])
     announce(invocation.runner, [*notices, *(Notice("warning", f"Left out {reason}") for reason in reasons)])
-    key = "with" if chosen.has_key and not invocation.blind else "without"
+    key = "with" if chosen.has_key and not blind else "without"
     console.err(
         f"Wrote {count(len(tasks) - len(skipped), 'task')} {key} the answer key to {output} ({task_set.describe()})."
     )

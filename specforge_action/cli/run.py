@@ -8,5 +8,7 @@ from .arguments import Invocation
 
 def main(invocation: Invocation) -> int:
     choice = Choice(next(iter(invocation.words), None), invocation.solver_command, invocation.format)
-    source = SolverRun(invocation.settings, invocation.runner, choice, invocation.output, invocation.resume)
+    source = SolverRun(
+        invocation.settings, invocation.runner, choice, invocation.output, "resume" in invocation.switches
+    )
     return run_gate(source, invocation.as_json)

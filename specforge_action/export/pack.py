@@ -20,6 +20,7 @@ from ..submission.answer import read_answer
 from ..suites import suite_of
 from ..system.files import refuse_overwrite, remove, write_atomically
 from ..task import Task
+from ..training.rows import flat_row
 from . import Job
 
 SPLITS = ("train", "validation", "test")
@@ -73,8 +74,16 @@ def _split(tasks: Sequence[Task]) -> dict[str, list[Task]]:
     waiting = sorted(families, key=content_hash)
     splits: dict[str, list[Task]] = {split: [] for split in SPLITS}
     for reserved, split in ((2, "test"), (1, "validation")):
-        while len(splits[split]) < len(tasks) * _HELD_OUT_SHARE and len(waiting) > reserved:
-            splits[split] += families[waiting.pop()]
+        wanted = len(tasks) * _HELD_OUT_SHARE
+        for family in waiting[::-1]:
+            if len(splits[split]) + len(families[family]) <= wanted and len(waiting) > reserved:
+                splits[split] += families[family]
+                waiting.remove(family)
+        smallest = min(waiting, key=lambda family: len(families[family]))
+        is_nearer = len(splits[split]) + len(families[smallest]) / 2 < wanted
+        if not splits[split] or (is_nearer and len(waiting) > reserved):
+            splits[split] += families[smallest]
+            waiting.remove(smallest)
     splits["train"] = [task for family in waiting for task in families[family]]
     return {split: sorted(members, key=lambda task: content_hash(task.id)) for split, members in splits.items()}
 
@@ -108,22 +117,18 @@ def _row(task: Task, require_proofs: bool) -> dict[str, Any]:
     def earns_credit(answer: dict[str, Any]) -> bool:
         return judge(task, read_answer(answer), require_proofs).credited
 
-    reference = {"violated": task.is_violated, **(task.evidence() if task.is_violated or require_proofs else {})}
+    reference = task.answer(require_proofs)
     if not earns_credit(reference):
         raise Fault(f"the reference answer to {shorten(task.id)} earns no credit")
     wrong = [json.dumps(answer) for answer in _plausible_mistakes(task, reference) if not earns_credit(answer)]
-    # Specs and answers are JSON text: their keys differ from row to row, which Arrow's columns can't hold.
+    prompt = to_prompt(task.machine, require_proofs)
     return {
-        "id": task.id,
+        **flat_row(task),
         "family": family_of(task),
-        "shape": task.shape,
-        "difficulty": task.difficulty,
-        "prompt": to_prompt(task.machine, require_proofs),
+        "prompt": prompt,
+        "chat_prompt": [{"role": "user", "content": prompt}],  # as `messages`, TRL would refuse it beside `prompt`
         "answer": json.dumps(reference),
         "wrong_answers": list(dict.fromkeys(wrong)),
-        "spec": json.dumps(task.spec),
-        "property": task.property,
-        "violated": task.is_violated,
         "require_proofs": require_proofs,
     }
 

@@ -17,13 +17,18 @@ It is empty if the initial state is bad.'
 _STATE_TRACE = '{"violated": true, "trace": [{<field>: <value>, ...}, ...]}\n\
 The trace lists whole states, from the initial one to the bad one, because some rules share a label.'
 _SAFE = 'If no bad state can be reached, the object has only the key "violated", with the value false.'
-_PROVED_SAFE = """\
+_PROVED_SAFE = f"""\
 If no bad state can be reached, prove it in one of two ways:
-{"violated": false, "proof": {"states": [{<field>: <value>, ...}, ...]}}
-lists every reachable state.
-{"violated": false, "proof": {"forbid": [{<field>: <value or list of values>, ...}, ...]}}
-lists combinations of values that never occur. The initial state must match none of them, and from any state that \
-is not bad and matches none, no rule may lead to a bad state, to a match, or outside the integer range."""
+{{"violated": false, "proof": {{"states": [<state>, ...]}}}}
+lists every reachable state. A state is {{<field>: <value>, ...}} with every field.
+{{"violated": false, "proof": {{"forbid": [{{<field>: <values>, ...}}, ...]}}}}
+lists combinations of values that never occur. <values> is one value, a list of values, or a range of integers \
+{{"min": <lowest>, "max": <highest>}}, in which either end may be left out. A state matches a combination if all the \
+fields that it names do. The initial state must not be bad or match any. From any state that is not bad and matches \
+none, reachable or not, no rule may lead to a bad state, to a match, or outside the integer range. Only states within \
+the fields' domains count. A field's domain is its initial value and every value that a rule gives it. If any rule \
+adds to it or subtracts from it, the domain also has every integer in -{INT_BOUND}..{INT_BOUND}, so forbid those that \
+it never takes. The list may be empty."""
 _CLOSING = 'If you can\'t tell, give "violated" the value "unknown". A wrong trace or proof earns nothing.'
 
 

@@ -14,7 +14,8 @@ from ..system.files import expand, is_pattern, refuse_overwrite, remove, same_fi
 
 _REPORT_START = (
     r'\{\s*"schema_version": \d+,\s*"name": ".*",\s*"passed"'
-    r'|\{"runs"|<\?xml.{0,60}\s*<testsuites|## .{1,2} (Passed|Failed)'
+    r'|\{\s*"schema_version": \d+,\s*"compared_by"|<!doctype html>(?s:.{0,100})"generator" content="specforge-action"'
+    r'|\{"runs"|<\?xml.{0,60}\s*<testsuites|## .{1,2} (Passed|Failed)|<svg [^>]*aria-label="specforge'
 )
 _START_CHARACTERS = 30_000  # room for the longest name
 
@@ -44,9 +45,11 @@ def _clear_reports(reports: Sequence[str], named: Sequence[str]) -> None:
 
 
 @contextlib.contextmanager
-def fresh_reports(settings: Settings, saved_answers: Sequence[str] = (), inputs: Sequence[str] = ()) -> Iterator[None]:
+def fresh_reports(
+    settings: Settings, saved_answers: Sequence[str] = (), inputs: Sequence[str] = (), pages: Sequence[str] = ()
+) -> Iterator[None]:
     """A report exists afterwards only if this run finished and wrote it."""
-    reports, patterns = settings.report_paths(), [*_input_patterns(settings), *settings.submission]
+    reports, patterns = [*settings.report_paths(), *pages], [*_input_patterns(settings), *settings.submission]
     named = [*saved_answers, *inputs, *(path for path in patterns if not is_pattern(path))]
     try:
         _clear_reports(reports, named)  # first, so that a glob doesn't take an old report for a submission

@@ -63,6 +63,10 @@ def _write_files(settings: Settings, result: Result) -> None:
         from ..report.summary import render_summary
 
         write_atomically(settings.summary_file, render_summary(result))
+    if settings.badge_file:
+        from ..report.badge import render_badge
+
+        write_atomically(settings.badge_file, render_badge(result.score.balanced_accuracy, result.passed))
 
 
 def _tell_github(settings: Settings, runner: Runner, result: Result, as_json: bool) -> None:

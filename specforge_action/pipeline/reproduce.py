@@ -21,6 +21,7 @@ _NOT_REPRODUCED = (
     "report-file",
     "junit-file",
     "summary-file",
+    "badge-file",
 )
 
 
@@ -90,5 +91,7 @@ class Commands:
             else:
                 for text in value if option.is_list else [settings.text(name)]:
                     text = self._portable(text) if name in (*TASK_FILE_NAMES, "config") else text
+                    if name == "header" and "$" not in text:  # it may be a secret that the shell filled in
+                        text = f"{text.partition(':')[0]}: $VALUE"
                     words.append(f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}")
         return words

@@ -22,6 +22,13 @@ class Selection(NamedTuple):
     remember: Callable[[], None] = lambda: None
 
 
+class TaskFiles(NamedTuple):
+    """What `tasks` and `extra-tasks` hold, where that doesn't come from the disk."""
+
+    own: tuple[list[Task], list[Notice]]
+    extra: tuple[list[Task], list[Notice]]
+
+
 def use_check_defaults(settings: Settings) -> None:
     from ..system.git import GitError, commit_of
 
@@ -44,12 +51,12 @@ def request_for(settings: Settings) -> Request:
     return Request(settings.n, seed, settings.difficulty, progress, may_spawn=True, ids_by_index=[])
 
 
-def select_tasks(settings: Settings, only: Sequence[str] = ()) -> Selection:
+def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles | None = None) -> Selection:
     """With `only`, the set is just the tasks that those ids, or starts of ids, name."""
-    extra, notices = _from_files(extra_files(settings))
+    extra, notices = files.extra if files else _from_files(extra_files(settings))
     remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
-        tasks, warnings = _from_files(settings.tasks)
+        tasks, warnings = files.own if files else _from_files(settings.tasks)
         task_set, notices = (
             TaskSet([], "", file=listing([*settings.tasks, *settings.extra_tasks], 3)),
             warnings + notices,

@@ -37,7 +37,7 @@ class SolverRun(Source):
             yield
 
     def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
-        run = Run(self._solver, self.solver_words, self._output, self._resume)
+        run = Run(self._solver, self._choice.solver_name(self.settings), self.solver_words, self._output, self._resume)
         text, costs, seconds = solve_tasks(run, task_set, tasks, self.settings, partial(announce, self.runner))
         return Answers(
             read_submission([(self._output or "the solver's output", text.encode())]), self._baseline, costs, seconds

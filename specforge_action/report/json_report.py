@@ -21,7 +21,7 @@ def trace_summary(trace: Any, valid: bool, reason: str, states: int) -> dict[str
     return {"supplied": trace is not None, "valid": valid, **({"length": states} if valid else {"reason": reason})}
 
 
-def _row(judgement: Judgement) -> dict[str, Any]:
+def task_row(judgement: Judgement) -> dict[str, Any]:
     task, answer, outcome, check = judgement
     detected, reason = outcome is Outcome.TRUE_POSITIVE, judgement.reason
     if answer.violated and check:
@@ -104,6 +104,7 @@ def build_report(result: Result) -> dict[str, Any]:
     optional = {
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
+        "answered_by": result.submission.author.as_meta() or None,
         "solver": context.solver,
         "speed": _speed(result),
         "shrunk": list(map(_shrunk, result.shrunk)) if context.shrinks else None,
@@ -144,7 +145,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "notices": [{"level": notice.level, "message": notice.message} for notice in context.notices],
         "by_shape": score.by_shape(),
         "findings": list(map(_finding, result.findings)),
-        "per_task": list(map(_row, score.judgements)),
+        "per_task": list(map(task_row, score.judgements)),
     }
 
 

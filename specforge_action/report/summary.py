@@ -134,7 +134,7 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     yield f"### Score: {figure(score.balanced_accuracy)}"
     yield (
         f"Balanced accuracy of {code(shorten(context.name, 200))}, with a 95% interval of {low:.3f} to {high:.3f}. "
-        f"Tasks: {escape(result.task_set.describe())}{shard}."
+        f"Tasks: {escape(result.task_set.describe().removeprefix('tasks '))}{shard}."
     )
     asserted, demonstrated = figures(score.accuracy_ignoring_replay, score.accuracy)
     gap = figure(score.accuracy_ignoring_replay - score.accuracy)
@@ -150,6 +150,8 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     if context.first_attempt:
         first, final = figures(context.first_attempt.balanced_accuracy, score.balanced_accuracy)
         facts.append(f"First attempt {first}; after the checker's feedback {final}.")
+    if (author := result.submission.author).name:
+        facts.append(f"Answered by {escape(author.describe())}.")
     if context.solver:
         facts.append(escape(describe_solver(context.solver)))
     if (suite := SUITES.get(result.task_set.suite or "")) and suite.caveat:

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from ..base.text import for_log, listing, shorten
-from ..scoring.figures import figure, figures, p_figure, signed
+from ..scoring.figures import exact, figure, figures, p_figure, signed
 from ..scoring.outcomes import UNCREDITED
+from ..submission.author import author_of
 from ..task import HINT, describe_set
 
 _MOST_REASONS, _MOST_SHAPES = 20, 20
@@ -15,7 +16,7 @@ _FEW_REASONS, _FEW_SHAPES = 3, 8
 _COLOURS = {"PASSED": "1;32", "FAILED": "1;31", "  pass": "32", "  FAIL": "31"}
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> list[str]:
+def text_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1, width: int = 120) -> list[str]:
     """The first `left` columns are text, and the rest figures."""
     from rich import box
     from rich.console import Console
@@ -24,19 +25,17 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: in
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, title in enumerate(header):
-        table.add_column(title, justify="left" if index < left else "right", overflow="fold")
+        table.add_column(Text(for_log(title)), justify="left" if index < left else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(for_log(str(cell))) for cell in row))
     buffer = io.StringIO()
-    Console(file=buffer, width=120, color_system=None, force_terminal=False, legacy_windows=False).print(table)
+    Console(file=buffer, width=width, color_system=None, force_terminal=False, legacy_windows=False).print(table)
     return [line.rstrip() for line in buffer.getvalue().splitlines()]
 
 
 def describe_solver(solver: Mapping[str, Any]) -> str:
     slowest = ", ".join(f"{shorten(row['id'])} ({row['seconds']:.2f} s)" for row in solver["slowest"][:3])
     text = f"Solver time: {solver['total_seconds']:.2f} s in total" + (f"; slowest: {slowest}." if slowest else ".")
-    if tokens := solver.get("tokens"):
-        text += f" Tokens: {tokens['prompt_tokens']:,} prompt, {tokens['completion_tokens']:,} completion."
     if stats := solver.get("stats"):
         text += f" Its own totals: {', '.join(f'{name} {stat(total)}' for name, total in stats.items())}."
     return text
@@ -53,10 +52,6 @@ def weakest_first(by_shape: Mapping[str, dict[str, int]]) -> list[tuple[str, dic
 def worth_showing(shapes: list[tuple[str, dict[str, int]]], most: int) -> list[tuple[str, dict[str, int]]]:
     """Of many shapes, only those that lost a task."""
     return [pair for pair in shapes if len(shapes) <= _FEW_SHAPES or pair[1]["correct"] < pair[1]["n"]][:most]
-
-
-def _exact(value: float) -> Fraction:
-    return Fraction(value).limit_denominator(10**12)
 
 
 def render_terminal(report: Mapping[str, Any], colour: bool = False) -> str:
@@ -92,17 +87,19 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    score = _exact(report["balanced_accuracy"])
+    score = exact(report["balanced_accuracy"])
     if "task_set" in report:
         yield "tasks", describe_set(report["task_set"]) + (f", shard {report['shard']}" if "shard" in report else "")
+    if "answered_by" in report:
+        yield "answered by", author_of([report["answered_by"]]).describe()
     limits = report.get("balanced_accuracy_interval")
     yield "balanced accuracy", figure(score) + (f" (95% interval {limits[0]:.3f} to {limits[1]:.3f})" if limits else "")
     if (first := report.get("first_attempt_balanced_accuracy")) is not None:
-        yield "at the first attempt", figures(_exact(first), score)[0]
+        yield "at the first attempt", figures(exact(first), score)[0]
     if baseline := report.get("baseline"):
-        before = _exact(baseline["balanced_accuracy"])
-        base, head = figures(before, before + _exact(baseline["delta"]) if "compared" in baseline else score)
-        yield "baseline", f"{base} -> {head} ({signed(_exact(baseline['delta']))}) against {baseline['source']}"
+        before = exact(baseline["balanced_accuracy"])
+        base, head = figures(before, before + exact(baseline["delta"]) if "compared" in baseline else score)
+        yield "baseline", f"{base} -> {head} ({signed(exact(baseline['delta']))}) against {baseline['source']}"
         flips = f"{len(baseline['newly_failing']):,} newly failing, {len(baseline['newly_passing']):,} newly passing"
         if "compared" in baseline:
             left_out = f"{len(baseline['new_tasks']):,} new, {len(baseline['gone_tasks']):,} gone"
@@ -112,7 +109,7 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "processor time", f"{speed['base_seconds']:.2f} s -> {speed['head_seconds']:.2f} s"
         for name, totals in speed["stats"].items():
             yield shorten(name, 25), f"{stat(totals['base'])} -> {stat(totals['head'])}"
-    asserted, demonstrated = figures(_exact(report["accuracy_ignoring_replay"]), _exact(report["accuracy"]))
+    asserted, demonstrated = figures(exact(report["accuracy_ignoring_replay"]), exact(report["accuracy"]))
     yield "accuracy", demonstrated
     yield "accuracy ignoring replay", asserted
     names = {"TP": "true_positives", "TN": "true_negatives", "FP": "false_positives", "FN": "false_negatives"}

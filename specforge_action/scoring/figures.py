@@ -16,6 +16,11 @@ def figures(*values: Fraction) -> list[str]:
     return [_rounded(value, places) for value in values]
 
 
+def exact(value: float) -> Fraction:
+    """The fraction that a report's number stands for."""
+    return Fraction(value).limit_denominator(10**12)
+
+
 def figure(value: Fraction) -> str:
     return figures(value)[0]
 

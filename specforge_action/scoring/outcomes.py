@@ -72,6 +72,10 @@ _ADVICE_BY_CAUSE = {
     "unreadable output": "Print one JSON answer on stdout, and logs on stderr.",
     "too much output": "Give a trace as rule labels, and a proof as cubes; both are far smaller.",
     "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
+    "cut off at the token limit": "Raise --max-tokens, and go on with --resume.",
+    "cut off while thinking": "Raise --max-tokens, and go on with --resume.",
+    "refused": "The model declined. A system prompt that says what the task is for may help.",
+    "content filter": "The service's filter withheld the reply. Check its settings.",
     "gave up": "That is honest, but earns nothing. Find which of the solver's limits it met.",
 }
 _ADVICE_FOR_CIRCUITS = {

@@ -23,7 +23,8 @@ class Score:
         self.valid_proofs = sum(each.outcome is Outcome.TRUE_NEGATIVE and each.check is not None for each in judgements)
         # Credited tasks and all tasks, for each class that the set has.
         both = [(self.true_positives, self.violated), (self.true_negatives, self.safe)]
-        if self.violated + self.safe < self.n:  # a task with no label belongs to neither, and must still count
+        self.has_classes = self.violated + self.safe == self.n
+        if not self.has_classes:  # a task with no label belongs to neither, and must still count
             both = [(self.n - len(self.uncredited), self.n)]
         self.classes = [(credited, total) for credited, total in both if total]
 

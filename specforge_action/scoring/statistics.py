@@ -29,7 +29,7 @@ def _upper_limit(successes: int, trials: int) -> float:
     return high
 
 
-def interval(classes: Sequence[tuple[int, int]]) -> tuple[float, float]:
+def interval(classes: Sequence[tuple[int | Fraction, int]]) -> tuple[float, float]:
     """95% limits for the mean of the recalls. The classes pool into one count, each as large as the smallest."""
     if not classes:
         return 0.0, 1.0
@@ -46,3 +46,16 @@ def paired_p_value(newly_failing: int, newly_passing: int) -> Fraction:
     else:
         tail = Fraction(sum(comb(flips, k) for k in range(fewer + 1)), 2**flips)
     return min(Fraction(1), 2 * tail)
+
+
+def pass_at_k(runs: int, credited: int, k: int) -> Fraction:
+    """The chance that k of the runs, drawn without replacement, hold a credited one: the unbiased estimate."""
+    return 1 - Fraction(comb(runs - credited, k), comb(runs, k))
+
+
+def holm(p_values: Sequence[Fraction]) -> list[Fraction]:
+    """Adjusted so that the chance of any false finding among all the tests stays below the level."""
+    adjusted, highest = list(p_values), Fraction()
+    for done, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = highest = max(highest, min(Fraction(1), (len(p_values) - done) * p_values[index]))
+    return adjusted

@@ -27,7 +27,7 @@ CHECK_DEFAULTS = {
 # "tasks" is the Action's `mode: tasks`.
 _SCORING = ("score", "run", "check", "init")
 _JUDGING = (*_SCORING, "explain", "shrink")
-_CHOOSING = (*_JUDGING, "generate", "export", "audit", "tasks")
+_CHOOSING = (*_JUDGING, "generate", "export", "audit", "tasks", "compare")
 _OWN_SOLVER = ("check", "shrink", "fuzz")
 _SOLVING = ("run", *_OWN_SOLVER)
 _EVERYWHERE: tuple[Spelling, ...] = ("input", "flag", "key")
@@ -51,7 +51,7 @@ class Option(Generic[T]):
     ) -> None:
         self.parse, self.default, self.commands = parse, default, commands
         self.meaning, self.spellings = meaning, spellings
-        self.is_list = parse in (values.lines, values.paths)
+        self.is_list = parse in (values.lines, values.paths, values.headers, values.assignments)
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         self.name = attribute.replace("_", "-")
@@ -110,9 +110,9 @@ class Settings:
         "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count.")
     max_newly_wrong = Option(or_none(whole(0)), "none", _SCORING,
         "Limit on wrong verdicts where the base's was not wrong. With no base, all count.")
-    missing_answers = Option(one_of("uncredited", "safe"), "uncredited", ("score", "run", "init", "explain"),
+    missing_answers = Option(one_of("uncredited", "safe"), "uncredited", ("score", "run", "init", "explain", "compare"),
         "What a task with no entry counts as: uncredited or safe.")
-    require_proofs = Option(boolean, "false", (*_JUDGING, "export", "fuzz"),
+    require_proofs = Option(boolean, "false", (*_JUDGING, "export", "fuzz", "compare"),
         "A safe verdict earns credit only with a proof that checks.")
     baseline = Option(values.path, "auto", _SCORING,
         "What to compare with: auto (the base commit), none, a file, or git:REF where there is git.")
@@ -126,12 +126,16 @@ class Settings:
         "For noisy solvers: a drop fails only if the paired test gives p below this.")
     sarif_file = Option(_path, "none", _SCORING,
         "Where to write the SARIF log; none turns it off.")
-    report_file = Option(_path, "none", _SCORING,
+    report_file = Option(_path, "none", (*_SCORING, "compare"),
         "Where to write the JSON report; none turns it off.")
     junit_file = Option(_path, "none", _SCORING,
         "Where to write JUnit XML.")
-    summary_file = Option(_path, "none", _SCORING,
+    summary_file = Option(_path, "none", (*_SCORING, "compare"),
         "Where to write a copy of the Markdown summary.")
+    badge_file = Option(_path, "none", (*_SCORING, "compare"),
+        "Where to write an SVG badge with the score.")
+    html_file = Option(_path, "none", ("compare",),
+        "Where compare writes one self-contained page with charts.", _LOCAL)
     comment = Option(one_of("never", "on-failure", "always"), "never", _SCORING,
         "When to comment on the pull request: never, on-failure or always.")
     name = Option(text, "", _SCORING,
@@ -189,6 +193,14 @@ class Settings:
         "For llm: the most tokens in a reply. Unset, the server decides.", _LOCAL)
     temperature = Option(_optional(values.number), "", ("run",),
         "For llm: the sampling temperature. Unset, the server decides.", _LOCAL)
+    system_prompt = Option(values.paragraphs, "", ("run",),
+        "For llm: a system message to put before each task.", _LOCAL)
+    request_field = Option(values.assignments, "", ("run",),
+        "For llm: NAME=VALUE to add to each request, such as reasoning_effort=high. VALUE may be JSON.", _LOCAL)
+    header = Option(values.headers, "", ("run",),
+        "For llm: 'NAME: VALUE' to send with each request. $VARIABLE is read from the environment.", ("flag",))
+    solver_name = Option(text, "", ("run",),
+        "Who answered, for _meta and compare. Unset, it is the model's name, the built-in's, or the command.", _LOCAL)
     # fmt: on
 
     def require_valid(self) -> None:
@@ -200,7 +212,8 @@ class Settings:
         return kind(*(getattr(self, name) for name in kind._fields))  # type: ignore[attr-defined]
 
     def report_paths(self) -> list[str]:
-        return [path for path in (self.sarif_file, self.report_file, self.junit_file, self.summary_file) if path]
+        paths = (self.sarif_file, self.report_file, self.junit_file, self.summary_file, self.badge_file)
+        return [path for path in paths if path]
 
     def get(self, name: str) -> Any:
         return OPTIONS[name].__get__(self, Settings)

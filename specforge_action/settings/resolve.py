@@ -11,7 +11,7 @@ from ..suites import FRESH, SUITES, Suite
 from ..system.files import read_bytes
 from .definitions import ACTION_DEFAULTS, CHECK_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed
 
-_SECRETS = ("seed", "github-token")
+_SECRETS = ("seed", "github-token", "header")
 
 
 def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
@@ -81,7 +81,7 @@ def resolve(
         from_file = {name: typed for name, typed in from_file.items() if name not in (*TASK_SET_NAMES, "extra-tasks")}
     problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})
     problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
-    if not problems and (conflict := None if command == "fuzz" else _conflict(settings, command)):
+    if not problems and (conflict := None if command == "fuzz" else conflict_in(settings, command)):
         problems.append(InputError(conflict))
     settings.problem = next(iter(problems), None)
     return settings
@@ -121,7 +121,7 @@ def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
     return None
 
 
-def _conflict(settings: Settings, command: str) -> str | None:
+def conflict_in(settings: Settings, command: str) -> str | None:
     if settings.tasks:
         if chosen := [name for name in TASK_SET_NAMES if settings.gave(name)]:
             return f"tasks and {chosen[0]} conflict: tasks come from a file or from a seed. Remove one of them."

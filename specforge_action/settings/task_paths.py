@@ -9,7 +9,7 @@ from .definitions import Settings
 _SUFFIXES = (".json", ".jsonl", ".yml", ".yaml", *CIRCUIT_SUFFIXES)
 
 
-def _extra_patterns(settings: Settings) -> list[str]:
+def extra_patterns(settings: Settings) -> list[str]:
     patterns = []
     for path in settings.extra_tasks:
         if os.path.isdir(path):
@@ -22,11 +22,11 @@ def _extra_patterns(settings: Settings) -> list[str]:
 
 
 def extra_files(settings: Settings) -> list[str]:
-    return [path for path in expand(_extra_patterns(settings)) if not is_pattern(path)]
+    return [path for path in expand(extra_patterns(settings)) if not is_pattern(path)]
 
 
 def task_patterns(settings: Settings) -> list[str]:
-    return [*settings.tasks, *_extra_patterns(settings)]
+    return [*settings.tasks, *extra_patterns(settings)]
 
 
 def task_files(settings: Settings) -> list[str]:

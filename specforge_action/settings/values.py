@@ -46,6 +46,24 @@ def paths(raw: str) -> tuple[str, ...]:
     return tuple(path(line.strip()) for line in raw.split("\n") if line.strip())
 
 
+def paragraphs(raw: str) -> str:
+    if "\0" in raw:
+        raise ValueError("text")
+    return as_unicode(raw)
+
+
+def headers(raw: str) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"[A-Za-z0-9_.-]+ *: *\S.*", line) for line in lines(raw)):
+        raise ValueError("a name, a colon and a value, such as 'api-key: $AZURE_KEY'")
+    return lines(raw)
+
+
+def assignments(raw: str) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"\w+ *= *\S.*", line) for line in lines(raw)):
+        raise ValueError("NAME=VALUE, such as reasoning_effort=high")
+    return lines(raw)
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(raw: str) -> str:
         if raw.lower() not in choices:

@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..base.errors import Notice
 from ..formats.entries import Entry
@@ -36,11 +36,20 @@ class Solved(NamedTuple):
     stats: Mapping[str, float] = {}  # the solver's own figures, which never reach the submission
 
 
+def tokens_of(solved: Sequence[Solved]) -> tuple[int, int]:
+    return sum(each.prompt_tokens for each in solved), sum(each.completion_tokens for each in solved)
+
+
 class Solver:
     notices: Sequence[Notice] = ()  # what the user should know before it runs
+    sampling: Mapping[str, Any] = {}  # the settings that shape a language model's replies
 
     def solve(self, problem: Problem) -> Solved:
         raise NotImplementedError
+
+    def may_do_better(self, entry: Entry) -> bool:
+        """Whether a limit that this saved entry met has grown since."""
+        return False
 
     def stop(self) -> None:
         """Ends whatever is still running."""

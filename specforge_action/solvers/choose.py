@@ -1,11 +1,13 @@
 """The solvers that `run` can name. One is a factory that takes the settings, and one row here."""
 
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..base.errors import InputError
+from ..base.hashing import content_hash
 from ..base.lazy import load
-from ..base.text import did_you_mean, show
+from ..base.text import as_unicode, did_you_mean, show
 from ..settings.definitions import Settings
 from .base import Solver
 
@@ -18,15 +20,17 @@ class Row(NamedTuple):
     flags: tuple[str, ...]  # that it takes, of those that only some solvers do
 
 
+_LONGEST_NAME = 150
 _PROGRAM = ("timeout", "memory", "env", "allow-network", "show-stderr")
 _LLM = ("timeout", "endpoint", "api-key-env", "model", "attempts", "max-tokens", "temperature")
+_REQUEST = ("system-prompt", "request-field", "header")
 SOLVERS = {
     "bfs": Row("builtin:breadth_first", ("timeout",)),
     "always-safe": Row("builtin:always_safe", ()),
     "abc": Row("programs.aiger_command:abc", _PROGRAM),
     "spin": Row("programs.spin:spin", _PROGRAM[:-1]),
     "tlc": Row("programs.tlc:tlc", _PROGRAM),
-    "llm": Row("language_model.llm:language_model", _LLM),
+    "llm": Row("language_model.llm:language_model", (*_LLM, *_REQUEST)),
 }
 # For a user's own command, by `--format`. These factories also take the command's words.
 COMMANDS = {
@@ -43,6 +47,14 @@ class Choice(NamedTuple):
     @property
     def words(self) -> list[str]:
         return [self.name] if self.name else [*(["--format", self.format] if self.format else []), "--", *self.command]
+
+    def solver_name(self, settings: Settings) -> str:
+        if settings.solver_name or self.name:
+            return settings.solver_name or (settings.model if self.name == "llm" else str(self.name))
+        line = as_unicode(shlex.join(self.command))
+        line = line.replace(settings.seed, "***") if settings.hide_seed else line
+        # Two long commands that start alike must not pass for one solver.
+        return line if len(line) <= _LONGEST_NAME else f"{line[:_LONGEST_NAME]}... {content_hash(line)[:8]}"
 
 
 def choose_solver(choice: Choice, settings: Settings) -> Solver:

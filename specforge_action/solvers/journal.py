@@ -3,19 +3,20 @@
 import contextlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..base import text
 from ..base.errors import InputError, Notice
 from ..submission.answer import read_answer
+from ..submission.author import Author, author_of
 from ..submission.matching import check_meta
 from ..submission.reader import META, Submission, read_submission
 from ..system.files import append, cannot_write, is_stream, read_bytes, remove, write_atomically
 from ..system.lock import exclusively
 from ..task import TaskSet
-from .base import Solved
+from .base import Solved, tokens_of
 
 _ANY_SIZE = 1 << 40
 
@@ -51,19 +52,23 @@ def worth(entry: Any) -> int:
     return 2 if answer.violated is not None else int(answer.from_reply)
 
 
+class Saved(NamedTuple):
+    """What an earlier run finished. The author's tokens include those of `solved`."""
+
+    solved: Sequence[Solved] = ()
+    author: Author = Author()
+    is_same_command: bool = True  # as far as is known
+
+
 class Journal:
     def __init__(self, output: str, task_set: TaskSet, meta: dict[str, Any], solver: str) -> None:
         """`solver` is a hash of what is being run."""
         self._output, self._task_set, self._meta, self._solver = output, task_set, meta, solver
         self.path = _beside(output, "partial")
 
-    def recover(self) -> tuple[list[Solved], list[Notice]]:
-        """What an earlier run finished."""
-        found, solver = self._from_journal() if os.path.exists(self.path) else (self._from_output(), self._solver)
-        changed = Notice(
-            "warning", "The saved answers came from another solver or command. They are kept, and mixed in."
-        )
-        return [each for each in found if isinstance(each.entry, dict)], [] if solver == self._solver else [changed]
+    def recover(self) -> Saved:
+        saved = self._from_journal() if os.path.exists(self.path) else self._from_output()
+        return saved._replace(solved=[each for each in saved.solved if isinstance(each.entry, dict)])
 
     def _earlier(self) -> Submission:
         return read_submission([(self._output, read_bytes(self._output, _ANY_SIZE))])
@@ -73,7 +78,7 @@ class Journal:
         if meta.get("shard") != self._meta.get("shard"):
             raise InputError("it holds the answers of another shard. Give each shard its own -o.", name)
 
-    def _from_journal(self) -> tuple[list[Solved], str]:
+    def _from_journal(self) -> Saved:
         *lines, _unfinished = read_bytes(self.path, _ANY_SIZE).split(b"\n")
         try:
             header, *rows = map(json.loads, lines)
@@ -81,16 +86,17 @@ class Journal:
         except (ValueError, TypeError, KeyError):
             raise InputError("the saved answers can't be read. Delete this file to start again.", self.path) from None
         self._check(meta, self.path)
-        return found, solver
+        author = author_of([meta]).having_spent(*tokens_of(found))
+        return Saved(found, author, solver == self._solver)
 
-    def _from_output(self) -> list[Solved]:
+    def _from_output(self) -> Saved:
         if not os.path.exists(self._output):
-            return []
+            return Saved()
         submission = self._earlier()
         if not submission.files[0].metas:
             raise InputError("it has no _meta, so `run` didn't write it. Leave out --resume.", self._output)
         self._check(submission.files[0].metas[0], self._output)
-        return [Solved(task_id, entry) for task_id, entry in submission.answers.items()]
+        return Saved([Solved(task_id, entry) for task_id, entry in submission.answers.items()], submission.author)
 
     def set_aside(self) -> list[Notice]:
         """Forgetting --resume shouldn't cost hours of answers."""
@@ -118,8 +124,10 @@ class Journal:
         _move(self._output, kept)
         return [Notice("notice", f"{what} kept in {kept}.")]
 
-    def start(self, kept: list[Solved]) -> None:
-        rows = [{META: self._meta, "solver": self._solver}, *(each._asdict() for each in kept)]
+    def start(self, kept: Iterable[Solved], author: Author) -> None:
+        """The tokens of `kept` are the author's already."""
+        free = (each._replace(prompt_tokens=0, completion_tokens=0)._asdict() for each in kept)
+        rows = [{META: self._meta | author.as_meta(), "solver": self._solver}, *free]
         write_atomically(self.path, (json.dumps(row) + "\n" for row in rows))
 
     def add(self, solved: Solved) -> None:

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError, Notice
 from ..base.hashing import content_hash
 from ..base.limits import FILE_BYTES, MIB
-from ..base.text import count
+from ..base.text import count, shorten
 from ..formats.entries import Entry
 from ..settings.definitions import Settings
 from ..submission.answer import read_answer
+from ..submission.author import Author
 from ..submission.writer import meta_for, submission_text
 from ..system.console import progress
 from ..system.files import is_stream, write_atomically
 from ..task import Task, TaskSet
-from .base import Problem, Solved, Solver
-from .journal import Journal, worth
+from .base import Problem, Solved, Solver, tokens_of
+from .journal import Journal, Saved, worth
 
 _SLOWEST, _MOST_STATS = 5, 12
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
@@ -32,6 +33,7 @@ Announce = Callable[[Iterable[Notice]], None]
 
 class Run(NamedTuple):
     solver: Solver
+    name: str
     words: Sequence[str]  # that name the solver on the command line
     output: str | None
     resume: bool
@@ -44,15 +46,19 @@ class Outcome(NamedTuple):
 
 
 def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce) -> Outcome:
-    meta, journal, saved = meta_for(task_set, settings.shard), None, {}
+    meta, journal, recovered = meta_for(task_set, settings.shard), None, Saved()
     if run.output and not is_stream(run.output):
         journal = Journal(run.output, task_set, meta, content_hash(list(run.words), settings.model))
-        recovered, notices = journal.recover() if run.resume else ([], journal.set_aside())
-        announce(notices)
-        ids = {task.id for task in tasks}
-        saved = {each.id: each for each in recovered if each.id in ids}
-        journal.start(list(saved.values()))
-    done = {key: each for key, each in saved.items() if not _needs_another_try(each.entry, settings.require_proofs)}
+        if run.resume:
+            recovered = journal.recover()
+        else:
+            announce(journal.set_aside())
+    ids = {task.id for task in tasks}
+    saved = {each.id: each for each in recovered.solved if each.id in ids}
+    done = {key: each for key, each in saved.items() if not _needs_another_try(run, each.entry, settings)}
+    author = _author(run, recovered, any(worth(each.entry) for each in saved.values()), announce)
+    if journal:
+        journal.start(saved.values(), author)
     if run.resume:
         idle = [Notice("warning", "Every task has a saved answer, so the solver was not run.")]
         announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")])
@@ -60,8 +66,9 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
     problems = [Problem(task.id, task.model()) for task in tasks if task.id not in done]
     try:
         for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
-            earlier = saved.get(solved.id)
-            done[solved.id] = earlier if earlier and worth(earlier.entry) > worth(solved.entry) else solved
+            earlier, author = saved.get(solved.id), author.having_spent(*tokens_of([solved]))
+            keeps_earlier = earlier and worth(earlier.entry) > worth(solved.entry)
+            done[solved.id] = solved._replace(entry=earlier.entry) if earlier and keeps_earlier else solved
             if journal:
                 journal.add(done[solved.id])
     except BaseException as error:
@@ -69,11 +76,12 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
         if journal and not done and not saved:
             journal.discard()
         elif journal and isinstance(error, KeyboardInterrupt | InputError):
-            kept = f"{count(len(done), 'answer')} saved in {journal.path}; go on with --resume."
+            answered = sum(not each.entry.get("error") for each in done.values())
+            kept = f"{count(answered, 'answer')} saved in {journal.path}; go on with --resume."
             error.args = (f"{error} {kept}".strip(),)
         raise
     entries = {task.id: done[task.id].entry for task in tasks}
-    submission = submission_text(meta, entries.items())
+    submission = submission_text(meta | author.as_meta(), entries.items())
     if journal:
         announce(journal.set_output_aside(entries))
     if run.output:
@@ -82,7 +90,26 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
     if journal:
         journal.discard()
     announce(_hints([str(entry.get("error", "")) for entry in entries.values()], settings.allow_network))
-    return Outcome(submission, costs_of(list(done.values())), {key: each.seconds for key, each in done.items()})
+    costs = costs_of(list(done.values()), author.prompt_tokens, author.completion_tokens)
+    return Outcome(submission, costs, {key: each.seconds for key, each in done.items()})
+
+
+def _author(run: Run, saved: Saved, has_answers: bool, announce: Announce) -> Author:
+    earlier = saved.author
+    author = Author(run.name, run.solver.sampling, earlier.prompt_tokens, earlier.completion_tokens)
+    if not has_answers:
+        return author
+    others = [name for name in earlier.mixed_with if name != run.name]
+    if (earlier.name and not author.is_like(earlier)) or not saved.is_same_command:
+        name = earlier.name or "an unnamed solver"
+        others.append(name if name != run.name else f"{name} with other settings")
+        message = (
+            f"The saved answers came from another solver: {shorten(others[-1], 200)}. They are kept, and mixed in."
+        )
+        announce([Notice("warning", message)])
+    elif not earlier.name:
+        announce([Notice("notice", "The saved answers name no solver, and are taken to be this one's.")])
+    return author._replace(mixed_with=tuple(dict.fromkeys(others)))
 
 
 def _hints(errors: list[str], has_network: bool) -> list[Notice]:
@@ -100,10 +127,11 @@ def stat_totals(solved: Iterable[Solved]) -> dict[str, float]:
     return totals
 
 
-def _needs_another_try(entry: Entry, require_proofs: bool) -> bool:
+def _needs_another_try(run: Run, entry: Entry, settings: Settings) -> bool:
     answer = read_answer(entry)
     is_bare = answer.violated is False and answer.proof is None and answer.certificate is None
-    return bool(entry.get("error")) or (require_proofs and is_bare)
+    has_more_room = answer.violated is None and run.solver.may_do_better(entry)
+    return bool(entry.get("error")) or (settings.require_proofs and is_bare) or has_more_room
 
 
 def _too_large(path: str, size: int) -> Notice:
@@ -111,9 +139,8 @@ def _too_large(path: str, size: int) -> Notice:
     return Notice("warning", f"{problem}. Use --shard 1/{size // FILE_BYTES + 2} and so on, or smaller evidence.", path)
 
 
-def costs_of(solved: list[Solved]) -> dict[str, Any]:
+def costs_of(solved: list[Solved], prompt: int = 0, completion: int = 0) -> dict[str, Any]:
     slowest = sorted(solved, key=lambda each: -each.seconds)[:_SLOWEST]
-    prompt, completion = sum(each.prompt_tokens for each in solved), sum(each.completion_tokens for each in solved)
     tokens = {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
     return {
         "total_seconds": round(sum(each.seconds for each in solved), 3),

@@ -1,5 +1,6 @@
 """What one entry of a submission claims."""
 
+import re
 from typing import Any, NamedTuple
 
 from ..base.limits import REPLY_CHARACTERS
@@ -7,6 +8,13 @@ from ..base.text import nearest, shorten, show
 from ..base.unreadable import Repeated, Unreadable
 
 _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
+_WITHHELD = {
+    "content_filter": ("content filter", "a content filter stopped the reply"),
+    "refusal": ("refused", "the model refused to answer"),
+}
+_REFUSAL = (
+    r"\W*(?:I.m sorry|I apologi[sz]e|Sorry)?[\w ,]{0,12}\bI(?: can.?(?:no)?t|.m unable to) (?:help|assist|comply)"
+)
 
 
 class Answer(NamedTuple):
@@ -51,11 +59,11 @@ def read_answer(entry: Any) -> Answer:
             return _read_claim(entry)
         if entry.get("violated") is not None:  # a verdict that the user extracted; the reply is only a record
             return _read_claim(entry)
-        return _read_reply(entry.get("reply"), entry.get("finish_reason") == "length")._replace(from_reply=True)
+        return _read_reply(entry.get("reply"), entry.get("finish_reason"))._replace(from_reply=True)
     if _verdict_word(entry) is not None:
         return _read_claim({"violated": entry})
     if isinstance(entry, str):
-        return _read_reply(entry, False)._replace(from_reply=True)
+        return _read_reply(entry, None)._replace(from_reply=True)
     return _malformed(f"the entry is {show(entry)}" + ("" if isinstance(entry, Unreadable) else ", not an answer"))
 
 
@@ -81,21 +89,24 @@ def _read_claim(entry: dict[str, Any]) -> Answer:
         return _unanswered("answered unknown", "the solver answered unknown")
     misspelt = next((key for key in list(entry)[:20] if nearest(key, ["violated"])), None)
     hint = f" (is {show(misspelt)} meant?)" if misspelt else ""
-    return _unanswered("no verdict", f'the entry has no "violated"{hint}')
+    return _unanswered("no verdict", f'the entry has no "violated" or "reply"{hint}')
 
 
-def _read_reply(reply: Any, hit_token_limit: bool) -> Answer:
-    from .replies import Unfinished, find_answer, outside_reasoning
+def _read_reply(reply: Any, finish_reason: Any) -> Answer:
+    from .reasoning import outside_reasoning
+    from .replies import Unfinished, find_answer
 
     if reply is not None and not isinstance(reply, str):
         return _malformed(f'"reply" is {show(reply)}, not text')
     if len(reply or "") > REPLY_CHARACTERS:
         return _malformed(f"the reply is longer than the limit of {REPLY_CHARACTERS:,} characters")
-    visible = outside_reasoning(reply or "")
+    if isinstance(finish_reason, str) and finish_reason in _WITHHELD:  # whatever came before is no final answer
+        return _unanswered(*_WITHHELD[finish_reason])
+    visible, hit_token_limit = outside_reasoning(reply or ""), finish_reason == "length"
     if visible is None:
         return _unanswered("cut off while thinking", "the reply was cut off inside a reasoning block")
     try:
-        found = find_answer(visible)
+        found = find_answer(visible, is_cut_off=hit_token_limit)
     except Unfinished:
         if not hit_token_limit:
             return _unanswered("no answer in the reply", "the reply's last answer is unfinished, or is not JSON")
@@ -104,9 +115,12 @@ def _read_reply(reply: Any, hit_token_limit: bool) -> Answer:
         return _malformed(f"the reply's answer can't be read: {error}")
     if found is not None:
         return read_answer(found) if isinstance(found, Repeated) else _read_claim(found)
+    visible = visible.replace("\0", "").strip()
     if hit_token_limit:
-        cause = "cut off at the token limit" if visible.strip() else "cut off while thinking"
-        return _unanswered(cause, "the reply reached the token limit before any answer")
-    if not visible.strip():
+        cause = "cut off at the token limit" if visible else "cut off while thinking"
+        return _unanswered(cause, "the reply reached the token limit before its final answer")
+    if not visible:
         return _unanswered("empty reply", "the reply is empty")
+    if re.match(_REFUSAL, visible[:200]):
+        return _unanswered(*_WITHHELD["refusal"])
     return _unanswered("no answer in the reply", 'the reply has no complete JSON object with "violated"')

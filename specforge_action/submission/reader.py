@@ -10,11 +10,12 @@ from ..base.unreadable import KeyPath, Unreadable, pairs_of
 from ..documents.document import Document
 from ..documents.read import read_document
 from ..system.files import expand, read_bytes
+from .author import Author, author_of
 
 META = "_meta"
 BARE_DIGEST = "digest_without_notes"  # in `_meta`, so that mending a comment in a model outdates no answer
 _UNSAVED = "the submission"
-_SHAPES = 'Give an object keyed by task id, a list of records with "id", or JSON Lines.'
+_SHAPES = 'Give an object keyed by task id, or records such as {"id": ..., "reply": ...} in a list or as JSON Lines.'
 
 
 class Entry(NamedTuple):
@@ -43,6 +44,10 @@ class Submission(NamedTuple):
         """Answers that come from no file."""
         own = {str(task_id): entry for task_id, entry in answers.items() if task_id != META}
         return cls(own, {}, [], [(_UNSAVED, answers[META])] if META in answers else [])
+
+    @property
+    def author(self) -> Author:
+        return author_of(meta for _, meta in self.metas)
 
     @property
     def name(self) -> str:
@@ -110,11 +115,17 @@ def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[t
         yield value.task_id if isinstance(value, Unreadable) else None, Entry(value, document, path)
         return
     _refuse_other_files(value, document.name)
+    if "violated" not in value and "reply" not in value and value.keys() & {"id", "custom_id", "doc_id"}:
+        from .messages import harness_row
+
+        if found := harness_row(value):
+            yield found[0], Entry(found[1], document, path)
+            return
     task_id = value.get("id")
     if isinstance(task_id, str | int):
         repeated = sum(key == "id" for key, _ in pairs_of(value)) > 1
         yield None if repeated else str(task_id), Entry(value, document, path)
-    elif "id" in value or "violated" in value or "reply" in value:
+    elif value.keys() & {"id", "violated", "reply", "doc_id"}:
         yield None, Entry(value, document, path)
     else:
         for key, answer in pairs_of(value):
@@ -127,7 +138,7 @@ def _refuse_other_files(value: dict[str, Any], name: str) -> None:
     if is_row or ("summary" in value and "tasks" in value):
         message = "this is a task file, not a submission. Pass your solver's answers; a task file goes in `tasks`."
         raise InputError(message, name)
-    if "per_task" in value and "balanced_accuracy" in value:
+    if value.keys() >= {"per_task", "balanced_accuracy"} or value.keys() >= {"compared_by", "entries"}:
         raise InputError("this is a report, not a submission. Pass your solver's answers.", name)
 
 

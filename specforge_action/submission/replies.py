@@ -1,92 +1,136 @@
-"""Finds the answer in a language model's raw text, in time linear in its length."""
+"""Finds the final answer in a language model's raw text, and reads it as models really write it.
 
+Every brace may start an object. A scan follows JSON's grammar from it, over tokens that allow Python's and LaTeX's
+spellings, and writes each token out as strict JSON. It marks the braces that it passes, so only one inside a string or
+a comment starts another scan. A budget keeps the total linear in the reply's length.
+"""
+
+import json
 import re
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from ..documents.json_text import load_json
 
-_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>|\[(/?)think\]", re.IGNORECASE)
-_OBJECT_START = re.compile(r'\{(?=[ \t\n\r]*")')
+_OBJECT_START = re.compile(r"""\{(?=\s*(?:["'“/#\\]|\w{1,60}[ \t]*:))""")
+# An unfinished string or comment matches too, so that the budget pays for the look.
 _TOKEN = re.compile(
-    r"""[ \t\n\r]*(?:
-        ("[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})[^"\\\x00-\x1f]*)*")
-      | (-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null)
-      | ([][{}:,])
-    )""",
+    r"""(?P<gap>\s+|(?://|\#)[^\n]*|/\*(?:[^*]+|\*(?!/))*(?:\*/)?|\\(?:left|right|q?quad)\b|\\[ ,;!\\])
+      | (?P<text>["'“])(?P<body>(?<=")(?:[^"\\\x00-\x1f]|\\.)*|(?<=')(?:[^'\\\x00-\x1f]|\\.)*|[^”"\x00-\x1f]*)
+        (?P<closed>["'”])?
+      | (?P<number>-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)
+      | (?P<word>[A-Za-z_]\w*)
+      | \\?(?P<mark>[][{}:,])
+    """,
     re.VERBOSE,
 )
-_VERDICT_KEY = re.compile(r"""["']violated["']|\bviolated[ \t]*:""")
-_TEXT, _MARK = 1, 3
+_LATEX_TEXT = re.compile(r"\\(?:text|texttt|mathrm|mathtt)\{([^{}\n]{0,200})\}")
+_ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|.)|"')
+_WORDS = {"true": "true", "false": "false", "null": "null", "none": "null"}
+_SCANS_OF_EACH_CHARACTER = 8
 
 
 class Unfinished(Exception):
     """Another answer began after the last complete one, which was therefore a draft."""
 
 
-def outside_reasoning(reply: str) -> str | None:
-    """The reply without its reasoning blocks, or None if it ends inside one."""
-    kept: list[str] = []
-    position, thinking = 0, False
-    for tag in _TAG.finditer(reply):
-        if tag[1] or tag[2]:
-            if not thinking:  # the chat template held the opening tag, so all of it was reasoning
-                kept.clear()
-            position, thinking = tag.end(), False
-        elif not thinking:
-            kept.append(reply[position : tag.start()])
-            thinking = True
-    return None if thinking else "\0".join([*kept, reply[position:]])
+class _Found(NamedTuple):
+    end: int
+    begin: int
+    tokens: list[str]  # of the whole scan
+    span: slice
 
 
-def find_answer(text: str) -> dict[str, Any] | None:
-    """The last complete JSON object that has a `violated` key."""
-    # A scan marks each brace that it meets outside a string, so only braces inside its strings start another. That
-    # one sees strings where the first saw none,
-    # so at most two scans run through a character, and a third may stop on it.
-    scanned: set[int] = set()
-    answers: list[tuple[int, int]] = []
+def find_answer(text: str, keys: Collection[str] = ("violated",), is_cut_off: bool = False) -> dict[str, Any] | None:
+    """The last complete object that has one of the keys. Raises ValueError if it is past a limit."""
+    text = _LATEX_TEXT.sub(r"\1", text)
+    finder = _Finder(text, {json.dumps(key) for key in keys})
     for start in _OBJECT_START.finditer(text):
-        if start.start() not in scanned:
-            _scan(text, start.start(), scanned, answers)
-    if not answers:
+        if start.start() not in finder.scanned:
+            finder.scan(start.start())
+    if not finder.answers:
         return None
-    end, begin = max(answers)
-    if (later := text.find("{", end)) >= 0 and _VERDICT_KEY.search(text, later):
+    last = max(finder.answers, key=lambda found: found[:2])
+    if _begins_another(text[last.end :], keys, is_cut_off):
         raise Unfinished
-    answer: dict[str, Any] = load_json(text[begin:end])
+    answer: dict[str, Any] = load_json("".join(last.tokens[last.span]))
     return answer
 
 
-def _scan(text: str, position: int, scanned: set[int], answers: list[tuple[int, int]]) -> None:
-    """Follows JSON's grammar until the first object closes or the text stops being JSON."""
-    open_at: list[int] = []
-    has_verdict: set[int] = set()
-    expected, may_close, found_before = "value", False, len(answers)
-    while token := _TOKEN.match(text, position):
-        position, kind = token.end(), token.lastindex
-        mark = token[_MARK]
-        in_object = bool(open_at) and text[open_at[-1]] == "{"
-        if mark in ("}", "]") and may_close and in_object == (mark == "}"):
-            begin = open_at.pop()
-            if begin in has_verdict:
-                answers.append((position, begin))
-            if not open_at:
-                return
-            expected = ","
-        elif mark in ("{", "[") and expected == "value":
-            open_at.append(position - 1)
-            scanned.add(position - 1)
-            expected, may_close = "key" if mark == "{" else "value", True
-        elif kind == _TEXT and expected == "key":
-            if token[_TEXT] == '"violated"':
-                has_verdict.add(open_at[-1])
-            expected, may_close = ":", False
-        elif kind != _MARK and expected == "value":
-            expected, may_close = ",", True
-        elif mark == expected:
-            expected, may_close = "key" if mark == "," and in_object else "value", False
-        else:
-            break
-    # What lies inside an unfinished answer is a part of that answer, not one of its own.
-    unfinished = next((begin for begin in open_at if begin in has_verdict), len(text))
-    answers[found_before:] = [answer for answer in answers[found_before:] if answer[1] < unfinished]
+def _begins_another(rest: str, keys: Collection[str], is_cut_off: bool) -> bool:
+    _, brace, after = rest.partition("{")
+    if not brace:
+        return False
+    names = "|".join(keys)
+    if re.search(rf"""["'“](?:{names})\\?["'”]|\b(?:{names})[ \t]*[:=]""", after, re.IGNORECASE):
+        return True
+    begun = rest.rpartition("{")[2].strip().lstrip("\"'")
+    return (is_cut_off and rest.count("{") > rest.count("}")) or any(begun and key.startswith(begun) for key in keys)
+
+
+def _json_string(body: str) -> str:
+    def strict(escape: re.Match[str]) -> str:
+        if escape[0] == '"':
+            return '\\"'
+        return escape[0] if len(escape[0]) > 2 or escape[0][1] in '"\\/bfnrt' else escape[0][1]  # as in `\_` and `\'`
+
+    return f'"{_ESCAPE.sub(strict, body)}"'
+
+
+def _as_json(token: re.Match[str], is_key: bool) -> str | None:
+    if token["text"]:
+        return _json_string(token["body"]) if token["closed"] else None
+    if is_key:
+        return token["word"] and f'"{token["word"]}"'
+    return token["number"] or _WORDS.get((token["word"] or "").lower())
+
+
+class _Finder:
+    def __init__(self, text: str, keys: set[str]) -> None:
+        self._text, self._keys = text, keys
+        self._budget = _SCANS_OF_EACH_CHARACTER * len(text) + 1000
+        self.scanned: set[int] = set()
+        self.answers: list[_Found] = []
+
+    def scan(self, position: int) -> None:
+        """Goes on until the first object closes, or the text stops fitting the grammar."""
+        opened: list[tuple[int, int]] = []  # each bracket's place in the text, and in `written`
+        written: list[str] = []
+        has_key: set[int] = set()
+        expected, may_close, found_before = "value", False, len(self.answers)
+        while token := _TOKEN.match(self._text, position):
+            self._budget -= token.end() - position
+            if self._budget < 0:
+                raise ValueError("it has too many unfinished objects")
+            position, mark = token.end(), token["mark"]
+            if token["gap"]:
+                continue
+            in_object = bool(opened) and self._text[opened[-1][0]] == "{"
+            if mark in ("}", "]") and may_close and in_object == (mark == "}"):
+                if written[-1] == ",":
+                    written.pop()
+                written.append(mark)
+                begin, first = opened.pop()
+                if begin in has_key:
+                    self.answers.append(_Found(position, begin, written, slice(first, len(written))))
+                if not opened:
+                    return
+                expected = ","
+            elif mark in ("{", "[") and expected == "value":
+                opened.append((position - 1, len(written)))
+                self.scanned.add(position - 1)
+                written.append(mark)
+                expected, may_close = "key" if mark == "{" else "value", True
+            elif mark == expected:
+                written.append(mark)
+                expected, may_close = "key" if mark == "," and in_object else "value", mark == ","
+            elif expected in ("key", "value") and (strict := _as_json(token, expected == "key")):
+                if expected == "key" and strict in self._keys:
+                    has_key.add(opened[-1][0])
+                written.append(strict)
+                expected, may_close = (":", False) if expected == "key" else (",", True)
+            else:
+                break
+        # What lies inside an unfinished answer is a part of that answer, not one of its own.
+        unfinished = next((begin for begin, _ in opened if begin in has_key), len(self._text))
+        self.answers[found_before:] = [found for found in self.answers[found_before:] if found.begin < unfinished]

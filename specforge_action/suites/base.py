@@ -49,6 +49,14 @@ class Generator:
         """One task of the set, if it can be made without the others."""
         return None
 
+    def endless(self, request: Request) -> Iterator[Task]:
+        """`n` at a time, shuffled, since a task's position may show its label."""
+        from .stream import Stream
+
+        for start in itertools.count(0, request.n):
+            indexes = Stream("order", request.seed, start).shuffled(range(start, start + request.n))
+            yield from filter(None, (self.task_at(request, index) for index in indexes))
+
     def unrelated(self, request: Request) -> Request:
         """The set that someone would build a lookup table from, to cheat on this one."""
         return request._replace(seed=f"{request.seed}+1")

@@ -2,9 +2,10 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..base.hashing import content_hash
 from ..machine.compiled import Machine
 from ..search.settle import Settled, settle
 from ..task import Task
@@ -168,6 +169,12 @@ class Classic(Generator):
 
     def sizes(self) -> dict[str, Size]:
         return DIFFICULTIES
+
+    def endless(self, request: Request) -> Iterator[Task]:
+        while True:
+            tasks = self.generate(request)
+            yield from sorted(tasks, key=lambda task: content_hash(task.id))
+            request = request._replace(seed=max(int(task.seed or 0) for task in tasks) + 1)
 
     def unrelated(self, request: Request) -> Request:
         """Neighbouring seeds share their ids too, so the table comes from a distant one."""

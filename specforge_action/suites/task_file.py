@@ -10,6 +10,7 @@ from ..base.limits import SEARCH_STATES, TASKS
 from ..base.text import as_unicode, did_you_mean, listing, nearest, shorten, show
 from ..base.unreadable import KeyPath, Repeated
 from ..documents.document import Document
+from ..documents.json_text import load_json
 from ..documents.read import read_document
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
@@ -121,7 +122,9 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
         row = _Row(item, document, path, (*path, "spec"))
         if isinstance(item, Repeated):
             raise row.error(f"{show(item.repeated_key)} is given twice", item.repeated_key)
-        if isinstance(item, dict) and item.keys() & {"spec", "circuit"}:
+        if isinstance(item, dict) and isinstance(item.get("spec"), str) and "prompt" in item:
+            yield _from_pack(row)
+        elif isinstance(item, dict) and item.keys() & {"spec", "circuit"}:
             yield row
         elif isinstance(item, dict) and item.keys() & {"fields", "transitions"}:
             row = row._replace(spec_path=path)
@@ -132,6 +135,18 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
                 yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
         else:
             raise row.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(item)}")
+
+
+def _from_pack(row: _Row) -> _Row:
+    """There, whatever is nested is JSON text. The answer's evidence spares a search."""
+    values = {key: value for key, value in row.values.items() if key not in ("prompt", "require_proofs")}
+    for key in ("spec", "answer"):
+        try:
+            values[key] = load_json(values[key]) if isinstance(values.get(key), str) else values.get(key)
+        except ValueError:
+            raise row.error(f'"{key}" is text, but not JSON', key) from None
+    answer = values["answer"] if isinstance(values["answer"], dict) else {}
+    return row._replace(values=values | {key: answer[key] for key in ("trace", "proof") if key in answer})
 
 
 def _check(row: _Row, spec: Any, compiler: Compiler) -> None:

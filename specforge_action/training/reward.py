@@ -1,55 +1,42 @@
 """A reward function for training, by the same checker as the gate."""
 
-import json
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..machine.compiled import Machine
-from ..machine.spec_check import Compiler
-from ..scoring.kinds import check_evidence
-from ..search.settle import settle
+from ..base.errors import Fault
+from ..scoring.outcomes import Judgement, judge
 from ..submission.answer import read_answer
+from ..submission.messages import entry_of
+from ..task import Task
+from .rows import COLUMNS, task_of
 
 
-@lru_cache(maxsize=1024)
-def _machine(spec_text: str, property_name: str) -> Machine:
-    return Compiler().machine(json.loads(spec_text), property_name)
-
-
-@lru_cache(maxsize=1024)
-def _is_safe(machine: Machine) -> bool:
-    return settle(machine).violated is False
-
-
-def _text(completion: Any) -> Any:
-    """A string, or the content of the last assistant message."""
-    if isinstance(completion, list):
-        said = [each for each in completion if isinstance(each, dict) and each.get("role", "assistant") == "assistant"]
-        completion = said[-1] if said else None
-    content = completion.get("content") if isinstance(completion, dict) else completion
-    if isinstance(content, list):
-        return "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-    return content
+def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool) -> Judgement:
+    answer = read_answer(entry_of(reply))
+    if not isinstance(task, Task):  # only a bare "safe" needs the label, which may take a search
+        task = task_of(task, needs_label=answer.violated is False and answer.proof is None)
+    try:
+        return judge(task, answer, require_proofs)
+    except Fault as fault:  # here the label is the caller's
+        raise ValueError(str(fault)) from None
 
 
 def reward(prompts: Sequence[Any] | None = None, completions: Sequence[Any] = (), **columns: Any) -> list[float]:
     """1.0 for each completion that earns credit, otherwise 0.0. TRL passes a pack's columns as keywords."""
     if "spec" not in columns or "property" not in columns:
         raise ValueError("reward needs the pack's `spec` and `property` columns; keep them in the dataset")
-    labels = columns.get("violated", [None] * len(completions))
+    if isinstance(completions, str | Mapping):
+        raise ValueError("`completions` must be a list, with one for each row")
     proofs = columns.get("require_proofs", False)
-    proofs = [proofs] * len(completions) if isinstance(proofs, bool) else proofs
+    used = {name: columns[name] for name in COLUMNS if name in columns}
+    used["require_proofs"] = [proofs] * len(completions) if isinstance(proofs, bool) else proofs
+    if uneven := next((name for name, column in used.items() if len(column) != len(completions)), None):
+        raise ValueError(f"there are {len(completions)} completions, but `{uneven}` has {len(used[uneven])} values")
     rewards = []
-    for completion, spec, name, violated, require_proofs in zip(
-        completions, columns["spec"], columns["property"], labels, proofs, strict=True
-    ):
-        machine = _machine(spec if isinstance(spec, str) else json.dumps(spec), name)
-        answer = read_answer({"reply": _text(completion)})
-        if check := check_evidence(machine, answer, require_proofs):
-            rewards.append(float(check.valid))
-        else:  # only a bare "safe" needs the label
-            rewards.append(
-                float(answer.violated is False and (_is_safe(machine) if violated is None else not violated))
-            )
+    for index, completion in enumerate(completions):
+        row = {name: column[index] for name, column in used.items()}
+        try:
+            rewards.append(float(judge_reply(row, completion, row["require_proofs"]).credited))
+        except ValueError as error:
+            raise ValueError(f"completion {index} can't be judged: {error}") from None
     return rewards

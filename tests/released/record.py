@@ -6,6 +6,7 @@ The folder named after the commit holds `commands.txt`, the files that those com
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -28,13 +29,18 @@ def promised(value):
     return list(map(promised, value)) if isinstance(value, list) else value
 
 
+def _content(path):
+    """A submission's `_meta` may gain keys."""
+    return re.sub(rb', "solver_name": "[^"]*"', b"", path.read_bytes(), count=1)
+
+
 def observed(code, stdout):
     """What a command did, given that it wrote only under `out`."""
     written = sorted(path for path in Path("out").rglob("*") if path.is_file())
     return {
         "exit": code,
         "report": promised(json.loads(stdout)) if stdout.startswith("{") else None,
-        "files": {path.as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()[:24] for path in written},
+        "files": {path.as_posix(): hashlib.sha256(_content(path)).hexdigest()[:24] for path in written},
     }
 
 

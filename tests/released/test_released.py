@@ -28,6 +28,8 @@ def only_what_was_there(now, then):
 def test_a_released_command_does_the_same(release, command, cli, workspace):
     shutil.copytree(release, workspace, dirs_exist_ok=True)
     then = json.loads((release / "recorded.json").read_text())[command]
+    if command.startswith("run ") and then["report"]:  # it hashes the new file, whose `_meta` names the solver
+        del then["report"]["submission_sha256"]
     now = observed(*cli(*shlex.split(command))[:2])
     assert now["exit"] == then["exit"]
     assert only_what_was_there(now["report"], then["report"]) == then["report"]

@@ -67,3 +67,38 @@ def test_resume_runs_again_what_ended_in_an_error(cli):
     ran = cli("run", "bfs", "-o", "out.json", "--resume", "--json")
     assert "Resuming with 19 saved answers" in ran.err
     assert ran.report["accuracy"] == 1
+
+
+def meta():
+    return json.loads(Path("out.json").read_text())["_meta"]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["bfs"], "bfs"),
+        (["bfs", "--solver-name", "mine"], "mine"),
+        (["--", "sh", "-c", "echo false"], "sh -c 'echo false'"),
+    ],
+)
+def test_the_file_says_who_answered_and_is_the_same_each_time(words, name, cli):
+    texts = []
+    for _ in range(2):
+        assert cli("run", "--n", 2, "-o", "out.json", "--json", *words).report["answered_by"] == {"solver_name": name}
+        texts.append(Path("out.json").read_bytes())
+    assert meta()["solver_name"] == name
+    assert texts[0] == texts[1]
+
+
+def test_resume_says_and_records_that_it_mixes_solvers(cli):
+    cli("run", "always-safe", "-o", "out.json")
+    assert "another solver: always-safe" in cli("run", "bfs", "-o", "out.json", "--resume").err
+    cli("run", "bfs", "-o", "out.json", "--resume")
+    assert meta()["mixed_with"] == ["always-safe"]
+    assert "bfs (mixed with always-safe)" in cli("score", "out.json").out
+
+
+def test_resume_mixes_nothing_where_the_other_solver_answered_nothing(cli):
+    cli("run", "--n", 2, "-o", "out.json", "--", "false")
+    assert "another solver" not in cli("run", "bfs", "--n", 2, "-o", "out.json", "--resume").err
+    assert "mixed_with" not in meta()

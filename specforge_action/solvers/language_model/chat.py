@@ -5,20 +5,25 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from ...base.errors import InputError
-from ...base.text import shorten, show
+from ...base.text import redact, shorten, show
+from ...formats.entries import Entry
+from ...submission.messages import entry_of
 from ...system.http import Client, Response, Unreachable
 from ...system.retries import Retries, Transient
+from .refusals import Trouble, trouble_of
+from .request import Credentials
 
 _TRIES = 5
 _LONGEST_PAUSE = 120.0
-_TOO_LONG = re.compile(r"context|too long|too many tokens|too large|content.?(?:filter|policy)", re.IGNORECASE)
+# Tasks in a row that use up their tries. A server that has never answered may still be loading its model.
+_OUTAGE, _OUTAGE_AT_THE_START = 3, 10
+_WANTS_THE_NEW_NAME = re.compile(r"^(?!.*too large).*max_completion_tokens")
 
 
 class Completion(NamedTuple):
-    text: str
-    hit_token_limit: bool
-    prompt_tokens: int
-    completion_tokens: int
+    entry: Entry
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
 
 
 class NoCompletion(Exception):
@@ -37,23 +42,34 @@ def completions_url(endpoint: str) -> str:
 
 
 class Chat:
-    def __init__(self, endpoint: str, key: str, key_name: str, timeout: float, options: dict[str, Any]) -> None:
-        self._url, self._key_name, self._options = completions_url(endpoint), key_name, options
+    def __init__(self, endpoint: str, credentials: Credentials, timeout: float, options: dict[str, Any]) -> None:
+        self._url, self._credentials, self._options = completions_url(endpoint), credentials, options
         self._shown_url = shorten(self._url.partition("?")[0], 200)
-        self._client = Client(self._url, key, timeout)
+        self._client = Client(self._url, credentials.key, timeout)
         self._has_answered = False
+        self._lost_in_a_row = 0
+        limit = options.get("max_tokens", options.get("max_completion_tokens"))
+        self.token_limit = limit if type(limit) is int else None
 
     def complete(self, messages: list[dict[str, str]]) -> Completion:
         try:
-            return Retries(_TRIES, _LONGEST_PAUSE).run(lambda: self._attempt(messages))
+            completion = Retries(_TRIES, _LONGEST_PAUSE).run(lambda: self._attempt(messages))
         except Transient as last:
             why = f"after {_TRIES} tries" if last.out_of_tries else f"asked to wait {last.pause:.0f} s"
+            self._lost_in_a_row += 1
+            if self._lost_in_a_row >= (_OUTAGE if self._has_answered else _OUTAGE_AT_THE_START):
+                lost = f"{self._shown_url} failed {self._lost_in_a_row} tasks in a row"
+                raise InputError(f"{lost}, so there is no score. The last was a {last.problem} ({why}).") from None
             raise NoCompletion(f"{last.problem} ({why})") from None
+        self._lost_in_a_row = 0
+        return completion
 
     def _attempt(self, messages: list[dict[str, str]]) -> Completion:
         options = self._options
         try:
-            response = self._client.send("POST", self._url, {}, {**options, "messages": messages})
+            response = self._client.send(
+                "POST", self._url, self._credentials.headers, {**options, "messages": messages}
+            )
         except Unreachable as error:
             if error.kind == "timeout":
                 raise NoCompletion(f"timed out: {error}") from None
@@ -64,46 +80,61 @@ class Chat:
             raise Transient(NoCompletion(f"connection failed: {error}")) from None
         if completion := self._completion(response):
             return completion
-        detail = self._detail(response)
+        code, detail = self._error(response)
         problem = NoCompletion(f"server error: HTTP {response.status}, {detail}")
-        if response.status == 400 and "max_completion_tokens" in detail and "max_tokens" in options:
+        trouble = trouble_of(response.status, f"{code} {detail}", self.token_limit, self._has_answered)
+        if response.status == 400 and "max_tokens" in options and _WANTS_THE_NEW_NAME.search(detail):
             # Ollama knows only the old name, and some hosted models only the new one.
             renamed = {name: value for name, value in options.items() if name != "max_tokens"}
             self._options = renamed | {"max_completion_tokens": options["max_tokens"]}
             raise Transient(problem, 0)
-        self._refuse_if_final(response.status, detail)
-        raise Transient(problem, response.retry_after())
+        if trouble is Trouble.PASSING:
+            raise Transient(problem, response.retry_after())
+        if trouble is Trouble.FILTERED:
+            return Completion({"reply": "", "finish_reason": "content_filter"})
+        raise self._final(trouble, response.status, detail)
+
+    def _redacted(self, text: str) -> str:
+        for secret in self._credentials.secrets:
+            text = redact(text, secret)
+        return text
 
     def _completion(self, response: Response) -> Completion | None:
         body = response.json() if response.status == 200 else None
         try:
-            choice = body["choices"][0]  # type: ignore[index]
-            content = choice["message"].get("content") or ""
-            if isinstance(content, list):
-                content = "".join(part.get("text", "") for part in content if part.get("type") == "text")
-            usage = body.get("usage") or {}  # type: ignore[union-attr]
+            choice, usage = body["choices"][0], body.get("usage") or {}  # type: ignore[index, union-attr]
+            # A filtered choice may come with no message at all.
+            message = choice.get("message") or (
+                {} if choice["finish_reason"] == "content_filter" else choice["message"]
+            )
+            entry = entry_of({**choice, "message": {**message, "role": "assistant"}})
             tokens = [
                 usage[key] if type(usage.get(key)) is int else 0 for key in ("prompt_tokens", "completion_tokens")
             ]
-            completion = Completion(self._client.redact(content), choice.get("finish_reason") == "length", *tokens)
-        except (AttributeError, LookupError, TypeError):
+        except (AttributeError, LookupError, TypeError, ValueError):
             return None
         self._has_answered = True
-        return completion if isinstance(content, str) else None
+        return Completion(entry | {"reply": self._redacted(entry["reply"])}, *tokens)
 
-    def _detail(self, response: Response) -> str:
-        found = response.json()
+    def _error(self, response: Response) -> tuple[str, str]:
+        """Its code and its message."""
+        found, code = response.json(), ""
         for key in ("error", "message"):
-            found = found.get(key, found) if isinstance(found, dict) else found
+            if isinstance(found, dict):
+                code += "".join(f" {found[name]}" for name in ("code", "type") if isinstance(found.get(name), str))
+                found = found.get(key, found)
         text = found if isinstance(found, str) else response.body[:2000].decode(errors="replace")
-        return shorten(self._client.redact(text), 300)
+        return code, shorten(self._redacted(text), 300)
 
-    def _refuse_if_final(self, status: int, detail: str) -> None:
-        if status in (408, 409, 429) or status >= 500 or (status == 200 and self._has_answered):
-            return
+    def _final(self, trouble: Trouble, status: int, detail: str) -> Exception:
+        if trouble is Trouble.THIS_TASK:
+            return NoCompletion(f"request refused: HTTP {status}, {detail}")
         said = f"{self._shown_url} answered HTTP {status} ({detail})"
-        if status in (401, 402, 403):
-            raise InputError(f"the key was refused: {said}. Put a valid key in {self._key_name}.")
-        if status != 200 and status != 404 and (self._has_answered or _TOO_LONG.search(detail)):
-            raise NoCompletion(f"request refused: HTTP {status}, {detail}")
-        raise InputError(f"no chat completion: {said}. Check --endpoint, and the model {show(self._options['model'])}.")
+        model = show(self._options["model"])
+        messages = {
+            Trouble.KEY: f"the key was refused: {said}. Put a valid key in {self._credentials.source}.",
+            Trouble.QUOTA: f"out of quota, so there is no score: {said}. Add credit, or use another key.",
+            Trouble.TOKEN_LIMIT: f"the token limit is above the model's: {said}. Lower --max-tokens.",
+            Trouble.SETUP: f"no chat completion: {said}. Check --endpoint, and the model {model}.",
+        }
+        return InputError(messages[trouble])

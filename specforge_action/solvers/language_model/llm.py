@@ -1,6 +1,7 @@
 """A language model as a solver."""
 
-import os
+from collections.abc import Mapping
+from typing import Any
 
 from ...base.errors import InputError
 from ...formats.entries import Entry, unanswered
@@ -9,9 +10,10 @@ from ...machine.compiled import Machine
 from ...scoring.kinds import check_evidence
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
-from ...submission.replies import outside_reasoning
+from ...submission.reasoning import outside_reasoning
 from ..base import Problem, Solved, Solver
 from .chat import Chat, NoCompletion
+from .request import credentials, request_fields
 
 _REQUEST_SECONDS = 600.0
 
@@ -20,17 +22,23 @@ def feedback(machine: Machine, entry: Entry, require_proofs: bool) -> str | None
     """Why the reply can't be accepted as it is. A machine holds no label, so neither can this."""
     answer = read_answer(entry)
     if answer.violated is None:
-        return None if answer.cause == "answered unknown" else f"Your answer could not be read: {answer.reason}."
+        return (
+            None
+            if answer.cause in ("answered unknown", "content filter")
+            else f"Your answer could not be read: {answer.reason}."
+        )
     check = check_evidence(machine, answer, require_proofs)
     return None if check is None or check.valid else f"Your evidence does not check: {check.reason}."
 
 
 class LanguageModel(Solver):
-    def __init__(self, chat: Chat, attempts: int, require_proofs: bool) -> None:
-        self._chat, self._attempts, self._require_proofs = chat, attempts, require_proofs
+    def __init__(self, chat: Chat, settings: Settings, sampling: Mapping[str, Any]) -> None:
+        self._chat, self._attempts, self._require_proofs = chat, settings.attempts, settings.require_proofs
+        self._opening = [{"role": "system", "content": settings.system_prompt}] if settings.system_prompt else []
+        self.sampling = sampling
 
     def solve(self, problem: Problem) -> Solved:
-        messages = [{"role": "user", "content": to_prompt(problem.machine, self._require_proofs)}]
+        messages = [*self._opening, {"role": "user", "content": to_prompt(problem.machine, self._require_proofs)}]
         replies: list[str] = []
         entry: Entry = {}
         prompt_tokens = completion_tokens = 0
@@ -42,25 +50,31 @@ class LanguageModel(Solver):
                 break
             prompt_tokens += completion.prompt_tokens
             completion_tokens += completion.completion_tokens
-            entry = {"reply": completion.text} | ({"finish_reason": "length"} if completion.hit_token_limit else {})
+            entry = completion.entry
+            if entry.get("finish_reason") == "length" and self._chat.token_limit:
+                entry |= {"max_tokens": self._chat.token_limit}
             entry |= {"earlier_replies": list(replies)} if self._attempts > 1 else {}
-            replies.append(completion.text)
+            replies.append(entry["reply"])
             reason = feedback(problem.machine, entry, self._require_proofs) if attempt < self._attempts else None
             if reason is None:
                 break
-            said = (outside_reasoning(completion.text) or "").replace("\0", "").strip() or "(no answer)"
+            said = (outside_reasoning(entry["reply"]) or "").replace("\0", "").strip() or "(no answer)"
             messages.append({"role": "assistant", "content": said})
             messages.append({"role": "user", "content": f"{reason} Try again, and end with one JSON object."})
         return Solved(problem.id, entry, 0.0, prompt_tokens, completion_tokens)
+
+    def may_do_better(self, entry: Entry) -> bool:
+        if entry.get("finish_reason") != "length":
+            return False
+        then, now = entry.get("max_tokens"), self._chat.token_limit
+        # With no limit of ours, the server chose one that we don't know.
+        return now > then if now and isinstance(then, int) else now != then
 
 
 def language_model(settings: Settings) -> Solver:
     if not settings.endpoint or not settings.model:
         raise InputError("run llm needs --endpoint URL and --model NAME. There is no default host.")
-    key = os.environ.get(settings.api_key_env, "").strip()
-    if not key and settings.gave("api-key-env"):
-        raise InputError("--api-key-env takes the name of a variable that holds the key, and that one is not set.")
-    asked = {"model": settings.model, "max_tokens": settings.max_tokens, "temperature": settings.temperature}
-    options = {name: value for name, value in asked.items() if value is not None}
-    chat = Chat(settings.endpoint, key, settings.api_key_env, settings.timeout or _REQUEST_SECONDS, options)
-    return LanguageModel(chat, settings.attempts, settings.require_proofs)
+    fields = request_fields(settings)
+    chat = Chat(settings.endpoint, credentials(settings), settings.timeout or _REQUEST_SECONDS, fields)
+    ours = {"attempts": settings.attempts > 1 and settings.attempts, "system_prompt": settings.system_prompt}
+    return LanguageModel(chat, settings, fields | {name: value for name, value in ours.items() if value})

@@ -1,15 +1,10 @@
-import hashlib
 import json
 import socket
 from pathlib import Path
 
 import pytest
 
-import specforge_action as api
-from specforge_action.audit.structure import fingerprint
 from specforge_action.formats.prompt import to_prompt
-from specforge_action.machine.compiled import Machine
-from specforge_action.submission.answer import read_answer
 
 from ...support import mutex
 
@@ -80,6 +75,10 @@ def test_passing_faults_are_retried(ask, pauses):
         ([said(None, "length")], "cut off while thinking"),
         ([said('{"violated": fa', "length")], "cut off at the token limit"),
         ([said(None)], "empty reply"),
+        ([said(SAFE, "content_filter")], "content filter"),
+        ([(200, {"choices": [{"finish_reason": "content_filter"}]})], "content filter"),
+        ([(400, {"error": {"code": "content_filter", "message": "The prompt was filtered."}})], "content filter"),
+        ([(200, {"choices": [{"message": {"content": None, "refusal": "No."}}]})], "refused"),
     ],
 )
 def test_lasting_faults_leave_the_task_unanswered(replies, cause, ask):
@@ -138,43 +137,110 @@ def test_feedback_never_depends_on_the_answer_key(ask):
     assert len(conversations[0]) == 6
 
 
-def test_prompts_are_blind_and_ask_for_proofs_when_required(cli):
-    for flags in ([], ["--require-proofs"]):
-        cli("export", "--format", "prompts", "--seed", 42, "-o", "p.jsonl", *flags)
-        row = json.loads(Path("p.jsonl").read_text().splitlines()[0])
-        assert (list(row), '"forbid"' in row["prompt"]) == (["id", "prompt"], bool(flags))
-        assert "- attempt0: when done = 0 and tries = 0, set tries := tries + 1" in row["prompt"]
-        assert read_answer(row["prompt"]).violated is None
-
-
-@pytest.mark.parametrize(
-    "flags", [["--suite", "fresh-v1", "--difficulty", "easy", "--require-proofs"], ["--suite", "classic"]]
-)
-def test_a_pack(flags, cli):
-    assert cli("export", "--format", "pack", "--n", 120, "-o", "pack", *flags).code == 0
-    splits = json.loads(Path("pack/manifest.json").read_text())["splits"]
-    owners = {}
-    for split, described in splits.items():
-        data = Path("pack", described["file"]).read_bytes()
-        rows = [json.loads(line) for line in data.splitlines()]
-        assert (described["sha256"], described["rows"]) == (hashlib.sha256(data).hexdigest(), len(rows))
-        columns = {key: [row[key] for row in rows] for key in rows[0]}
-        assert api.reward(prompts=columns["prompt"], completions=columns["answer"], trainer_state=None, **columns) == [
-            1
-        ] * len(rows)
-        for row in rows:
-            structure = fingerprint(Machine(json.loads(row["spec"]), row["property"]), with_values=False)
-            assert owners.setdefault(row["family"], split) == owners.setdefault(structure, split) == split
-            chats = [[{"role": "assistant", "content": wrong}] for wrong in row["wrong_answers"]]
-            own = {key: [row[key]] * len(chats) for key in ("spec", "property", "require_proofs")}
-            assert set(api.reward([], chats, **own)) == {0}
-    assert sum(described["rows"] for described in splits.values()) == 120
-
-
-def test_a_pack_needs_three_families(cli):
-    assert "three structural families" in cli("export", "--format", "pack", "--n", 2, "-o", "pack").err
-
-
 def test_a_server_failure_on_a_later_attempt_is_recorded_for_resume(ask):
     ask([said("hm"), *[(503, {})] * 5], "--attempts", 2)
     assert ask([said(SAFE)], "--attempts", 2, "--resume").report["balanced_accuracy"] == 1
+
+
+def meta():
+    return json.loads(Path("out.json").read_text())["_meta"]
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        ((429, {"error": {"code": "insufficient_quota", "message": "See your plan."}}), "out of quota"),
+        ((429, {"error": "Quota exceeded: requests per day"}), "out of quota"),
+        ((402, {"error": "Pay up"}), "out of quota"),
+        ((400, {"error": {"message": "Your credit balance is too low"}}), "out of quota"),
+        ((400, {"error": "max_tokens is too large: 9000. This model supports at most 4096"}), "Lower --max-tokens"),
+        ((400, {"error": "maximum context length is 8192 tokens. You requested 9100"}), "Lower --max-tokens"),
+    ],
+)
+def test_an_error_that_no_retry_mends_stops_the_run_and_keeps_its_answers(error, words, ask):
+    stopped = ask([*[said(SAFE)] * 5, error], "--n", 20, "--max-tokens", 9000)
+    assert stopped.code == 3
+    assert words in stopped.err
+    assert "5 answers saved" in stopped.err
+    assert len(ask.server.requests) == 6
+    assert ask(lambda _: said(SAFE), "--n", 20, "--resume").report["unanswered"] == 0
+    assert len(ask.server.requests) == 15
+    assert meta()["tokens"] == {"prompt_tokens": 200, "completion_tokens": 60}
+    assert "mixed_with" not in meta()
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        (429, {"error": "Quota exceeded for requests per minute"}),
+        (429, {"error": "Rate limit reached. See billing for more. Try again in 20s"}),
+    ],
+)
+def test_a_rate_limit_that_mentions_quota_is_waited_out(error, ask):
+    assert ask([error, said(SAFE)]).report["unanswered"] == 0
+
+
+def test_one_long_prompt_costs_only_its_task(ask):
+    error = 400, {"error": "maximum context length is 8192 tokens. You requested 9100 (max_tokens 100)"}
+    assert ask([said(SAFE), error], "--n", 2, "--max-tokens", 100).report["unanswered"] == 1
+
+
+def test_a_server_that_goes_down_is_no_score(ask):
+    replies = [said(SAFE)] * 5
+    ran = ask(lambda _: replies.pop() if replies else (503, {}), "--n", 20)
+    assert ran.code == 3
+    assert "failed 3 tasks in a row" in ran.err
+    assert "5 answers saved" in ran.err
+
+
+def test_a_system_prompt_request_fields_and_headers(ask, cli, monkeypatch):
+    monkeypatch.setenv("AZURE_KEY", "an-azure-secret")
+    flags = ["--system-prompt", "Be brief.\nBe right.", "--header", "api-key: $AZURE_KEY", "--header", "X-Team: a:b"]
+    flags += ["--request-field", "reasoning_effort=high", "--request-field", 'extra={"top_k": 4}', "--temperature", 0.5]
+    ran = ask([said(f"an-azure-secret {SAFE}")], *flags, "--summary-file", "summary.md")
+    request = ask.server.requests[0]
+    assert request.headers["api-key"] == "an-azure-secret"
+    assert request.headers["X-Team"] == "a:b"
+    assert "Authorization" not in request.headers
+    assert request.json["messages"][0] == {"role": "system", "content": "Be brief.\nBe right."}
+    sampling = {"model": "m", "temperature": 0.5, "reasoning_effort": "high", "extra": {"top_k": 4}}
+    assert request.json.items() >= sampling.items()
+    assert meta()["sampling"] == sampling | {"system_prompt": "Be brief.\nBe right."}
+    assert "an-azure-secret" not in ran.text + Path("out.json").read_text() + Path("summary.md").read_text()
+    assert "Answered by m; temperature 0.5" in Path("summary.md").read_text()
+    assert "10 prompt and 3 completion tokens" in cli("score", "out.json", "--n", 1).out
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--header", "api-key: $UNSET_KEY"], "UNSET_KEY, which is not set"),
+        (["--header", KEY], "a name, a colon and a value"),
+        (["--header", "api-key: "], "a name, a colon and a value"),
+        (["--request-field", "high"], "NAME=VALUE"),
+        (["--request-field", "stream=true"], "can't set stream"),
+        (["--request-field", "a={b: 1}"], "not valid JSON"),
+        (["--request-field", "temperature=1", "--temperature", 0], "Give it once"),
+    ],
+)
+def test_a_bad_field_or_header_sends_nothing(flags, words, ask):
+    ran = ask([], *flags)
+    assert ran.code == 3
+    assert words in ran.err
+    assert ask.server.requests == []
+
+
+def test_a_cut_off_reply_is_tried_again_only_with_more_room(ask):
+    ask([said("Let me see", "length"), said(SAFE)], "--n", 2, "--max-tokens", 50)
+    for limit in (50, 20):
+        assert ask([], "--n", 2, "--max-tokens", limit, "--resume").report["unanswered"] == 1
+    ran = ask([said(SAFE)], "--n", 2, "--max-tokens", 51, "--resume")
+    assert ran.report["unanswered"] == 0
+    assert "another solver" not in ran.err
+    assert meta()["tokens"]["prompt_tokens"] == 30
+
+
+def test_resuming_with_other_sampling_settings_is_recorded(ask):
+    ask([said(SAFE), (401, {})], "--n", 2, "--temperature", 0)
+    assert "another solver" in ask([said(SAFE)], "--n", 2, "--temperature", 1, "--resume").err
+    assert meta()["mixed_with"] == ["m with other settings"]

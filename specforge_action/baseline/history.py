@@ -1,0 +1,46 @@
+"""The commits that gave a file new content."""
+
+import os
+from typing import NamedTuple
+
+from ..base.errors import InputError
+from ..system.git import GitError, git, git_text
+
+
+class Revision(NamedTuple):
+    commit: str
+    date: str
+    subject: str
+    path: str  # from the repository's root, as it was then
+
+
+class History(NamedTuple):
+    root: str
+    revisions: list[Revision]  # oldest first
+    is_shallow: bool
+
+
+def history_of(path: str) -> History:
+    """Through renames, and with merges only where they made a version of their own."""
+    folder, name = os.path.split(os.path.realpath(path))
+    try:
+        root = git_text("rev-parse", "--show-toplevel", folder=folder)
+        log = git(
+            *("-c", "log.showSignature=false", "--literal-pathspecs", "log", "--follow", "--date-order", "-c"),
+            *("--name-status", "-z", "--format=%x01%H%x00%cI%x00%s", "--", name),
+            folder=folder,
+        )
+        is_shallow = git_text("rev-parse", "--is-shallow-repository", folder=folder) == "true"
+    except GitError as error:
+        raise InputError(f"its history can't be read: {error}. Run this in its repository.", path) from None
+    revisions = []
+    for record in f"\0{log.decode(errors='surrogateescape')}".split("\0\x01")[1:]:
+        commit, date, subject, *change = (part.strip("\n") for part in record.split("\0"))
+        change = list(filter(None, change))
+        if change and not change[0].startswith("D") and change[0] != "R100":
+            revisions.append(Revision(commit, date, subject, change[-1]))
+        if change and change[0].startswith("C"):  # git follows a copy too, but that was another file
+            break
+    if not revisions:
+        raise InputError("no commit holds this file. Check the path, or commit it first.", path)
+    return History(root, revisions[::-1], is_shallow)

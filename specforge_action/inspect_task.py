@@ -1,0 +1,73 @@
+"""The task for Inspect: `inspect eval specforge_action/specforge`. Only Inspect imports this, by its entry point."""
+
+import json
+from collections import defaultdict
+from statistics import fmean
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.scorer import (
+    CORRECT,
+    INCORRECT,
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    accuracy,
+    metric,
+    scorer,
+    stderr,
+    value_to_float,
+)
+from inspect_ai.solver import TaskState, generate
+
+from . import api
+from .training.rows import flat_row
+
+
+@metric
+def balanced_accuracy() -> Metric:
+    """The gate's score: the mean, over the classes, of the credited share."""
+
+    def compute(scores: list[SampleScore]) -> float:
+        as_number, classes = value_to_float(), defaultdict(list)
+        for each in scores:
+            classes[(each.sample_metadata or {}).get("violated")].append(as_number(each.score.value))
+        return fmean(map(fmean, classes.values())) if classes else 0.0
+
+    return compute
+
+
+@scorer(metrics=[balanced_accuracy(), accuracy(), stderr()])
+def checked_evidence(require_proofs: bool = False) -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        row = api.judge(state.metadata, state.output if state.output.choices else "", require_proofs=require_proofs)
+        return Score(
+            value=CORRECT if row["credited"] else INCORRECT,
+            answer=row["outcome"],
+            explanation=row["reason"],
+            metadata=row,
+        )
+
+    return score
+
+
+@task
+def specforge(
+    suite: str = "fresh-v1",
+    seed: int | str = 0,
+    n: int = 100,
+    difficulty: str = "easy",
+    require_proofs: bool = False,
+) -> Task:
+    samples = [
+        Sample(
+            id=each.id,
+            input=api.prompt(each, require_proofs=require_proofs),
+            target=json.dumps(each.answer(require_proofs)),  # for the log's reader; any evidence that checks will do
+            metadata=flat_row(each),
+        )
+        for each in api.generate(n, seed=seed, suite=suite, difficulty=difficulty)
+    ]
+    return Task(dataset=MemoryDataset(samples, suite), solver=generate(), scorer=checked_evidence(require_proofs))

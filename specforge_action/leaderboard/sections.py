@@ -1,0 +1,173 @@
+"""What a comparison says, as titled tables of plain text. Every format draws these, from the JSON report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..base.text import count, listing, shorten
+from ..scoring.figures import exact, figure, figures, p_figure, signed
+from ..submission.author import author_of
+from ..task import describe_set
+from .standings import LEVEL
+
+Report = Mapping[str, Any]
+_ALL_PAIRS_UP_TO = 5
+_SHOWN_K = (1, 2, 3, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100)
+
+
+class Section(NamedTuple):
+    kind: str
+    title: str
+    note: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1  # the rest hold figures
+
+
+class Outline(NamedTuple):
+    headline: str
+    about: str
+    sections: Sequence[Section]
+
+
+def name_of(entry: Report, key: str = "name") -> str:
+    name: str = entry[key]
+    return shorten(name if len(name) <= 48 else f"{name[:20]}...{name[-25:]}")  # commands differ at the end
+
+
+def score_of(entry: Report) -> str:
+    return figure(exact(entry["balanced_accuracy"]))
+
+
+def amount(value: float) -> str:
+    return f"{value:,.0f}" if value == int(value) else f"{value:,.1f}"
+
+
+def _limits(entry: Report) -> str:
+    low, high = entry["balanced_accuracy_interval"]
+    return f"{low:.3f} to {high:.3f}"
+
+
+def outline(report: Report) -> Outline:
+    proofs = f"Proofs are {'' if report['require_proofs'] else 'not '}required."
+    if "history" in report:
+        return _history(report, proofs)
+    measure = "balanced accuracy" if report["has_classes"] else "the credited share of all tasks"
+    about = f"Tasks: {describe_set(report['task_set'])}. The score is {measure}. {proofs}"
+    return Outline(_headline(report), about, [section for section in _sections(report) if section.rows])
+
+
+def _headline(report: Report) -> str:
+    best, *others = report["entries"]
+    if not others:
+        return f"{name_of(best)} scores {score_of(best)}"
+    if tied := [name_of(entry) for entry in others if entry["rank"] == 1]:
+        return f"{listing([name_of(best), *tied], 3)} share first place, with {score_of(best)}"
+    close = [name_of(each, "worse") for each in report["differences"][: len(others)] if not each["supported"]]
+    doubt = f", but these tasks can't tell it from {listing(close, 3)}" if close else ""
+    return f"{name_of(best)} leads with {score_of(best)}{doubt}"
+
+
+def _sections(report: Report) -> Iterator[Section]:
+    entries = report["entries"]
+    scores = figures(*(exact(entry["balanced_accuracy"]) for entry in entries))
+    counts = ("runs", "wrong_verdicts", "bad_evidence", "unanswered")
+    yield Section(
+        "ranking",
+        "Ranking",
+        "With several runs, each figure is their mean." if any(entry["runs"] > 1 for entry in entries) else "",
+        ("Rank", "Solver", "Score", "95% interval", "Runs", "Wrong verdicts", "Bad evidence", "Unanswered"),
+        [
+            (str(entry["rank"]), name_of(entry), score, _limits(entry), *(amount(entry[key]) for key in counts))
+            for entry, score in zip(entries, scores, strict=True)
+        ],
+        2,
+    )
+    yield _differences(report)
+    yield _pass_at_k([entry for entry in entries if "pass_at_k" in entry])
+    yield Section(
+        "shapes",
+        "Credited tasks by shape",
+        "",
+        ("Shape", "Tasks", *map(name_of, entries)),
+        [
+            (shorten(shape, 40), amount(row["n"]), *(amount(each["by_shape"][shape]["correct"]) for each in entries))
+            for shape, row in entries[0]["by_shape"].items()
+        ],
+    )
+    yield Section("models", "Settings and tokens", "", _MODEL_COLUMNS, list(_models(entries)), 2)
+
+
+def _differences(report: Report) -> Section:
+    order = {entry["name"]: index for index, entry in enumerate(report["entries"])}
+    is_whole = len(order) <= _ALL_PAIRS_UP_TO
+    shown = [each for each in report["differences"] if is_whole or order[each["worse"]] - order[each["better"]] == 1]
+    adjusted = ", adjusted for the number of pairs" if len(order) > 2 else ""
+    return Section(
+        "differences",
+        "Which differences hold",
+        f"A paired test on the tasks where they differ. A lead holds if p is below {float(LEVEL)}{adjusted}."
+        + ("" if is_whole else " These are neighbours; the JSON report has every pair."),
+        ("Ahead", "Behind", "Holds", "By", "Won", "Lost", "p"),
+        [
+            (
+                *(name_of(each, "better"), name_of(each, "worse"), "yes" if each["supported"] else "no"),
+                *(signed(exact(each["delta"])), amount(each["tasks_won"]), amount(each["tasks_lost"])),
+                _p(each["adjusted_p_value"]),
+            )
+            for each in shown
+        ],
+        3,
+    )
+
+
+def _p(value: float) -> str:
+    return "< 0.001" if value < 0.001 else p_figure(exact(value), LEVEL)
+
+
+def _pass_at_k(entries: Sequence[Report]) -> Section:
+    most = max((entry["runs"] for entry in entries), default=0)
+    shown = [str(k) for k in sorted({*_SHOWN_K, most}) if k <= most]
+    return Section(
+        "pass_at_k",
+        "pass@k",
+        "The score if a task counts when any of k runs earns credit on it.",
+        ("Solver", *(f"pass@{k}" for k in shown)),
+        [
+            (name_of(entry), *(figure(exact(entry["pass_at_k"][k])) if int(k) <= entry["runs"] else "" for k in shown))
+            for entry in entries
+        ],
+    )
+
+
+_MODEL_COLUMNS = ("Solver", "Settings", "Prompt tokens a run", "Completion tokens a run")
+
+
+def _models(entries: Sequence[Report]) -> Iterator[Sequence[str]]:
+    for entry in entries:
+        authors = [author_of([sample["answered_by"]]) for sample in entry["samples"]]
+        settings = "; ".join(dict.fromkeys(author.settings or "defaults" for author in authors))
+        spent = [sum(author.prompt_tokens for author in authors), sum(author.completion_tokens for author in authors)]
+        if any(author.sampling for author in authors) or any(spent):
+            yield name_of(entry), settings, *(f"{tokens // len(authors):,}" for tokens in spent)
+
+
+def _history(report: Report, proofs: str) -> Outline:
+    entries, rows = report["entries"], []
+    scored = [entry for entry in entries if entry["balanced_accuracy"] is not None]
+    notes = [f"At first: {describe_set(scored[0]['task_set'])}."]
+    for entry in entries:
+        start = (entry["commit"][:8], entry["date"][:10], shorten(entry["subject"], 40))
+        if entry["balanced_accuracy"] is None:
+            rows.append((*start, "", "not scored", "", "", ""))
+            continue
+        change = f"{signed(exact(entry['delta']))} (p {_p(entry['p_value'])})" if entry.get("delta") else ""
+        if entry["task_set_changed"]:
+            change = "new task set"
+            notes.append(f"From {start[0]}: {describe_set(entry['task_set'])}.")
+        rows.append((*start, name_of(entry), score_of(entry), _limits(entry), change, amount(entry["wrong_verdicts"])))
+    header = ("Commit", "Date", "Subject", "Solver", "Score", "95% interval", "Change", "Wrong")
+    return Outline(
+        f"{shorten(report['history'])} scores {score_of(scored[-1])} at {scored[-1]['commit'][:8]}",
+        f"{count(len(entries), 'committed version')}, each scored again. {proofs}",
+        [Section("history", "Versions, oldest first", " ".join([notes[0], *notes[1:][-10:]]), header, rows, 4)],
+    )

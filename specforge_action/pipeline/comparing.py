@@ -1,0 +1,153 @@
+"""Scores several saved runs, or every committed version of one, for `compare`."""
+
+import copy
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..base.errors import InputError, Notice
+from ..base.text import count, listing, shorten
+from ..baseline.base_files import BaseFiles
+from ..baseline.commit import LeavesRepository, read
+from ..baseline.git_commit import LocalCommit
+from ..baseline.history import Revision, history_of
+from ..leaderboard.standings import Run, standings
+from ..leaderboard.trend import Version, trend
+from ..scoring.assess import ScoringPolicy, score_submission
+from ..scoring.labels import label_notices, settle_labels
+from ..settings.definitions import TASK_FILE_NAMES, TASK_SET_NAMES, Settings, Typed
+from ..settings.resolve import apply, conflict_in
+from ..settings.task_paths import extra_patterns
+from ..submission.reader import Submission, read_submission, spelling
+from ..suites.task_file import read_tasks
+from ..system.console import progress
+from ..system.files import expand, read_bytes
+from ..task import TaskSet
+from .select_tasks import TaskFiles, select_tasks
+
+Compared = tuple[dict[str, Any], list[Notice]]
+
+
+def _with(settings: Settings, values: Mapping[str, Typed], without: Sequence[str] = ()) -> Settings:
+    changed = copy.copy(settings)
+    changed.typed, changed.values = (
+        {name: value for name, value in known.items() if name not in without}
+        for known in (settings.typed, settings.values)
+    )
+    for name, typed in values.items():
+        apply(changed, name, typed)
+    return changed
+
+
+def _as_answered(settings: Settings, submission: Submission, fixed: set[str]) -> Settings:
+    """The settings with the task set that the file's `_meta` names, except for the `fixed` ones."""
+    file, meta = next(((file, meta) for file, meta in submission.metas if isinstance(meta, dict)), ("", {}))
+    if not meta.get("suite") or "tasks" in fixed:
+        return settings
+    named = [name for name in TASK_SET_NAMES if meta.get(name) is not None and name not in fixed]
+    # With extra tasks, `_meta` counts those too.
+    values = {name: Typed(spelling(meta[name]), file) for name in named if name != "n" or not settings.extra_tasks}
+    chosen = _with(settings, values, without=["tasks"])
+    if "seed" not in meta and not chosen.gave("seed") and "digest" in meta:
+        raise InputError("its seed is hidden. Give it with --seed, and add --hide-seed.", file)
+    if conflict := conflict_in(chosen, "compare"):
+        raise InputError(f"its _meta names no task set: {conflict}", file)
+    return chosen
+
+
+def _scored(submission: Submission, task_set: TaskSet, settings: Settings, notices: list[Notice]) -> Run:
+    assessment = score_submission(submission, task_set, settings.part(ScoringPolicy), progress=progress)
+    if other := assessment.match.other_set:
+        raise InputError(f"it answers another task set, probably {other}.", submission.name)
+    files = [file.document.name for file in submission.files]
+    notices += [
+        notice if submission.name in notice.message else notice._replace(message=f"{submission.name}: {notice.message}")
+        for notice in assessment.match.notices
+    ]
+    return Run(submission.author.title or submission.name, files, submission.author, assessment.score)
+
+
+def _runs(patterns: Sequence[str]) -> Iterator[Submission]:
+    """A file is a run, except that one solver's shards make a run together."""
+    shards: dict[str, list[dict[str, tuple[str, bytes]]]] = {}
+    for path in expand(patterns):
+        content = path, read_bytes(path)
+        submission = read_submission([content])
+        metas = [meta for _, meta in submission.metas if isinstance(meta, dict)]
+        if len(metas) != 1 or metas[0].get("shard") in (None, "1/1"):
+            yield submission
+            continue
+        shard, runs = spelling(metas[0]["shard"]), shards.setdefault(submission.author.name, [])
+        if all(shard in run for run in runs):
+            runs.append({})
+        next(run for run in runs if shard not in run)[shard] = content
+    yield from (read_submission(run.values()) for runs in shards.values() for run in runs)
+
+
+def compare_runs(patterns: Sequence[str], settings: Settings) -> Compared:
+    submissions = list(_runs(patterns))
+    leading = next((each for each in submissions if each.metas), submissions[0])
+    task_set, notices, _ = select_tasks(_as_answered(settings, leading, settings.explicit))
+    for submission in submissions:  # one run's evidence may make another's verdict wrong
+        settle_labels(task_set.tasks, submission.answers)
+    runs = [_scored(submission, task_set, settings, notices) for submission in submissions]
+    notices += [*label_notices(task_set.tasks), *_unlike_samples(runs)]
+    return {"task_set": task_set.description(), **standings(runs)}, notices
+
+
+def _unlike_samples(runs: Sequence[Run]) -> list[Notice]:
+    first = {run.name: run for run in reversed(runs)}
+    names = dict.fromkeys(run.name for run in runs if run.author.sampling != first[run.name].author.sampling)
+    fix = "They are averaged; to rank them apart, give each its own `solver-name`"
+    return [Notice("warning", f"The runs of {shorten(name)} differ in their settings. {fix}.") for name in names]
+
+
+class _Versions:
+    """Each version meets the tasks that it was written for: by its `_meta`, the flags, or that commit's settings."""
+
+    def __init__(self, settings: Settings, root: str) -> None:
+        self._settings, self._root = settings, root
+        self._last: tuple[Any, TaskSet] | None = None
+
+    def scored(self, revision: Revision) -> Version:
+        version, commit = Version(*revision[:3]), LocalCommit(revision.commit, self._root)
+        try:
+            submission = read_submission([(revision.path, read(commit, revision.path) or b"")])
+            task_set = self._tasks(BaseFiles(commit, lambda _: [self._root]), submission)
+            return version._replace(task_set=task_set, run=_scored(submission, task_set, self._settings, []))
+        except (InputError, LeavesRepository) as error:
+            return version._replace(error=str(error))
+
+    def _tasks(self, files: BaseFiles, submission: Submission) -> TaskSet:
+        settings, names = self._settings, (*TASK_SET_NAMES, *TASK_FILE_NAMES)
+        if (theirs := files.settings_file(settings)[0]) and "tasks" not in settings.explicit:
+            unset = [name for name in names if name not in settings.explicit]
+            settings = _with(settings, {name: theirs[name] for name in unset if name in theirs}, unset)
+        settings = _as_answered(settings, submission, settings.explicit & {"tasks"})
+        if conflict := conflict_in(settings, "compare"):
+            raise InputError(conflict)
+        # Task files that were never committed can only be read as they are now.
+        own = files.contents(settings.tasks) or [(path, read_bytes(path)) for path in expand(settings.tasks)]
+        extra = files.contents(extra_patterns(settings))
+        key = [settings.get(name) for name in names], own, extra
+        if self._last is None or self._last[0] != key or any(task.circuit for task in self._last[1].tasks):
+            self._last = key, select_tasks(settings, files=TaskFiles(read_tasks(own), read_tasks(extra))).task_set
+        return self._last[1]
+
+
+def compare_history(path: str, settings: Settings) -> Compared:
+    root, revisions, is_shallow = history_of(path)
+    scored = _Versions(settings, root).scored
+    found = trend(map(scored, progress(revisions, len(revisions), "Scoring versions")))
+    failed = [entry for entry in found["entries"] if "error" in entry]
+    if len(failed) == len(revisions):
+        raise InputError(
+            f"no committed version can be scored. The last, at {failed[-1]['commit'][:8]}: {failed[-1]['error']}"
+        )
+    notices = [Notice("warning", f"{entry['commit'][:8]} has no score: {entry['error']}") for entry in failed[-5:]]
+    if earlier := [entry["commit"][:8] for entry in failed[:-5]]:
+        notices.append(Notice("warning", f"Nor have {count(len(earlier), 'earlier version')}: {listing(earlier)}."))
+    if is_shallow:
+        fix = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+        notices.append(Notice("warning", f"This clone is shallow, so earlier versions may be missing. {fix}."))
+    return {"history": os.path.normpath(path), **found}, notices

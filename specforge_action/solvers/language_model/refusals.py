@@ -1,0 +1,47 @@
+"""Tells from a server's error whether to try again, give up on one task, or stop the run."""
+
+import re
+from enum import Enum, auto
+
+_NO_CREDIT = re.compile(r"quota|billing|credit|insufficient.(?:balance|funds)|spend(?:ing)?.limit|budget", re.I)
+_PASSES_SOON = re.compile(r"per.?(?:min|sec)|rate.?limit|(?:retry|try again) (?:after|in) [0-9.]+ ?m?s", re.I)
+_FILTERED = re.compile(r"content.?(?:filter|policy|management)|usage polic", re.I)
+_TOO_LONG = re.compile(r"context|too long|too many tokens|too large", re.I)
+_NAMES_THE_LIMIT = re.compile(r"max.?(?:completion.|output.|new.)?tokens", re.I)
+_CONTEXT_SIZE = re.compile(r"(?:context (?:length|size|window|limit)|max_model_len)\D{0,20}([0-9]{1,9})", re.I)
+_MENTIONS_THE_PROMPT = re.compile(r"input|prompt|messages", re.I)
+
+
+class Trouble(Enum):
+    PASSING = auto()
+    FILTERED = auto()
+    THIS_TASK = auto()
+    KEY = auto()
+    QUOTA = auto()
+    TOKEN_LIMIT = auto()
+    SETUP = auto()
+
+
+def trouble_of(status: int, said: str, token_limit: int | None, has_answered: bool) -> Trouble:
+    """`said` is the error's code and message."""
+    is_out_of_credit = "insufficient_quota" in said or (_NO_CREDIT.search(said) and not _PASSES_SOON.search(said))
+    if status == 402 or (status in (200, 400, 403, 429) and is_out_of_credit and "thinking" not in said):
+        return Trouble.QUOTA
+    if status in (400, 403) and _FILTERED.search(said):
+        return Trouble.FILTERED
+    if status in (408, 409, 429) or status >= 500 or (status == 200 and has_answered):
+        return Trouble.PASSING
+    if status in (401, 403):
+        return Trouble.KEY
+    if status in (200, 404):
+        return Trouble.SETUP
+    if token_limit and _is_above_the_models(token_limit, said):
+        return Trouble.TOKEN_LIMIT
+    return Trouble.THIS_TASK if has_answered or _TOO_LONG.search(said) else Trouble.SETUP
+
+
+def _is_above_the_models(token_limit: int, said: str) -> bool:
+    """As opposed to one long prompt leaving too little room."""
+    if size := _CONTEXT_SIZE.search(said):
+        return token_limit >= int(size[1])
+    return bool(_NAMES_THE_LIMIT.search(said)) and not _MENTIONS_THE_PROMPT.search(said)

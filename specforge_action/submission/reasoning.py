@@ -1,0 +1,31 @@
+"""Takes the reasoning out of a reply, in the ways that open models mark it."""
+
+import re
+
+_NAMES = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|scratchpad)"
+_OPENS = (
+    rf"<{_NAMES}>|\[think\]|◁think▷|<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>|<\|channel>thought"
+    r"|<\|channel\|>\s*(?:analysis|commentary)"
+    # Where a server drops the special tokens, only these words are left.
+    r"|\A\s*(?:(?-i:analysis)(?=\w)|Here is my thought process:)"
+)
+_CLOSES = (
+    rf"</{_NAMES}>|\[/think\]|◁/think▷|<\|(?:end_of_thought|end_thinking|inner_suffix)\|>|<channel\|>"
+    r"|<\|channel\|>\s*final|assistantfinal|\[BEGIN FINAL RESPONSE\]|(?-i:Here is my response:)"
+)
+_MARK = re.compile(f"({_OPENS})|{_CLOSES}", re.IGNORECASE)
+
+
+def outside_reasoning(reply: str) -> str | None:
+    """The reply with a NUL for each reasoning block, or None if it ends inside one."""
+    kept: list[str] = []
+    position, thinking = 0, False
+    for mark in _MARK.finditer(reply):
+        if not mark[1]:
+            if not thinking:  # the chat template held the opening mark, so all of it was reasoning
+                kept.clear()
+            position, thinking = mark.end(), False
+        elif not thinking:
+            kept.append(reply[position : mark.start()])
+            thinking = True
+    return None if thinking else "\0".join([*kept, reply[position:]])

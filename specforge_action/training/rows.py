@@ -1,0 +1,44 @@
+"""A task as one flat row, and back. Whatever is nested is JSON text: Arrow's columns can't hold keys that vary."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from ..machine.compiled import Machine
+from ..machine.spec_check import Compiler
+from ..search.settle import settle
+from ..task import Task
+
+COLUMNS = ("id", "shape", "difficulty", "spec", "property", "violated")
+
+
+def flat_row(task: Task) -> dict[str, Any]:
+    values = (task.id, task.shape, task.difficulty, json.dumps(task.spec), task.property, task.is_violated)
+    return dict(zip(COLUMNS, values, strict=True))
+
+
+@lru_cache(maxsize=1024)
+def _machine(spec_text: str, property_name: str) -> Machine:
+    return Compiler().machine(json.loads(spec_text), property_name)
+
+
+@lru_cache(maxsize=1024)
+def _label(machine: Machine) -> bool | None:
+    return settle(machine).violated
+
+
+def task_of(row: Mapping[str, Any], needs_label: bool = True) -> Task:
+    """From a pack's row or a task file's. A stated label is taken as it is."""
+    if row.get("spec") is None or row.get("property") is None:
+        raise ValueError("a task needs its `spec` and `property`; keep those columns in the dataset")
+    spec = row["spec"]
+    machine = _machine(spec if isinstance(spec, str) else json.dumps(spec), row["property"])
+    violated = _label(machine) if row.get("violated") is None and needs_label else row.get("violated")
+    task = Task(
+        *(str(row.get("id", "task")), row.get("shape") or "custom", row.get("difficulty") or "custom", None),
+        *(machine.spec, machine.property_name, bool(violated), None),
+        label="none" if violated is None else "checked",
+    )
+    task.machine = machine
+    return task

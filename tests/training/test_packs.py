@@ -1,0 +1,90 @@
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+import specforge_action as api
+from specforge_action.audit.structure import fingerprint
+from specforge_action.machine.compiled import Machine
+from specforge_action.submission.answer import read_answer
+
+from ..support import save
+
+
+def test_prompts_are_blind_and_ask_for_proofs_when_required(cli):
+    for flags in ([], ["--require-proofs"]):
+        cli("export", "--format", "prompts", "--seed", 42, "-o", "p.jsonl", *flags)
+        row = json.loads(Path("p.jsonl").read_text().splitlines()[0])
+        assert (list(row), '"forbid"' in row["prompt"]) == (["id", "prompt"], bool(flags))
+        assert "- attempt0: when done = 0 and tries = 0, set tries := tries + 1" in row["prompt"]
+        assert read_answer(row["prompt"]).violated is None
+
+
+@pytest.mark.parametrize(
+    "flags", [["--suite", "fresh-v1", "--difficulty", "easy", "--require-proofs"], ["--suite", "classic"]]
+)
+def test_a_pack(flags, cli):
+    assert cli("export", "--format", "pack", "--n", 120, "-o", "pack", *flags).code == 0
+    splits = json.loads(Path("pack/manifest.json").read_text())["splits"]
+    owners = {}
+    for split, described in splits.items():
+        data = Path("pack", described["file"]).read_bytes()
+        rows = [json.loads(line) for line in data.splitlines()]
+        assert (described["sha256"], described["rows"]) == (hashlib.sha256(data).hexdigest(), len(rows))
+        columns = {key: [row[key] for row in rows] for key in rows[0]}
+        assert api.reward(prompts=columns["prompt"], completions=columns["answer"], trainer_state=None, **columns) == [
+            1
+        ] * len(rows)
+        for row in rows:
+            structure = fingerprint(Machine(json.loads(row["spec"]), row["property"]), with_values=False)
+            assert owners.setdefault(row["family"], split) == owners.setdefault(structure, split) == split
+            chats = [[{"role": "assistant", "content": wrong}] for wrong in row["wrong_answers"]]
+            own = {key: [row[key]] * len(chats) for key in ("spec", "property", "require_proofs")}
+            assert set(api.reward([], chats, **own)) == {0}
+    assert sum(described["rows"] for described in splits.values()) == 120
+
+
+def test_a_pack_needs_three_families(cli):
+    assert "three structural families" in cli("export", "--format", "pack", "--n", 2, "-o", "pack").err
+
+
+def test_a_packs_splits_are_near_their_shares_and_can_be_scored(cli):
+    cli("export", "--format", "pack", "--suite", "fresh-v1", "--difficulty", "easy", "--n", 200, "-o", "pack")
+    for split, share in (("train", 160), ("validation", 20), ("test", 20)):
+        rows = list(map(json.loads, Path(f"pack/{split}.jsonl").read_text().splitlines()))
+        assert abs(len(rows) - share) <= 2
+        assert all(row["chat_prompt"] == [{"role": "user", "content": row["prompt"]}] for row in rows)
+        save({row["id"]: {"reply": row["answer"]} for row in rows})
+        ran = cli("score", "--tasks", f"pack/{split}.jsonl", "--json")
+        assert ran.report["balanced_accuracy"] == 1
+        assert ran.report["notices"] == []
+
+
+def syntax_of(answer, fields):
+    """The prompt's words for each form that the answer uses."""
+    for step in answer.get("trace", ()):
+        assert isinstance(step, str) or set(step) == fields
+        yield "each label in double quotes" if isinstance(step, str) else "The trace lists whole states"
+    for form, parts in answer.get("proof", {}).items():
+        yield f'"proof": {{"{form}": ['
+        for part in parts:
+            assert set(part) <= fields
+            for value in part.values():
+                if isinstance(value, dict):
+                    yield from (f'"{end}": <' for end in value)
+                    yield "the domain also has every integer"
+                yield "a list of values" if isinstance(value, list) else "one value"
+
+
+def test_every_reference_answer_uses_only_what_its_prompt_describes():
+    used = set()
+    for suite, n in (("fresh-v1", 100), ("corners-v1", 100), ("classic", 20)):
+        for task in api.generate(n, suite=suite, difficulty="easy"):
+            answer, prompt = task.answer(with_proof=True), api.prompt(task, require_proofs=True)
+            forms = set(syntax_of(answer, set(task.spec["fields"])))
+            assert set(answer) <= {"violated", "trace", "proof"}
+            assert [form for form in forms if form not in prompt] == []
+            assert api.judge(task, json.dumps(answer), require_proofs=True)["credited"]
+            used |= forms
+    assert {'"min": <', "a list of values", "The trace lists whole states"} <= used
