@@ -120,8 +120,8 @@ def _differences(report: Report) -> Section:
     )
 
 
-def _p(value: float) -> str:
-    return "< 0.001" if value < 0.001 else p_figure(exact(value), LEVEL)
+def _p(value: float, equals: str = "") -> str:
+    return "< 0.001" if value < 0.001 else equals + p_figure(exact(value), LEVEL)
 
 
 def _pass_at_k(entries: Sequence[Report]) -> Section:
@@ -160,7 +160,7 @@ def _history(report: Report, proofs: str) -> Outline:
         if entry["balanced_accuracy"] is None:
             rows.append((*start, "", "not scored", "", "", ""))
             continue
-        change = f"{signed(exact(entry['delta']))} (p {_p(entry['p_value'])})" if entry.get("delta") else ""
+        change = f"{signed(exact(entry['delta']))} (p {_p(entry['p_value'], '= ')})" if entry.get("delta") else ""
         if entry["task_set_changed"]:
             change = "new task set"
             notes.append(f"From {start[0]}: {describe_set(entry['task_set'])}.")

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from itertools import islice
@@ -124,3 +125,14 @@ print(json.dumps({name: each.value for name, each in log.results.scores[0].metri
     metrics = json.loads(ran.stdout)
     assert metrics["balanced_accuracy"] == api.score(answers, tasks)["balanced_accuracy"] == 0.75
     assert metrics["accuracy"] == 0.8
+
+
+def test_the_inspect_command_finds_the_task(workspace, monkeypatch):
+    # The mock model counts tokens with a table that tiktoken would download.
+    (workspace / "tiktoken.py").write_text(
+        "class Words:\n    encode = staticmethod(lambda text, **_: text.split())\nget_encoding = lambda _: Words\n"
+    )
+    monkeypatch.setenv("XDG_DATA_HOME", str(workspace / "data"))
+    words = ["eval", "specforge_action/specforge", "--model", "mockllm/model", "-T", "n=2", "--display", "plain"]
+    ran = subprocess.run([sys.executable, "-m", "inspect_ai._cli.main", *words], capture_output=True, text=True)
+    assert re.search(r"balanced_accuracy +0\.000", ran.stdout), ran.stdout + ran.stderr
