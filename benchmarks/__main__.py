@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from . import circuits, gating, held_out, limits, speed, suites
+from . import circuits, gating, held_out, limits, speed, stories, suites
 
 QUICK = {
     "scoring": speed.scoring,
@@ -17,6 +17,7 @@ QUICK = {
     "runner": speed.runner,
     "generation": speed.generation,
     "corners": speed.corners,
+    "stories": stories.speed,
     "check": gating.own_time,
     "limits": limits.refusals,
 }
@@ -25,6 +26,8 @@ SLOW = {
     "broken-solvers": suites.broken_solvers,
     "checkers": suites.checkers,
     "corners-quality": suites.corners_quality,
+    "stories-quality": stories.quality,
+    "repairs": stories.repairs,
     "alarms": gating.alarms,
     "shrinking": gating.shrinking,
     "fuzzing": gating.fuzzing,

@@ -21,7 +21,7 @@ from .scoring.gates import GatePolicy, evaluate
 from .search.invariant import prove
 from .search.settle import settle_past_overflow
 from .submission.reader import META, Submission
-from .suites import SUITES, Suite, classic
+from .suites import SUITES, Suite, classic, view_of
 from .suites.base import Request
 from .suites.classic import DIFFICULTIES as DIFFICULTIES
 from .suites.classic import SHAPES as SHAPES
@@ -43,7 +43,9 @@ def _independent(task: Task) -> Task:
 
 def _compiled(tasks: Iterable[Task]) -> list[Task]:
     """Copies with machines made from the specs as they are now, since callers may build or edit tasks."""
-    compiler, copies = Compiler(), list(map(copy.copy, tasks))
+    compiler, copies = Compiler(), list(map(copy.copy, tasks)) if isinstance(tasks, Iterable) else [tasks]
+    if not isinstance(tasks, Iterable) or not all(isinstance(task, Task) for task in copies):
+        raise ValueError("expected a list of tasks, such as `generate` gives")
     for task in copies:
         task.machine = compiler.machine(task.spec, task.property)
     return copies
@@ -65,8 +67,10 @@ def generate(
     shapes: Sequence[str] | None = None,
     balance: bool = True,
     suite: str = "classic",
+    view: str | None = None,
+    ask: str = "verdict",
 ) -> list[Task]:
-    """`n` tasks, `n // 2` of them violated. `shapes` and `balance` apply to `classic` only."""
+    """`n` tasks, `n // 2` of them violated. `shapes` and `balance` are for `classic`; `view` and `ask` for stories."""
     chosen = _suite(suite, difficulty)
     request = Request(
         n,
@@ -74,6 +78,8 @@ def generate(
         difficulty,
         shapes=list(shapes or ()),
         balance=balance,
+        view=view_of(suite, view, ask),
+        ask=ask,
     )
     return list(map(_independent, chosen.generator().generate(request)))
 
@@ -120,20 +126,37 @@ def _own(task: Task | Mapping[str, Any]) -> Task:
     return _compiled([task])[0] if isinstance(task, Task) else task_of(task, needs_label=False)
 
 
+def _needs_proofs(task: Task | Mapping[str, Any], asked: bool) -> bool:
+    """A pack's row says so itself, and `reward` follows it."""
+    return asked or (isinstance(task, Mapping) and task.get("require_proofs") is True)
+
+
 def prompt(task: Task | Mapping[str, Any], *, require_proofs: bool = False) -> str:
     """What `run llm` sends."""
-    return to_prompt(_own(task).machine, require_proofs)
+    return to_prompt(_own(task).readable(), _needs_proofs(task, require_proofs))
 
 
 def judge(task: Task | Mapping[str, Any], reply: Any, *, require_proofs: bool = False) -> dict[str, Any]:
     """The report's `per_task` row for one reply: text, a message, a conversation, a chat completion or an answer."""
-    return task_row(judge_reply(task_of(task) if isinstance(task, Mapping) else _own(task), reply, require_proofs))
+    return task_row(
+        judge_reply(
+            task_of(task) if isinstance(task, Mapping) else _own(task), reply, _needs_proofs(task, require_proofs)
+        )
+    )
 
 
-def stream(*, seed: int | str = 0, suite: str = "fresh-v1", difficulty: str = "medium") -> Iterator[Task]:
+def stream(
+    *,
+    seed: int | str = 0,
+    suite: str = "fresh-v1",
+    difficulty: str = "medium",
+    view: str | None = None,
+    ask: str = "verdict",
+) -> Iterator[Task]:
     """Tasks without end, each once, about half of them violated. The same arguments give the same order."""
     chosen = _suite(suite, difficulty)
-    tasks = chosen.generator().endless(Request(_STREAM_BATCH, chosen.parse_seed(str(seed)), difficulty))
+    request = Request(_STREAM_BATCH, chosen.parse_seed(str(seed)), difficulty, view=view_of(suite, view, ask), ask=ask)
+    tasks = chosen.generator().endless(request)
 
     def distinct() -> Iterator[Task]:
         seen = set()
@@ -154,6 +177,8 @@ def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict
     """minicheck's answers. Where its search gives up, the verdict is "unknown"."""
     answers: dict[Machine, dict[str, Any]] = {}
     own = _compiled(tasks)
+    if any(task.wants_machine() for task in own):
+        raise ValueError("a search gives verdicts, but these tasks ask for machines; `task.answer()` has one")
     for machine in dict.fromkeys(task.machine for task in own):
         violated, trace, _, _ = settle_past_overflow(machine)
         answers[machine] = {"violated": "unknown" if violated is None else violated, "trace": trace}

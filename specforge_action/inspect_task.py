@@ -33,7 +33,8 @@ def balanced_accuracy() -> Metric:
     def compute(scores: list[SampleScore]) -> float:
         as_number, classes = value_to_float(), defaultdict(list)
         for each in scores:
-            classes[(each.sample_metadata or {}).get("violated")].append(as_number(each.score.value))
+            row = each.sample_metadata or {}
+            classes[row.get("ask", "verdict") == "verdict" and row.get("violated")].append(as_number(each.score.value))
         return fmean(map(fmean, classes.values())) if classes else 0.0
 
     return compute
@@ -60,14 +61,16 @@ def specforge(
     n: int = 100,
     difficulty: str = "easy",
     require_proofs: bool = False,
+    view: str | None = None,
+    ask: str = "verdict",
 ) -> Task:
     samples = [
         Sample(
             id=each.id,
             input=api.prompt(each, require_proofs=require_proofs),
             target=json.dumps(each.answer(require_proofs)),  # for the log's reader; any evidence that checks will do
-            metadata=flat_row(each),
+            metadata=flat_row(each, each.story is not None),
         )
-        for each in api.generate(n, seed=seed, suite=suite, difficulty=difficulty)
+        for each in api.generate(n, seed=seed, suite=suite, difficulty=difficulty, view=view, ask=ask)
     ]
     return Task(dataset=MemoryDataset(samples, suite), solver=generate(), scorer=checked_evidence(require_proofs))

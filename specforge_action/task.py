@@ -1,7 +1,7 @@
 """A task with its answer key, and a set of them."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -20,7 +20,50 @@ if TYPE_CHECKING:
 SHRUNK_PREFIX = "shrunk_"
 HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
 
-Model: TypeAlias = "Machine | Aig"  # the two kinds of task, without their labels
+
+class Story(NamedTuple):
+    """How a machine is shown, and what is asked about it."""
+
+    ask: str
+    view: str
+    text: str
+    keep: Mapping[str, Any] | None = None  # what a repair must keep: `fields`, `runs`, and the limit on `edits`
+
+
+class Question(NamedTuple):
+    """A story, with the machine that its answers are checked against. A solver is shown only `blind_row`."""
+
+    story: Story
+    machine: Machine
+
+
+Model: TypeAlias = "Machine | Aig | Question"  # the kinds of task, without their labels
+
+
+def wants_machine(model: Model) -> bool:
+    """Whether the answer is a machine, and not a verdict."""
+    return isinstance(model, Question) and model.story.ask != "verdict"
+
+
+def shown_machine(task_id: str, model: Model) -> Machine:
+    """For whatever decides a machine from its spec."""
+    if isinstance(model, Machine):
+        return model
+    if not isinstance(model, Question):
+        raise needs_machine(task_id)
+    if (model.story.view, model.story.ask) != ("table", "verdict"):
+        has = f"task {shorten(task_id)} has view {model.story.view} and ask {model.story.ask}"
+        raise InputError(f"{has}, but this needs view table and ask verdict. The others are for `llm` or a command.")
+    return model.machine
+
+
+def blind_row(task_id: str, model: Model) -> dict[str, Any]:
+    if not isinstance(model, Question):
+        machine = shown_machine(task_id, model)
+        return {"id": task_id, "spec": machine.spec, "property": machine.property_name}
+    story = model.story
+    table = blind_row(task_id, model.machine) if story.view == "table" else {}
+    return {"id": task_id, "ask": story.ask, "view": story.view, "text": story.text, **table}
 
 
 def needs_machine(task_id: str) -> InputError:
@@ -46,9 +89,25 @@ class Task:
     circuit: "Aig | None" = None  # then `spec` holds only its file's hash
     label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
     witness: Check | None = None  # that settled a circuit
+    story: Story | None = None
+    repaired: Spec | None = None  # the reference answer, if the story asks for a repair
 
     def model(self) -> Model:
-        return self.circuit or self.machine
+        return self.circuit or self.readable()
+
+    def readable(self) -> "Machine | Question":
+        """What a prompt is made from."""
+        return Question(self.story, self.machine) if self.story else self.machine
+
+    def wants_machine(self) -> bool:
+        return self.story is not None and self.story.ask != "verdict"
+
+    def has_class(self) -> bool:
+        """Whether it counts as violated or as safe in a balanced accuracy."""
+        return self.label != "none" and not self.wants_machine()
+
+    def can_shrink(self) -> bool:
+        return not self.circuit and (self.story is None or self.story[:2] == ("verdict", "table"))
 
     @functools.cached_property
     def machine(self) -> Machine:
@@ -66,6 +125,8 @@ class Task:
     def blind(self) -> dict[str, Any]:
         if self.circuit:
             raise needs_machine(self.id)
+        if self.story:
+            return blind_row(self.id, self.model())
         return {"id": self.id, "spec": self.spec, "property": self.property}
 
     def evidence(self) -> dict[str, Any]:
@@ -79,6 +140,8 @@ class Task:
 
     def answer(self, with_proof: bool = False) -> dict[str, Any]:
         """One that earns credit, in the forms that the task's prompt describes."""
+        if self.wants_machine():
+            return {"spec": self.repaired or self.spec}
         evidence = self.evidence() if self.is_violated or with_proof else {}
         if not self.machine.labels_are_unique and "trace" in evidence:
             evidence = {"trace": [step["state"] for step in evidence["trace"]]}
@@ -100,8 +163,13 @@ class Task:
             "reachable_states": self.reachable_states,
             "counterexample_length": self.counterexample_length,
             **self.meta,
-            **(self.evidence() if self.row_has_evidence else {}),
+            **(self.evidence() if self.row_has_evidence and not self.story else {}),
+            **self._story_keys(),
         }
+
+    def _story_keys(self) -> dict[str, Any]:
+        told = {key: value for key, value in self.story._asdict().items() if value} if self.story else {}
+        return told and told | {"answer": self.answer(with_proof=True)}
 
 
 def without_notes(spec: Spec) -> Spec:
@@ -163,11 +231,13 @@ class TaskSet(NamedTuple):
         return digest_of(self.tasks, without_notes) if self.file else self.digest
 
     def identity(self) -> dict[str, Any]:
+        story = self.tasks[0].story if self.tasks else None
         return {
             "suite": self.suite,
             "seed": self.seed,
             "n": len(self.tasks),
             "difficulty": self.difficulty,
+            **({"view": story.view, "ask": story.ask} if story else {}),
             "digest": self.digest,
         }
 
@@ -181,8 +251,9 @@ class TaskSet(NamedTuple):
 
 def describe_set(identity: dict[str, Any], file: str | None = None) -> str:
     size, digest = f"n = {identity.get('generated', identity['n']):,}", f"digest {identity['digest'][:12]}"
+    told = "".join(f", {key} {identity[key]}" for key in ("view", "ask") if key in identity)
     if identity["suite"] is None:
-        return f"tasks from {file}, {size}" if file else f"{size}, {digest}"
+        return (f"tasks from {file}, {size}" if file else f"{size}, {digest}") + told
     seed = f"hidden seed ({digest})" if identity["seed"] is None else f"seed {shorten(str(identity['seed']))}"
     used = f"; {count(identity['n'], 'task')} in this run" if "generated" in identity else ""
-    return f"suite {identity['suite']}, {seed}, {size}, {identity['difficulty']}{used}"
+    return f"suite {identity['suite']}, {seed}, {size}, {identity['difficulty']}{told}{used}"

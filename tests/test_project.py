@@ -104,6 +104,8 @@ LIMIT_ROWS = {
     "CERTIFICATE_VARIABLES": "Variables in a circuit and its certificate together",
     "CERTIFICATE_CONFLICTS": "Z3's conflicts for one obligation of a certificate",
     "SEARCH_STATES": "States in a search",
+    "SUBMITTED_RULES": "Rules in a submitted machine",
+    "SUBMITTED_STATES": "States in a submitted machine",
     "REPLY_CHARACTERS": "Characters in a reply",
     "SOLVER_OUTPUT_BYTES": "A solver's output for one task",
 }

@@ -69,7 +69,7 @@ def _not_asked(base: Assessment, head: Assessment, pairs: list[tuple[Judgement, 
     return [
         then.task.id
         for then, now in answered
-        if has_loss or (then.answer.violated is None and now.task.id in head.submission.answers)
+        if has_loss or (not then.answer.is_given and now.task.id in head.submission.answers)
     ]
 
 
@@ -96,5 +96,5 @@ def _changed(base: Assessment, baseline: Baseline) -> list[str]:
             return digest_differs and suite_of(task_id) is None
         return task_id in known and (known[task_id] or digest_differs)
 
-    failing = (each.task.id for each in base.score.uncredited if each.answer.violated is not None)
+    failing = (each.task.id for each in base.score.uncredited if each.answer.is_given)
     return [task_id for task_id in failing if task_id in base.submission.answers and may_have_changed(task_id)]

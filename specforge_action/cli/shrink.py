@@ -14,7 +14,7 @@ from ..shrink.files import row_text, spec_text
 from ..shrink.shrinker import Budget, Shrinker
 from ..system import console
 from ..system.files import refuse_overwrite, write_atomically
-from ..task import needs_machine
+from ..task import shown_machine
 from .arguments import Invocation
 
 
@@ -25,8 +25,7 @@ def main(invocation: Invocation) -> int:
     follow_check(settings, wanted)
     refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
     excerpt, notices, remember = select_tasks(settings, [wanted])
-    if excerpt.tasks[0].circuit:
-        raise needs_machine(excerpt.tasks[0].id)
+    shown_machine(excerpt.tasks[0].id, excerpt.tasks[0].model())
     announce(invocation.runner, notices)
     solver, (task,) = built_solver(settings, invocation.runner, invocation.solver_command), excerpt.tasks
     ask, started = asking(solver, settings.require_proofs), time.monotonic()

@@ -13,7 +13,7 @@ from ..formats.promela import to_promela
 from ..formats.tla import CONFIGURATION, to_tla
 from ..system.console import progress
 from ..system.files import refuse_overwrite, write_atomically
-from ..task import Task
+from ..task import Task, shown_machine
 from . import Job, Skipped
 
 Files = dict[str, str | bytes]  # by suffix
@@ -65,6 +65,8 @@ def _stems(tasks: Sequence[Task], name: Callable[[str], str]) -> Iterator[str]:
 
 def _write(job: Job, files_of: Callable[[Task, str], Files], name: Callable[[str], str] = _file_name) -> Skipped:
     skipped: Skipped = {}
+    for task in job.tasks:  # these files would show what a story is meant to hide
+        shown_machine(task.id, task.model())
     stems = [os.path.join(job.output, stem) for stem in _stems(job.tasks, name)]
     refuse_overwrite([stem + suffix for stem in stems for suffix in _SUFFIXES], job.inputs)
     for task, stem in progress(zip(job.tasks, stems, strict=True), len(job.tasks), "Writing models"):

@@ -14,7 +14,7 @@ from ..base.errors import Fault, InputError
 from ..base.hashing import content_hash
 from ..base.text import shorten
 from ..formats.prompt import to_prompt
-from ..machine.compiled import Machine
+from ..machine.compiled import Machine, Spec
 from ..scoring.outcomes import judge
 from ..submission.answer import read_answer
 from ..suites import suite_of
@@ -100,7 +100,20 @@ def _short_run(machine: Machine) -> list[str]:
     return labels
 
 
+def _plausible_machines(task: Task, right: Spec) -> Iterator[Spec]:
+    """The task's own machine, then a rule left out, and a condition left out."""
+    rules = right["transitions"]
+    at = max(range(len(rules)), key=lambda index: len(rules[index].get("when") or ()))
+    looser = rules[at] | {"when": dict(list((rules[at].get("when") or {}).items())[:-1])}
+    yield task.spec
+    yield right | {"transitions": [*rules[:at], *rules[at + 1 :]]}
+    yield right | {"transitions": [*rules[:at], looser, *rules[at + 1 :]]}
+
+
 def _plausible_mistakes(task: Task, reference: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    if task.wants_machine():
+        yield from ({"spec": spec} for spec in _plausible_machines(task, reference["spec"]))
+        return
     if task.is_violated:
         trace = reference["trace"]
         middle = len(trace) // 2
@@ -113,17 +126,17 @@ def _plausible_mistakes(task: Task, reference: dict[str, Any]) -> Iterator[dict[
         yield {"violated": False, "proof": {form: parts[: len(parts) // 2]}}
 
 
-def _row(task: Task, require_proofs: bool) -> dict[str, Any]:
+def _row(task: Task, require_proofs: bool, with_story: bool) -> dict[str, Any]:
     def earns_credit(answer: dict[str, Any]) -> bool:
-        return judge(task, read_answer(answer), require_proofs).credited
+        return judge(task, read_answer(answer, task.wants_machine()), require_proofs).credited
 
     reference = task.answer(require_proofs)
     if not earns_credit(reference):
         raise Fault(f"the reference answer to {shorten(task.id)} earns no credit")
     wrong = [json.dumps(answer) for answer in _plausible_mistakes(task, reference) if not earns_credit(answer)]
-    prompt = to_prompt(task.machine, require_proofs)
+    prompt = to_prompt(task.readable(), require_proofs)
     return {
-        **flat_row(task),
+        **flat_row(task, with_story),
         "family": family_of(task),
         "prompt": prompt,
         "chat_prompt": [{"role": "user", "content": prompt}],  # as `messages`, TRL would refuse it beside `prompt`
@@ -139,9 +152,10 @@ def write_pack(job: Job) -> None:
         raise InputError("a pack holds the answers and splits its own tasks. Leave out --blind and --shard.")
     refuse_overwrite([os.path.join(folder, name) for name in _FILES], job.inputs)
     splits, described = _split(task_set.tasks), {}
+    with_story = any(task.story for task in task_set.tasks)  # every row needs the same columns
     remove(os.path.join(folder, "manifest.json"))  # written last, so that it marks a whole pack
     for split, tasks in splits.items():
-        data = "".join(json.dumps(_row(task, require_proofs)) + "\n" for task in tasks).encode()
+        data = "".join(json.dumps(_row(task, require_proofs, with_story)) + "\n" for task in tasks).encode()
         write_atomically(os.path.join(folder, f"{split}.jsonl"), data)
         described[split] = {
             "file": f"{split}.jsonl",

@@ -38,5 +38,5 @@ def write_rows(job: Job) -> None:
 
 
 def write_prompts(job: Job) -> None:
-    rows = ({"id": task.id, "prompt": to_prompt(task.machine, job.require_proofs)} for task in job.tasks)
+    rows = ({"id": task.id, "prompt": to_prompt(task.readable(), job.require_proofs)} for task in job.tasks)
     write_atomically(job.output, (json.dumps(row) + "\n" for row in rows))

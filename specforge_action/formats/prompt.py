@@ -4,6 +4,8 @@ import json
 
 from ..base.limits import INT_BOUND
 from ..machine.compiled import Machine, Rule, Terms
+from ..task import Question
+from .story_prompt import story_prompt
 
 _INTRODUCTION = f"""\
 Decide whether this state machine can reach a bad state.
@@ -46,17 +48,25 @@ def describe_rule(machine: Machine, rule: Rule) -> str:
     return f"{rule.label}: {condition}, set {', '.join(updates)}"
 
 
-def to_prompt(machine: Machine, require_proofs: bool) -> str:
-    bad = f"{'when' if machine.forbids else 'unless'} {_terms(machine, machine.condition, ' and ')}"
+def _verdict_form(machine: Machine, require_proofs: bool) -> list[str]:
     trace = _LABEL_TRACE if machine.labels_are_unique else _STATE_TRACE
+    return [
+        f"End your reply with one JSON object. If a bad state can be reached:\n{trace}",
+        _PROVED_SAFE if require_proofs else _SAFE,
+        _CLOSING,
+    ]
+
+
+def to_prompt(machine: Machine | Question, require_proofs: bool) -> str:
+    if isinstance(machine, Question):
+        return story_prompt(machine.story, _verdict_form(machine.machine, require_proofs))
+    bad = f"{'when' if machine.forbids else 'unless'} {_terms(machine, machine.condition, ' and ')}"
     return "\n\n".join(
         [
             _INTRODUCTION,
             f"Initial state: {_terms(machine, tuple(enumerate(machine.initial)), ', ')}",
             "Rules:\n" + "\n".join(f"- {describe_rule(machine, rule)}" for rule in machine.rules),
             f"Property {machine.property_name}: a state is bad {bad}.",
-            f"End your reply with one JSON object. If a bad state can be reached:\n{trace}",
-            _PROVED_SAFE if require_proofs else _SAFE,
-            _CLOSING,
+            *_verdict_form(machine, require_proofs),
         ]
     )

@@ -19,7 +19,7 @@ from ..solvers.choose import own_solver
 from ..solvers.paired import Paired, timed_out
 from ..solvers.programs.checkout import words_of
 from ..solvers.runner import costs_of, stat_totals
-from ..submission.answer import read_answer
+from ..submission.answer import has_answer, read_answer
 from ..submission.reader import Submission
 from ..system import console
 from ..system.git import GitError, git_text
@@ -97,7 +97,7 @@ class Check(Source):
 
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
-        findings = [finding for finding in result.findings if not finding.task.circuit]
+        findings = [finding for finding in result.findings if finding.task.can_shrink()]
         bugs = [finding for finding in findings if shows_a_bug(finding.judgement)]
         lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
         if not (bugs or lost) or not most or result.score.unanswered == result.score.n:
@@ -143,7 +143,7 @@ def _submission(solved: Mapping[str, Solved]) -> Submission:
 
 
 def _has_verdict(solved: Solved) -> bool:
-    return read_answer(solved.entry).violated is not None
+    return has_answer(solved.entry)
 
 
 def _timings(tasks: Sequence[Task], head: Mapping[str, Solved], base: Mapping[str, Solved]) -> list[Timing]:

@@ -7,7 +7,7 @@ import shlex
 from ..base.about import NAME
 from ..base.text import printable
 from ..settings import values
-from ..settings.definitions import OPTIONS, TASK_FILE_NAMES, TASK_SET_NAMES
+from ..settings.definitions import OPTIONS, STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES
 from ..settings.task_paths import task_files
 from ..task import Task
 from .source import Source
@@ -46,7 +46,7 @@ class Commands:
     def explain(self, task: Task) -> str:
         """`check` saves no answers, so there the task is solved again, and shrunk if it can be."""
         task_id = task.id[:200]
-        if self._source.command == "check" and task.circuit:
+        if self._source.command == "check" and not task.can_shrink():
             flags = [flag for flag in self._flags("check") if not flag.startswith(("--only", "--shard"))]
             return self._line(["check", "--only", shlex.quote(task_id), *flags, *self._solver])
         if self._source.command == "check":
@@ -74,7 +74,9 @@ class Commands:
         """The settings as quoted flags of a command."""
         settings, words = self._settings, []
         for name, option in OPTIONS.items():
-            chooses_tasks = name in TASK_SET_NAMES and not settings.tasks
+            chooses_tasks = (
+                name in TASK_SET_NAMES and not settings.tasks and (name not in STORY_NAMES or settings.gave(name))
+            )
             wanted = (
                 settings.gave(name)
                 and not self._is_in_file(name)

@@ -13,6 +13,7 @@ from ..scoring.comparison import NoComparison
 from ..scoring.gates import GatePolicy, crash_gate, evaluate
 from ..scoring.labels import label_notices, settle_labels, unsettled
 from ..scoring.outcomes import Judgement
+from ..suites import STORIES, view_of
 from ..system.console import progress
 from ..task import Task, TaskSet
 from .output_paths import fresh_reports
@@ -94,7 +95,7 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
 
 
 def _met_a_limit(judgement: Judgement) -> bool:
-    return judgement.answer.violated is None and not judgement.broke_down
+    return not judgement.answer.is_given and not judgement.broke_down
 
 
 def _anchor(source: Source) -> Place | None:
@@ -112,6 +113,8 @@ def _name(source: Source) -> str:
         f", shard {settings.shard}" if settings.shard and source.command == "check" else ""
     )  # each has its own report
     tasks = listing(map(portable, settings.tasks), 3) or f"{settings.suite}, {settings.difficulty}"
+    if settings.suite == STORIES.name and not settings.tasks and not settings.problem:
+        tasks += f", {view_of(settings.suite, settings.view, settings.ask)}, {settings.ask}"
     folder = f"{settings.working_directory}: " if settings.working_directory else ""
     if settings.name:
         return settings.name + shard

@@ -8,7 +8,7 @@ from ..base.errors import InputError, Notice
 from ..base.text import count, did_you_mean, listing, shorten, show
 from ..settings.definitions import CHECK_DEFAULTS, Settings
 from ..settings.task_paths import extra_files
-from ..suites import SUITES, suite_of
+from ..suites import SUITES, suite_of, view_of
 from ..suites.base import Request
 from ..system.console import progress
 from ..task import SHRUNK_PREFIX, Task, TaskSet, digest_of
@@ -48,7 +48,10 @@ def follow_check(settings: Settings, wanted: str) -> None:
 
 def request_for(settings: Settings) -> Request:
     seed = SUITES[settings.suite].parse_seed(settings.seed)
-    return Request(settings.n, seed, settings.difficulty, progress, may_spawn=True, ids_by_index=[])
+    view = view_of(settings.suite, settings.view, settings.ask)
+    return Request(
+        settings.n, seed, settings.difficulty, progress, may_spawn=True, ids_by_index=[], view=view, ask=settings.ask
+    )
 
 
 def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles | None = None) -> Selection:

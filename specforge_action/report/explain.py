@@ -7,6 +7,7 @@ from ..circuits.aig import Aig
 from ..evidence.check import Check
 from ..evidence.replay import replay
 from ..formats.prompt import describe_rule
+from ..machine.compiled import Machine
 from ..scoring.kinds import check_evidence
 from ..scoring.outcomes import Judgement
 from ..task import Task
@@ -38,13 +39,17 @@ def _about_circuit(task: Task, circuit: Aig) -> Iterator[str]:
 
 def _about_machine(task: Task, judgement: Judgement | None) -> Iterator[str]:
     machine = task.machine
+    if task.story and task.story.view != "table":
+        yield from ("", *task.story.text.split("\n")[:_MOST_RULES], "", "As a machine:")
     yield f"Property: {machine.describe_property()}"
     yield f"Initial state: {machine.describe_state(machine.initial, _MOST_FIELDS)}"
     yield from ("", "Rules:", *(f"  {describe_rule(machine, rule)}" for rule in machine.rules[:_MOST_RULES]))
     if len(machine.rules) > _MOST_RULES:
         yield f"  and {len(machine.rules) - _MOST_RULES:,} more"
     yield ""
-    if task.is_violated:
+    if task.story and task.story.ask == "model":
+        yield "The task is to write this machine."
+    elif task.is_violated:
         yield f"The task is violated, in {count(task.counterexample_length or 0, 'step')}."
         if not (judgement and judgement.credited):
             yield from _steps(task, replay(machine, task.counterexample))
@@ -54,15 +59,24 @@ def _about_machine(task: Task, judgement: Judgement | None) -> Iterator[str]:
         )
 
 
+def _our_repair(task: Task) -> Iterator[str]:
+    if task.repaired:
+        repaired = Machine(task.repaired, task.property)
+        changed = [rule for rule in repaired.rules if rule not in task.machine.rules]
+        yield from ("", "One repair:", *(f"  {describe_rule(repaired, rule)}" for rule in changed))
+
+
 def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str]:
     yield f"Task {shorten(task.id)} ({shorten(task.shape)}, {shorten(task.difficulty)})"
     yield from _about_circuit(task, task.circuit) if task.circuit else _about_machine(task, judgement)
+    yield from _our_repair(task)
     yield ""
     if judgement is None:
         yield "To follow an answer too, name its submission after the task id (`run -o FILE` saves one)."
         return
     answer, check = judgement.answer, judgement.check
-    yield f"Answer in {source}: {({True: 'violated', False: 'safe', None: 'no verdict'})[answer.violated]}"
+    unsaid = "a machine" if answer.is_given else "no machine" if task.wants_machine() else "no verdict"
+    yield f"Answer in {source}: {({True: 'violated', False: 'safe', None: unsaid})[answer.violated]}"
     if check:
         yield from _steps(task, (answer.violated and check_evidence(task.model(), answer, False)) or check)
     yield ""

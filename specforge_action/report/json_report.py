@@ -8,8 +8,10 @@ import minicheck
 
 from ..base.about import NAME, VERSION
 from ..base.text import json_for_log
+from ..evidence.check import Check
 from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement, Outcome
+from ..scoring.score import Score
 from ..scoring.statistics import interval
 from ..task import HINT
 from .result import Finding, Result, Shrunk
@@ -19,6 +21,11 @@ SCHEMA_VERSION = 1
 
 def trace_summary(trace: Any, valid: bool, reason: str, states: int) -> dict[str, Any]:
     return {"supplied": trace is not None, "valid": valid, **({"length": states} if valid else {"reason": reason})}
+
+
+def _run(check: Check) -> list[str | None]:
+    """The events that show a machine wrong."""
+    return [label for label, _ in [*check.steps[1:], *filter(None, [check.refused])]]
 
 
 def task_row(judgement: Judgement) -> dict[str, Any]:
@@ -39,6 +46,7 @@ def task_row(judgement: Judgement) -> dict[str, Any]:
         "credited": judgement.credited,
         "reason": reason,
         **({"label": task.label} if task.circuit else {}),
+        **({"run": _run(check)} if answer.spec is not None and check and check.steps else {}),
     }
 
 
@@ -98,12 +106,21 @@ def _comparison(result: Result) -> dict[str, Any]:
     }
 
 
+def _machines(score: Score) -> dict[str, int]:
+    return {
+        "asked": score.machines,
+        "right": score.outcomes[Outcome.RIGHT_MACHINE],
+        "rejected": score.rejected_machines,
+    }
+
+
 def build_report(result: Result) -> dict[str, Any]:
     score, context = result.score, result.context
     safe = score.safe
     optional = {
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
+        "machines": _machines(score) if score.machines else None,
         "answered_by": result.submission.author.as_meta() or None,
         "solver": context.solver,
         "speed": _speed(result),
@@ -118,6 +135,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "n_tasks": score.n,
         "balanced_accuracy": float(score.balanced_accuracy),
         "balanced_accuracy_interval": list(interval(score.classes)),
+        "has_classes": score.has_classes,
         "accuracy": float(score.accuracy),
         "recall_violated": score.true_positives / score.violated if score.violated else None,
         "recall_safe": score.true_negatives / safe if safe else None,

@@ -151,6 +151,8 @@ class Result:
         path, answer, check = entry.path, judgement.answer, judgement.check
         if answer.from_reply:
             path = (*path, "reply")
+        elif check and answer.spec is not None:
+            path = (*path, "spec", *check.where)
         elif check and check.status != "missing":
             own, key, other = (
                 (answer.trace, "trace", "witness") if answer.violated else (answer.proof, "proof", "certificate")

@@ -6,6 +6,7 @@ from ..base.about import DOCS
 from ..base.text import count, listing, shorten
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.figures import figure, figures, p_figure, signed
+from ..scoring.outcomes import Outcome
 from ..scoring.statistics import interval
 from ..suites import SUITES
 from .markup import code, escape, fenced, folded, table
@@ -131,9 +132,10 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     score, context = result.score, result.context
     low, high = interval(score.classes)
     shard = f", shard {context.shard}" if context.shard else ""
+    measure = "Balanced accuracy of" if score.has_classes else "The credited share of all tasks, for"
     yield f"### Score: {figure(score.balanced_accuracy)}"
     yield (
-        f"Balanced accuracy of {code(shorten(context.name, 200))}, with a 95% interval of {low:.3f} to {high:.3f}. "
+        f"{measure} {code(shorten(context.name, 200))}, with a 95% interval of {low:.3f} to {high:.3f}. "
         f"Tasks: {escape(result.task_set.describe().removeprefix('tasks '))}{shard}."
     )
     asserted, demonstrated = figures(score.accuracy_ignoring_replay, score.accuracy)
@@ -144,6 +146,9 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
         f"Safe tasks credited: {score.true_negatives:,} of {score.safe:,}, {score.valid_proofs:,} with a "
         f"proof (proofs are {'' if context.require_proofs else 'not '}required).",
     ]
+    if score.machines:
+        right = f"Machines that earn credit: {score.outcomes[Outcome.RIGHT_MACHINE]:,} of {score.machines:,}."
+        facts = [*facts, right] if score.machines < score.n else [right]
     if score.unanswered:
         causes = listing(f"{cause} ({times:,})" for cause, times in score.unanswered_by_cause().items())
         facts.append(f"Unanswered: {score.unanswered:,}, by cause: {escape(causes)}.")

@@ -93,12 +93,13 @@ class TaskSections:
             drawn.add(judgement.reason)
             self.traces -= 1
             what = "The trace" if judgement.answer.violated else "What breaks the proof"
+            what = what if judgement.answer.spec is None else "The run that refutes the machine"
             what = "The missed counterexample" if check and check.valid else what
             skipped = f", from step {rows[0].number:,}" if rows[0].number else ""
             yield f"{what} of {self.link(judgement)}{skipped}:"
             yield table(
-                (*(_FRAME_COLUMNS if check and check.frames else _STEP_COLUMNS), ""),
-                ((str(row.number), escape(row.rule), escape(row.change), "" if row.ok else "❌") for row in rows),
+                _FRAME_COLUMNS if check and check.frames else _STEP_COLUMNS,
+                ((f"{row.number}{'' if row.ok else ' ❌'}", escape(row.rule), escape(row.change)) for row in rows),
             )
             if len(rows) > 1 and check and not check.frames:  # a frame's inputs lead out of its state, not into it
                 yield diagram(rows[-_DIAGRAM_STEPS:])

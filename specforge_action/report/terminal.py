@@ -94,6 +94,8 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "answered by", author_of([report["answered_by"]]).describe()
     limits = report.get("balanced_accuracy_interval")
     yield "balanced accuracy", figure(score) + (f" (95% interval {limits[0]:.3f} to {limits[1]:.3f})" if limits else "")
+    if not report.get("has_classes", True):
+        yield "", "which here is the credited share of all tasks"
     if (first := report.get("first_attempt_balanced_accuracy")) is not None:
         yield "at the first attempt", figures(exact(first), score)[0]
     if baseline := report.get("baseline"):
@@ -109,6 +111,16 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "processor time", f"{speed['base_seconds']:.2f} s -> {speed['head_seconds']:.2f} s"
         for name, totals in speed["stats"].items():
             yield shorten(name, 25), f"{stat(totals['base'])} -> {stat(totals['head'])}"
+    if machines := report.get("machines"):
+        yield "machines", f"{machines['right']:,} right, {machines['rejected']:,} rejected"
+    if not machines or machines["asked"] < report["n_tasks"]:
+        yield from _verdicts(report)
+    if report.get("unanswered"):
+        causes = listing(f"{cause}: {times:,}" for cause, times in report["unanswered_by_cause"].items())
+        yield "unanswered", f"{report['unanswered']:,} ({causes})"
+
+
+def _verdicts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     asserted, demonstrated = figures(exact(report["accuracy_ignoring_replay"]), exact(report["accuracy"]))
     yield "accuracy", demonstrated
     yield "accuracy ignoring replay", asserted
@@ -121,9 +133,6 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "traces", f"{report['valid_counterexamples']:,} replayed, {report['unreplayed_claims']:,} unreplayed"
     if report.get("require_proofs") or report.get("valid_proofs") or report.get("rejected_proofs"):
         yield "proofs", f"{report['valid_proofs']:,} valid, {report['rejected_proofs']:,} rejected"
-    if report.get("unanswered"):
-        causes = listing(f"{cause}: {times:,}" for cause, times in report["unanswered_by_cause"].items())
-        yield "unanswered", f"{report['unanswered']:,} ({causes})"
 
 
 def _findings(report: Mapping[str, Any]) -> list[dict[str, Any]]:

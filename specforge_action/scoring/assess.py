@@ -46,10 +46,10 @@ def score_submission(
 
     def answer_to(task: Task, entries: Mapping[str, Any]) -> Answer:
         if task.id in entries:
-            return read_answer(entries[task.id])
+            return read_answer(entries[task.id], task.wants_machine())
         if shard := matched.lost.get(task.id):  # that is not silence, so it never reads as "safe"
             return Answer(None, cause=f"shard {shard} is missing", reason=f"shard {shard} is missing")
-        return silence
+        return NO_ENTRY if task.wants_machine() else silence
 
     def score(entries: Mapping[str, Any], known: Score | None) -> Score:
         def judged(task: Task, earlier: Judgement | None) -> Judgement:

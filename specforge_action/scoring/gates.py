@@ -37,9 +37,15 @@ def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparis
     gates = []
     if score.unanswered == score.n:
         gates.append(
-            Gate("usable-answers", False, "no entry holds a usable verdict", score.uncredited, "no usable answer")
+            Gate(
+                "usable-answers",
+                False,
+                f"no entry holds a usable {'machine' if score.machines else 'verdict'}",
+                score.uncredited,
+                "no usable answer",
+            )
         )
-    elif not score.violated + score.safe:
+    elif not score.violated + score.safe + score.machines:
         message = "no task has a label, and no witness or certificate settles one"
         gates.append(Gate("usable-answers", False, message, score.uncredited, "nothing could be checked"))
     gates += _wrong_verdicts(policy, score, baseline)
@@ -84,9 +90,16 @@ def crash_gate(score: Score) -> Gate:
 
 
 def _evidence(score: Score, limit: int) -> Gate:
-    blamed = [each for each in score.uncredited if each.unreplayed_claim or each.rejected_proof]
-    found = [count(score.unreplayed_claims, "unreplayed claim")] if score.unreplayed_claims or not blamed else []
-    found += [count(score.rejected_proofs, "rejected proof")] if score.rejected_proofs else []
+    blamed = [
+        each for each in score.uncredited if each.unreplayed_claim or each.rejected_proof or each.rejected_machine
+    ]
+    kinds = {
+        "unreplayed claim": score.unreplayed_claims,
+        "rejected proof": score.rejected_proofs,
+        "rejected machine": score.rejected_machines,
+    }
+    found = [count(number, kind) for kind, number in kinds.items() if number]
+    found = found or [count(0, "rejected machine" if score.machines else "unreplayed claim")]
     return Gate("max-unreplayed-claims", len(blamed) <= limit, f"{' and '.join(found)} (limit {limit:,})", blamed)
 
 

@@ -9,7 +9,7 @@ from ..evidence.proof import check_proof
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
 from ..submission.answer import Answer
-from ..task import Model
+from ..task import Model, Question, wants_machine
 
 if TYPE_CHECKING:
     from ..circuits.aig import Aig
@@ -68,8 +68,25 @@ def _circuit_evidence(circuit: "Aig", answer: Answer) -> Check:
 _MACHINE, _CIRCUIT = Kind(_machine_violation, _machine_safety), Kind(_circuit_evidence, _circuit_evidence)
 
 
+def _machine_answer(question: Question, answer: Answer) -> Check | None:
+    from ..evidence.equivalence import check_model
+    from ..evidence.repair import check_repair
+
+    if answer.spec is None:
+        return None
+    if keep := question.story.keep:
+        return check_repair(question.machine, keep, answer.spec)
+    return check_model(question.machine, answer.spec)
+
+
 def check_evidence(model: Model, answer: Answer, require_proofs: bool) -> Check | None:
     """Sees no label, so what it says is safe to show to a solver."""
+    if isinstance(model, Question):
+        return (
+            _machine_answer(model, answer)
+            if wants_machine(model)
+            else check_evidence(model.machine, answer, require_proofs)
+        )
     kind = _MACHINE if isinstance(model, Machine) else _CIRCUIT
     if answer.violated:
         return kind.violation(model, answer)

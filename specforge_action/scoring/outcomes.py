@@ -20,6 +20,9 @@ class Outcome(str, Enum):
     FALSE_ALARM = "false_positive"
     UNREPLAYED = "false_negative_unreplayed"
     UNPROVED = "unproved"
+    RIGHT_MACHINE = "right_machine"
+    WRONG_MODEL = "wrong_model"
+    WRONG_REPAIR = "wrong_repair"
     MALFORMED = "malformed"
     UNANSWERED = "unanswered"
 
@@ -53,6 +56,16 @@ UNCREDITED = {
         "A proof must allow the initial state, no bad state, and every successor of a state that it allows. "
         "If the state shown is unreachable, exclude it too.",
     ),
+    Outcome.WRONG_MODEL: Wording(
+        "Wrong model",
+        "The machine doesn't behave as the description says.",
+        "Compare the run's last event with everything that the description says of it, shared rules included.",
+    ),
+    Outcome.WRONG_REPAIR: Wording(
+        "Wrong repair",
+        "The machine is still unsafe, or gives up good behaviour, or changes what is fixed.",
+        "Mend the condition or update that is at fault, and keep every event working.",
+    ),
     Outcome.MALFORMED: Wording(
         "Unreadable entry",
         "The entry can't be read as an answer.",
@@ -74,6 +87,7 @@ _ADVICE_BY_CAUSE = {
     "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
     "cut off at the token limit": "Raise --max-tokens, and go on with --resume.",
     "cut off while thinking": "Raise --max-tokens, and go on with --resume.",
+    "no machine": 'Write {"spec": {"fields": [...], "initial": {...}, "transitions": [...]}}.',
     "refused": "The model declined. A system prompt that says what the task is for may help.",
     "content filter": "The service's filter withheld the reply. Check its settings.",
     "gave up": "That is honest, but earns nothing. Find which of the solver's limits it met.",
@@ -117,6 +131,8 @@ class Judgement(NamedTuple):
     @property
     def advice(self) -> str:
         """What to look at, for an answer that earns nothing."""
+        if self.outcome is Outcome.MALFORMED and self.task.wants_machine():
+            return _ADVICE_BY_CAUSE["no machine"]
         if self.outcome is Outcome.UNANSWERED:
             return _ADVICE_BY_CAUSE.get(self.cause, UNCREDITED[self.outcome].advice)
         if self.outcome is Outcome.UNREPLAYED and self.check and self.check.status == "missing":
@@ -142,6 +158,10 @@ class Judgement(NamedTuple):
     @property
     def rejected_proof(self) -> bool:
         return self.answer.violated is False and self.check is not None and self.check.status == "wrong"
+
+    @property
+    def rejected_machine(self) -> bool:
+        return self.answer.spec is not None and self.check is not None and self.check.status == "wrong"
 
     @property
     def cause(self) -> str:
@@ -170,15 +190,21 @@ class Judgement(NamedTuple):
             return f"claimed safe, but the property {shorten(self.task.property, 40)} can be broken{when}{proof}"
         if self.outcome is Outcome.TRUE_POSITIVE:
             return f"the {'trace' if self.answer.trace is not None else 'witness'} replays"
+        if self.outcome is Outcome.RIGHT_MACHINE:
+            is_repair = self.task.story and self.task.story.keep
+            return "the repair is safe, and keeps the good runs" if is_repair else "the machine behaves as described"
         if self.outcome is Outcome.TRUE_NEGATIVE:
             return "the proof checks" if self.check else "safe, as claimed"
         return evidence or self.answer.reason
 
 
 def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
-    if answer.violated is None:
+    if not answer.is_given:
         return Judgement(task, answer, Outcome.MALFORMED if answer.malformed else Outcome.UNANSWERED, None)
     check = check_evidence(task.model(), answer, require_proofs or task.label == "none")
+    if task.story and task.wants_machine():
+        wrong = Outcome.WRONG_REPAIR if task.story.keep else Outcome.WRONG_MODEL
+        return Judgement(task, answer, Outcome.RIGHT_MACHINE if check and check.valid else wrong, check)
     if answer.violated != task.is_violated and task.label != "none":
         if check and check.valid:
             raise Fault(f"the evidence for {shorten(task.id)} checks, but contradicts the task's label")

@@ -13,8 +13,10 @@ class Score:
         self.uncredited = [each for each in judgements if not each.credited]
         self.wrong = [each for each in self.uncredited if each.is_wrong]
         self.n = len(judgements)
-        self.violated = sum(each.task.is_violated for each in judgements)
-        self.safe = sum(each.task.label != "none" for each in judgements) - self.violated
+        labels = [each.task.is_violated for each in judgements if each.task.has_class()]
+        self.violated, self.safe = labels.count(True), labels.count(False)
+        self.machines = sum(each.task.wants_machine() for each in judgements) if len(labels) < self.n else 0
+        self.rejected_machines = sum(each.rejected_machine for each in self.uncredited)
         self.true_positives = self.outcomes[Outcome.TRUE_POSITIVE]
         self.true_negatives = self.outcomes[Outcome.TRUE_NEGATIVE]
         self.unanswered = self.outcomes[Outcome.UNANSWERED] + self.outcomes[Outcome.MALFORMED]
@@ -24,7 +26,9 @@ class Score:
         # Credited tasks and all tasks, for each class that the set has.
         both = [(self.true_positives, self.violated), (self.true_negatives, self.safe)]
         self.has_classes = self.violated + self.safe == self.n
-        if not self.has_classes:  # a task with no label belongs to neither, and must still count
+        if (
+            not self.has_classes
+        ):  # a task with no label, or that asks for a machine, is in neither, and must still count
             both = [(self.n - len(self.uncredited), self.n)]
         self.classes = [(credited, total) for credited, total in both if total]
 
@@ -38,10 +42,8 @@ class Score:
 
     @property
     def accuracy_ignoring_replay(self) -> Fraction:
-        right = sum(
-            each.answer.violated == each.task.is_violated and each.task.label != "none" for each in self.judgements
-        )
-        return Fraction(right, max(1, self.n))
+        right = sum(each.answer.violated == each.task.is_violated and each.task.has_class() for each in self.judgements)
+        return Fraction(right + self.outcomes[Outcome.RIGHT_MACHINE], max(1, self.n))
 
     def by_shape(self) -> dict[str, dict[str, int]]:
         totals = Counter(each.task.shape for each in self.judgements)
@@ -49,4 +51,4 @@ class Score:
         return {shape: {"n": total, "correct": total - lost[shape]} for shape, total in totals.items()}
 
     def unanswered_by_cause(self) -> dict[str, int]:
-        return dict(Counter(each.cause for each in self.uncredited if each.answer.violated is None).most_common())
+        return dict(Counter(each.cause for each in self.uncredited if not each.answer.is_given).most_common())

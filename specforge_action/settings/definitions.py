@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ..base.errors import InputError, Notice
 from ..base.limits import TASKS
-from ..suites import CLASSIC, CORNERS, DIFFICULTIES, SUITES
+from ..suites import ASKS, CLASSIC, CORNERS, DIFFICULTIES, SUITES, VIEWS
 from . import values
 from .values import boolean, lines, one_of, or_none, paths, share, text, whole
 
@@ -89,13 +89,17 @@ class Settings:
     submission = Option(paths, "submission.json", ("score", "explain", "init"),
         "The answers to score: a file, or several files or globs, one per line.")
     suite = Option(one_of(*SUITES), CLASSIC.name, _CHOOSING,
-        "corners-v1 to gate a checker, fresh-v1 to rank solvers, or classic, which most broken solvers pass.")
+        "corners-v1 gates a checker, fresh-v1 ranks solvers, stories-v1 tests reading. classic is easily passed.")
     seed = Option(text, "0", (*_CHOOSING, "fuzz"),
         "Any text, such as a commit hash or a secret. classic takes only an integer.")
     n = Option(whole(1, TASKS), "20", _CHOOSING,
         "Number of tasks, 1 to 100,000.")
     difficulty = Option(one_of(*DIFFICULTIES), "medium", _CHOOSING,
         "easy, medium or hard; fresh-v1 adds extreme.")
+    view = Option(_optional(one_of(*VIEWS)), "", _CHOOSING,
+        "For stories-v1: table, prose or code. Unset, it is table, or prose for ask: model.")
+    ask = Option(one_of(*ASKS), ASKS[0], _CHOOSING,
+        "For stories-v1: verdict, model (write the machine) or repair (mend it).")
     tasks = Option(paths, "", _CHOOSING,
         "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag.")
     extra_tasks = Option(paths, "", _CHOOSING,
@@ -105,7 +109,7 @@ class Settings:
     min_balanced_accuracy = Option(share, "0", _SCORING,
         "The lowest score that passes, such as 0.9 or 90%.")
     max_unreplayed_claims = Option(or_none(whole(0)), "0", _SCORING,
-        "Limit on unreplayed claims plus rejected proofs; none turns this gate off.")
+        "Limit on unreplayed claims plus rejected proofs and machines; none turns this gate off.")
     max_wrong_verdicts = Option(or_none(whole(0)), "none", _SCORING,
         "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count.")
     max_newly_wrong = Option(or_none(whole(0)), "none", _SCORING,
@@ -231,7 +235,8 @@ class Settings:
 
 
 TASK_FILE_NAMES = ("tasks", "extra-tasks")
-TASK_SET_NAMES = ("suite", "seed", "n", "difficulty")
+STORY_NAMES = ("view", "ask")
+TASK_SET_NAMES = ("suite", "seed", "n", "difficulty", *STORY_NAMES)
 OUTPUTS = {
     "passed": "true if every gate passed, otherwise false.",
     "balanced-accuracy": "The mean of the credited shares of violated and of safe tasks.",

@@ -37,6 +37,8 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "n": ("fewer tasks", lambda old, new: new < old),
     "difficulty": ("easier tasks", lambda old, new: DIFFICULTIES.index(new) < DIFFICULTIES.index(old)),
     "suite": ("an easier suite", lambda old, new: bool(SUITES[new].caveat) or old == CORNERS.name),
+    "view": ("less to read", lambda old, new: old is not None and new in (None, "table")),
+    "ask": ("another question", _always),
     "seed": ("another seed", _always),
     "tasks": ("other tasks", lambda old, new: not old or not set(old) <= set(new)),
     "submission": ("another file is scored", _always),

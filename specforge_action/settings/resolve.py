@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping
 
-from ..base.errors import InputError
+from ..base.errors import InputError, Notice
 from ..base.limits import SETTINGS_BYTES
 from ..base.text import did_you_mean, show
 from ..base.unreadable import Repeated
-from ..suites import FRESH, SUITES, Suite
+from ..suites import FRESH, SUITES, Suite, view_of
 from ..system.files import read_bytes
 from .definitions import ACTION_DEFAULTS, CHECK_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed
 
@@ -81,8 +81,10 @@ def resolve(
         from_file = {name: typed for name, typed in from_file.items() if name not in (*TASK_SET_NAMES, "extra-tasks")}
     problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})
     problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
-    if not problems and (conflict := None if command == "fuzz" else conflict_in(settings, command)):
+    if not problems and (conflict := None if command in ("fuzz", "compare") else conflict_in(settings, command)):
         problems.append(InputError(conflict))
+    if settings.ask != "verdict" and settings.require_proofs:
+        settings.notices.append(Notice("notice", f"require-proofs has no effect with ask {settings.ask}."))
     settings.problem = next(iter(problems), None)
     return settings
 
@@ -114,6 +116,10 @@ def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
         having = " or ".join(other.name for other in SUITES.values() if settings.difficulty in other.difficulties)
         fix = f"Use suite {having}, or difficulty {suite.difficulties[-1]}"
         return f"difficulty {settings.difficulty} conflicts with suite {suite.name}. {fix}."
+    try:
+        view_of(suite.name, settings.view, settings.ask)
+    except ValueError as error:
+        return f"{error}."
     try:
         suite.parse_seed(settings.seed)
     except ValueError as error:

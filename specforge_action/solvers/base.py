@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..base.errors import Notice
 from ..formats.entries import Entry
 from ..machine.compiled import Machine
-from ..task import Model, needs_machine
+from ..task import Model, Question, shown_machine
 
 
 class Problem(NamedTuple):
@@ -21,9 +21,11 @@ class Problem(NamedTuple):
 
     @property
     def machine(self) -> Machine:
-        if not isinstance(self.model, Machine):
-            raise needs_machine(self.id)
-        return self.model
+        return shown_machine(self.id, self.model)
+
+    @property
+    def readable(self) -> Machine | Question:
+        return self.model if isinstance(self.model, Question) else self.machine
 
 
 class Solved(NamedTuple):

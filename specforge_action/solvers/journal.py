@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..base import text
 from ..base.errors import InputError, Notice
-from ..submission.answer import read_answer
+from ..submission.answer import has_answer, read_answer
 from ..submission.author import Author, author_of
 from ..submission.matching import check_meta
 from ..submission.reader import META, Submission, read_submission
@@ -47,9 +47,8 @@ def locked(output: str | None) -> contextlib.AbstractContextManager[None]:
 
 
 def worth(entry: Any) -> int:
-    """A verdict is worth most, then a reply that someone paid for."""
-    answer = read_answer(entry)
-    return 2 if answer.violated is not None else int(answer.from_reply)
+    """An answer is worth most, then a reply that someone paid for."""
+    return 2 if has_answer(entry) else int(read_answer(entry).from_reply)
 
 
 class Saved(NamedTuple):

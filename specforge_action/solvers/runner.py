@@ -10,7 +10,7 @@ from ..base.limits import FILE_BYTES, MIB
 from ..base.text import count, shorten
 from ..formats.entries import Entry
 from ..settings.definitions import Settings
-from ..submission.answer import read_answer
+from ..submission.answer import has_answer, read_answer
 from ..submission.author import Author
 from ..submission.writer import meta_for, submission_text
 from ..system.console import progress
@@ -130,7 +130,7 @@ def stat_totals(solved: Iterable[Solved]) -> dict[str, float]:
 def _needs_another_try(run: Run, entry: Entry, settings: Settings) -> bool:
     answer = read_answer(entry)
     is_bare = answer.violated is False and answer.proof is None and answer.certificate is None
-    has_more_room = answer.violated is None and run.solver.may_do_better(entry)
+    has_more_room = run.solver.may_do_better(entry) and not has_answer(entry)
     return bool(entry.get("error")) or (settings.require_proofs and is_bare) or has_more_room
 
 

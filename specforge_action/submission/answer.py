@@ -1,6 +1,7 @@
 """What one entry of a submission claims."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..base.limits import REPLY_CHARACTERS
@@ -29,6 +30,11 @@ class Answer(NamedTuple):
     from_reply: bool = False
     witness: Any = None
     certificate: Any = None
+    spec: Any = None  # where a machine was asked for; then there is no verdict
+
+    @property
+    def is_given(self) -> bool:
+        return self.violated is not None or self.spec is not None
 
 
 NO_ENTRY = Answer(None, cause="no entry", reason="the submission has no entry for this task")
@@ -51,19 +57,20 @@ def _verdict_word(raw: Any) -> str | None:
     return "unknown" if raw is None else None
 
 
-def read_answer(entry: Any) -> Answer:
+def read_answer(entry: Any, wants_machine: bool = False) -> Answer:
+    form = _MACHINE if wants_machine else _VERDICT
     if isinstance(entry, Repeated):
         return _malformed(f"the entry gives {show(entry.repeated_key)} twice")
     if isinstance(entry, dict):
         if entry.get("reply") is None and "finish_reason" not in entry:
-            return _read_claim(entry)
-        if entry.get("violated") is not None:  # a verdict that the user extracted; the reply is only a record
-            return _read_claim(entry)
-        return _read_reply(entry.get("reply"), entry.get("finish_reason"))._replace(from_reply=True)
+            return form.read(entry)
+        if entry.get(form.keys[0]) is not None:  # an answer that the user extracted; the reply is only a record
+            return form.read(entry)
+        return _read_reply(entry.get("reply"), entry.get("finish_reason"), form)._replace(from_reply=True)
     if _verdict_word(entry) is not None:
-        return _read_claim({"violated": entry})
+        return form.read({"violated": entry})
     if isinstance(entry, str):
-        return _read_reply(entry, None)._replace(from_reply=True)
+        return _read_reply(entry, None, form)._replace(from_reply=True)
     return _malformed(f"the entry is {show(entry)}" + ("" if isinstance(entry, Unreadable) else ", not an answer"))
 
 
@@ -92,7 +99,26 @@ def _read_claim(entry: dict[str, Any]) -> Answer:
     return _unanswered("no verdict", f'the entry has no "violated" or "reply"{hint}')
 
 
-def _read_reply(reply: Any, finish_reason: Any) -> Answer:
+def _read_machine(entry: dict[str, Any]) -> Answer:
+    spec = entry if "transitions" in entry else entry.get("spec")
+    if isinstance(spec, str) and spec.lstrip().startswith("{"):  # as a pack has it
+        spec = _read_reply(spec, None, _MACHINE).spec or spec
+    if spec is not None and _verdict_word(spec) != "unknown":
+        return Answer(None, spec=spec)
+    if entry.get("error") or "spec" in entry or entry.get("violated") == "unknown":
+        return _read_claim({"violated": "unknown", "error": entry.get("error")})
+    return _unanswered("no machine", 'this task asks for a machine, but the entry has no "spec"')
+
+
+class _Form(NamedTuple):
+    keys: tuple[str, ...]  # that mark an object as the answer
+    read: Callable[[dict[str, Any]], Answer]
+
+
+_VERDICT, _MACHINE = _Form(("violated",), _read_claim), _Form(("spec", "transitions"), _read_machine)
+
+
+def _read_reply(reply: Any, finish_reason: Any, form: _Form) -> Answer:
     from .reasoning import outside_reasoning
     from .replies import Unfinished, find_answer
 
@@ -106,15 +132,18 @@ def _read_reply(reply: Any, finish_reason: Any) -> Answer:
     if visible is None:
         return _unanswered("cut off while thinking", "the reply was cut off inside a reasoning block")
     try:
-        found = find_answer(visible, is_cut_off=hit_token_limit)
-    except Unfinished:
+        found = find_answer(visible, form.keys, hit_token_limit)
+    except Unfinished as unfinished:
         if not hit_token_limit:
-            return _unanswered("no answer in the reply", "the reply's last answer is unfinished, or is not JSON")
+            place = (
+                f"stops being JSON at {show(str(unfinished))}" if str(unfinished) else "is unfinished, or is not JSON"
+            )
+            return _unanswered("no answer in the reply", f"the reply's last answer {place}")
         found = None
     except ValueError as error:
         return _malformed(f"the reply's answer can't be read: {error}")
     if found is not None:
-        return read_answer(found) if isinstance(found, Repeated) else _read_claim(found)
+        return read_answer(found) if isinstance(found, Repeated) else form.read(found)
     visible = visible.replace("\0", "").strip()
     if hit_token_limit:
         cause = "cut off at the token limit" if visible else "cut off while thinking"
@@ -123,4 +152,9 @@ def _read_reply(reply: Any, finish_reason: Any) -> Answer:
         return _unanswered("empty reply", "the reply is empty")
     if re.match(_REFUSAL, visible[:200]):
         return _unanswered(*_WITHHELD["refusal"])
-    return _unanswered("no answer in the reply", 'the reply has no complete JSON object with "violated"')
+    return _unanswered("no answer in the reply", f'the reply has no complete JSON object with "{form.keys[0]}"')
+
+
+def has_answer(entry: Any) -> bool:
+    """A verdict or a machine, where the task isn't at hand to say which is wanted."""
+    return read_answer(entry).is_given or read_answer(entry, wants_machine=True).is_given

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..base.errors import InputError, Notice
 from ..base.limits import TASKS
 from ..base.text import count, listing, nearest, shorten, show
-from ..suites import suite_of
+from ..suites import STORIES, suite_of
 from ..task import Shard, Task, TaskSet, digest_of
 from .lost_shards import lost_shards, may_be_shards
 from .reader import BARE_DIGEST, Submission, spelling
@@ -90,7 +90,12 @@ def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool
             f"{key} {shorten(spelling(meta[key]), 40)} there, {shorten(str(ours[key]), 40)} here"
             for key in (differing[:-1] if differing[-1] == "digest" and differing[:-1] else differing)
         )
-        message = f"its _meta names another task set ({details}). Use the same settings, or run the solver again."
+        fix = "Use the same settings"
+        if not meta.get("suite") and task_set.suite:
+            fix = "It answers task files, so name those in `tasks`"
+        elif _SIZE_KEYS.issuperset(differing) and "generated" in meta:
+            fix = f"It was run with n {shorten(spelling(meta['generated']))} and `extra-tasks`. Use the same"
+        message = f"its _meta names another task set ({details}). {fix}, or run the solver again."
         raise InputError(message, name)
     return bool(differing)
 
@@ -120,7 +125,11 @@ def _other_set(ids: list[str], strays: list[str], task_set: TaskSet) -> str | No
         return f"{named}seed {request.seed}, n = {len(ids):,}, {request.difficulty}"
     if len(strays) * 2 <= len(ids):
         return None
-    return "another seed or difficulty" if is_our_suite else f"one of suite {suite.name}"
+    return (
+        ("another seed, difficulty or ask" if suite is STORIES else "another seed or difficulty")
+        if is_our_suite
+        else f"one of suite {suite.name}"
+    )
 
 
 def _typo(strays: list[str], unanswered: list[str]) -> str:

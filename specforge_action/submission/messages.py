@@ -6,7 +6,7 @@ from typing import Any
 from ..base.text import show
 
 _ABSENT = object()
-_ANSWER_KEYS = {"violated", "reply", "spec", "error"}
+_ANSWER_KEYS = {"violated", "reply", "spec", "transitions", "error"}
 _FINISHES = {"length": "length", "max_tokens": "length", "model_length": "length"} | {
     each: each for each in ("content_filter", "refusal")
 }
@@ -52,6 +52,10 @@ def entry_of(reply: Any) -> dict[str, Any]:
         reply = said[-1]
     if isinstance(choices := _part(reply, "choices"), list | tuple) and choices:
         reply = choices[0]
+    if _part(reply, "object") == "response" and isinstance(items := _part(reply, "output"), list):  # the Responses API
+        parts = [part for item in items if _part(item, "type") == "message" for part in _part(item, "content") or ()]
+        stop = _part(_part(reply, "incomplete_details"), "reason")
+        reply = {"content": parts, "finish_reason": "length" if stop == "max_output_tokens" else stop}
     message = _part(reply, "message") or reply
     content, refusal = _part(message, "content", _ABSENT), _part(message, "refusal")
     if content is _ABSENT and _part(message, "role") is None:

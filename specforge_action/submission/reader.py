@@ -9,6 +9,7 @@ from ..base.text import count, listing, shorten, show
 from ..base.unreadable import KeyPath, Unreadable, pairs_of
 from ..documents.document import Document
 from ..documents.read import read_document
+from ..suites import STORIES
 from ..system.files import expand, read_bytes
 from .author import Author, author_of
 
@@ -115,7 +116,7 @@ def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[t
         yield value.task_id if isinstance(value, Unreadable) else None, Entry(value, document, path)
         return
     _refuse_other_files(value, document.name)
-    if "violated" not in value and "reply" not in value and value.keys() & {"id", "custom_id", "doc_id"}:
+    if value.keys().isdisjoint(("violated", "reply", "spec")) and value.keys() & {"id", "custom_id", "doc_id"}:
         from .messages import harness_row
 
         if found := harness_row(value):
@@ -134,7 +135,9 @@ def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[t
 
 def _refuse_other_files(value: dict[str, Any], name: str) -> None:
     """A row that a solver copied and added its verdict to is an answer. A row with the answer key is not."""
-    is_row = "spec" in value and ("reachable_states" in value or not value.keys() & {"violated", "reply", "error"})
+    is_machine = STORIES.owns(str(value.get("id"))) and value.get("ask") != "verdict"
+    is_answer = is_machine or value.keys() & {"violated", "reply", "error"}
+    is_row = "spec" in value and ("reachable_states" in value or not is_answer)
     if is_row or ("summary" in value and "tasks" in value):
         message = "this is a task file, not a submission. Pass your solver's answers; a task file goes in `tasks`."
         raise InputError(message, name)

@@ -20,18 +20,20 @@ _TOKEN = re.compile(
         (?P<closed>["'”])?
       | (?P<number>-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)
       | (?P<word>[A-Za-z_]\w*)
-      | \\?(?P<mark>[][{}:,])
+      | \\?(?P<mark>[][{}():,])
     """,
     re.VERBOSE,
 )
 _LATEX_TEXT = re.compile(r"\\(?:text|texttt|mathrm|mathtt)\{([^{}\n]{0,200})\}")
 _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|.)|"')
+_END_MARK = re.compile(r"<[^<>]{1,30}>")
+_TUPLE = {"(": "[", ")": "]"}
 _WORDS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 _SCANS_OF_EACH_CHARACTER = 8
 
 
 class Unfinished(Exception):
-    """Another answer began after the last complete one, which was therefore a draft."""
+    """The last answer is not whole, so any before it was a draft. The message is the text at which it breaks."""
 
 
 class _Found(NamedTuple):
@@ -48,16 +50,20 @@ def find_answer(text: str, keys: Collection[str] = ("violated",), is_cut_off: bo
     for start in _OBJECT_START.finditer(text):
         if start.start() not in finder.scanned:
             finder.scan(start.start())
-    if not finder.answers:
+    last = max(finder.answers, key=lambda found: found[:2], default=None)
+    if finder.broken and (last is None or finder.broken[0] >= last.end):
+        raise Unfinished(text[finder.broken[1] :][:200].strip()[:30])
+    if last is None:
         return None
-    last = max(finder.answers, key=lambda found: found[:2])
-    if _begins_another(text[last.end :], keys, is_cut_off):
+    rest = text[last.end :]
+    # A model that was still writing had not settled on what came before.
+    if _begins_another(rest, keys) or (is_cut_off and re.search(r"[{\w]", _END_MARK.sub("", rest))):
         raise Unfinished
     answer: dict[str, Any] = load_json("".join(last.tokens[last.span]))
     return answer
 
 
-def _begins_another(rest: str, keys: Collection[str], is_cut_off: bool) -> bool:
+def _begins_another(rest: str, keys: Collection[str]) -> bool:
     _, brace, after = rest.partition("{")
     if not brace:
         return False
@@ -65,7 +71,7 @@ def _begins_another(rest: str, keys: Collection[str], is_cut_off: bool) -> bool:
     if re.search(rf"""["'“](?:{names})\\?["'”]|\b(?:{names})[ \t]*[:=]""", after, re.IGNORECASE):
         return True
     begun = rest.rpartition("{")[2].strip().lstrip("\"'")
-    return (is_cut_off and rest.count("{") > rest.count("}")) or any(begun and key.startswith(begun) for key in keys)
+    return any(begun and key.startswith(begun) for key in keys)
 
 
 def _json_string(body: str) -> str:
@@ -91,6 +97,7 @@ class _Finder:
         self._budget = _SCANS_OF_EACH_CHARACTER * len(text) + 1000
         self.scanned: set[int] = set()
         self.answers: list[_Found] = []
+        self.broken: tuple[int, int] | None = None  # where the last unfinished answer begins, and where it breaks
 
     def scan(self, position: int) -> None:
         """Goes on until the first object closes, or the text stops fitting the grammar."""
@@ -102,7 +109,7 @@ class _Finder:
             self._budget -= token.end() - position
             if self._budget < 0:
                 raise ValueError("it has too many unfinished objects")
-            position, mark = token.end(), token["mark"]
+            position, mark = token.end(), _TUPLE.get(token["mark"], token["mark"])
             if token["gap"]:
                 continue
             in_object = bool(opened) and self._text[opened[-1][0]] == "{"
@@ -130,7 +137,10 @@ class _Finder:
                 written.append(strict)
                 expected, may_close = (":", False) if expected == "key" else (",", True)
             else:
+                position = token.start()
                 break
         # What lies inside an unfinished answer is a part of that answer, not one of its own.
         unfinished = next((begin for begin, _ in opened if begin in has_key), len(self._text))
+        if unfinished < len(self._text):
+            self.broken = unfinished, position
         self.answers[found_before:] = [found for found in self.answers[found_before:] if found.begin < unfinished]

@@ -14,6 +14,8 @@ def meta_for(task_set: TaskSet, shard: Shard | None) -> dict[str, Any]:
         del meta["n"], meta["digest"]
     elif (bare := task_set.digest_without_notes) != task_set.digest:
         meta[BARE_DIGEST] = bare
+    if not task_set.is_excerpt and "generated" in (described := task_set.description()):
+        meta["generated"] = described["generated"]
     return meta | ({"shard": str(shard)} if shard else {})
 
 

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .base import Generator
 
 DIFFICULTIES = ("easy", "medium", "hard", "extreme")
+VIEWS = ("table", "prose", "code")
+ASKS = ("verdict", "model", "repair")
 
 
 class Suite(NamedTuple):
@@ -57,8 +59,27 @@ CORNERS = Suite(
     "corners_v1.generate:Corners",
     r"corner_[0-9a-f]{14}",
 )
-SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS)}
+STORIES = Suite(
+    "stories-v1",
+    "Small protocols as prose, code or a table, to verify, model or repair. Use it to test language models.",
+    "stories_v1.generate:Stories",
+    r"story_[0-9a-f]{14}",
+)
+SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS, STORIES)}
 
 
 def suite_of(task_id: str) -> Suite | None:
     return next((suite for suite in SUITES.values() if suite.owns(task_id)), None)
+
+
+def view_of(suite: str, view: str | None, ask: str) -> str:
+    """The view to use. Raises ValueError if the three don't go together."""
+    chosen = view or ("prose" if ask == "model" else VIEWS[0])
+    for name, value, choices in (("ask", ask, ASKS), ("view", chosen, VIEWS)):
+        if value not in choices:
+            raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+        if value != choices[0] and suite != STORIES.name:
+            raise ValueError(f"{name} {value} conflicts with suite {suite}. Use suite {STORIES.name}")
+    if (ask, chosen) == ("model", "table"):
+        raise ValueError("ask model conflicts with view table, which would show the answer. Use view prose or code")
+    return chosen

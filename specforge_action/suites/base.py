@@ -19,6 +19,8 @@ class Request(NamedTuple):
     shapes: Sequence[str] = ()
     balance: bool = True
     ids_by_index: list[str] | None = None  # filled in, for `Generator.task_at`
+    view: str = "table"
+    ask: str = "verdict"
 
     def distinct_tasks(self, make: Callable[..., Task], worth_a_pool: int) -> list[Task]:
         """`make(index, retry=0)` for each index, again wherever it repeats a task. FROZEN with the suites."""

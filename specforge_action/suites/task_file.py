@@ -13,15 +13,17 @@ from ..documents.document import Document
 from ..documents.json_text import load_json
 from ..documents.read import read_document
 from ..evidence.proof import check_proof
+from ..evidence.repair import check_repair
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
 from ..machine.spec_check import Compiler, SpecProblem, oddities
 from ..search.packed import StateSpace
 from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
-from ..task import SHRUNK_PREFIX, Task, without_notes
+from ..task import SHRUNK_PREFIX, Story, Task, without_notes
 from . import suite_of
 from .circuit_files import circuit_path, circuit_task, is_circuit
+from .story_rows import is_story, story_of
 
 _ROW_KEYS = {
     *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),
@@ -133,6 +135,8 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
             model = item["name"] if named else _stem(document.name)
             for name in item["invariants"]:
                 yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
+        elif isinstance(item, dict) and is_story(item):
+            raise row.error("this row is blind, so no answer can be checked against it. Export it without --blind")
         else:
             raise row.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(item)}")
 
@@ -140,9 +144,11 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
 def _from_pack(row: _Row) -> _Row:
     """There, whatever is nested is JSON text. The answer's evidence spares a search."""
     values = {key: value for key, value in row.values.items() if key not in ("prompt", "require_proofs")}
-    for key in ("spec", "answer"):
+    for key in ("spec", "answer", "keep"):
         try:
-            values[key] = load_json(values[key]) if isinstance(values.get(key), str) else values.get(key)
+            values[key] = (
+                load_json(values[key]) if values.get(key) and isinstance(values[key], str) else values.get(key)
+            )
         except ValueError:
             raise row.error(f'"{key}" is text, but not JSON', key) from None
     answer = values["answer"] if isinstance(values["answer"], dict) else {}
@@ -211,6 +217,8 @@ class _Labeller:
             row_has_evidence=from_evidence is not None,
         )
         task.machine = machine
+        if is_story(values):
+            _tell(task, row)
         return task
 
     def _warn(self, row: _Row, path: KeyPath, message: str) -> None:
@@ -253,6 +261,19 @@ class _Labeller:
             if rule not in fired and all(value in machine.codes[field] for field, value in rule.guards):
                 message = f"rule {shorten(rule.label)} can never fire: no reachable state meets its guard"
                 self._warn(row, (*row.spec_path, "transitions", index), message)
+
+
+def _tell(task: Task, row: _Row) -> None:
+    try:
+        task.story = story_of(row.values, task.machine)
+    except ValueError as error:
+        raise row.error(str(error)) from None
+    task.meta = {key: value for key, value in task.meta.items() if key not in Story._fields}
+    if task.story.keep:
+        answer = row.values.get("answer")
+        task.repaired = answer.get("spec") if isinstance(answer, dict) else None
+        if not (check := check_repair(task.machine, task.story.keep, task.repaired)).valid:
+            raise row.error(f'its "answer" must be a repair that earns credit, but {check.reason}', "answer")
 
 
 def _is_users_own(row: _Row) -> bool:

@@ -12,7 +12,8 @@ from .rows import COLUMNS, task_of
 
 
 def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool) -> Judgement:
-    answer = read_answer(entry_of(reply))
+    wants_machine = task.wants_machine() if isinstance(task, Task) else task.get("ask") in ("model", "repair")
+    answer = read_answer(entry_of(reply), wants_machine)
     if not isinstance(task, Task):  # only a bare "safe" needs the label, which may take a search
         task = task_of(task, needs_label=answer.violated is False and answer.proof is None)
     try:

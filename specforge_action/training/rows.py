@@ -8,14 +8,18 @@ from typing import Any
 from ..machine.compiled import Machine
 from ..machine.spec_check import Compiler
 from ..search.settle import settle
-from ..task import Task
+from ..suites.story_rows import is_story, story_of
+from ..task import Story, Task
 
-COLUMNS = ("id", "shape", "difficulty", "spec", "property", "violated")
+_USUAL = ("id", "shape", "difficulty", "spec", "property", "violated")
+COLUMNS = (*_USUAL, *Story._fields)
 
 
-def flat_row(task: Task) -> dict[str, Any]:
+def flat_row(task: Task, with_story: bool) -> dict[str, Any]:
     values = (task.id, task.shape, task.difficulty, json.dumps(task.spec), task.property, task.is_violated)
-    return dict(zip(COLUMNS, values, strict=True))
+    story = task.story or Story("", "", "")
+    told = story._asdict() | {"keep": json.dumps(story.keep) if story.keep else ""}
+    return dict(zip(_USUAL, values, strict=True)) | (told if with_story else {})
 
 
 @lru_cache(maxsize=1024)
@@ -41,4 +45,9 @@ def task_of(row: Mapping[str, Any], needs_label: bool = True) -> Task:
         label="none" if violated is None else "checked",
     )
     task.machine = machine
+    if is_story(row):
+        keep = row.get("keep")
+        task.story = story_of({**row, "keep": json.loads(keep) if keep and isinstance(keep, str) else keep}, machine)
+    elif row.get("ask") or row.get("keep"):
+        raise ValueError("a story needs its `ask`, `view` and `text`; keep those columns in the dataset")
     return task

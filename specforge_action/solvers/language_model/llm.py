@@ -6,11 +6,11 @@ from typing import Any
 from ...base.errors import InputError
 from ...formats.entries import Entry, unanswered
 from ...formats.prompt import to_prompt
-from ...machine.compiled import Machine
 from ...scoring.kinds import check_evidence
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ...submission.reasoning import outside_reasoning
+from ...task import Model, wants_machine
 from ..base import Problem, Solved, Solver
 from .chat import Chat, NoCompletion
 from .request import credentials, request_fields
@@ -18,17 +18,21 @@ from .request import credentials, request_fields
 _REQUEST_SECONDS = 600.0
 
 
-def feedback(machine: Machine, entry: Entry, require_proofs: bool) -> str | None:
-    """Why the reply can't be accepted as it is. A machine holds no label, so neither can this."""
-    answer = read_answer(entry)
-    if answer.violated is None:
+def feedback(model: Model, entry: Entry, require_proofs: bool) -> str | None:
+    """Why the reply can't be accepted as it is. A model holds no label, so neither can this."""
+    answer = read_answer(entry, wants_machine(model))
+    if not answer.is_given:
         return (
             None
             if answer.cause in ("answered unknown", "content filter")
             else f"Your answer could not be read: {answer.reason}."
         )
-    check = check_evidence(machine, answer, require_proofs)
-    return None if check is None or check.valid else f"Your evidence does not check: {check.reason}."
+    check = check_evidence(model, answer, require_proofs)
+    return (
+        None
+        if check is None or check.valid
+        else f"Your {'evidence' if answer.spec is None else 'answer'} does not check: {check.reason}."
+    )
 
 
 class LanguageModel(Solver):
@@ -38,7 +42,7 @@ class LanguageModel(Solver):
         self.sampling = sampling
 
     def solve(self, problem: Problem) -> Solved:
-        messages = [*self._opening, {"role": "user", "content": to_prompt(problem.machine, self._require_proofs)}]
+        messages = [*self._opening, {"role": "user", "content": to_prompt(problem.readable, self._require_proofs)}]
         replies: list[str] = []
         entry: Entry = {}
         prompt_tokens = completion_tokens = 0
@@ -55,7 +59,7 @@ class LanguageModel(Solver):
                 entry |= {"max_tokens": self._chat.token_limit}
             entry |= {"earlier_replies": list(replies)} if self._attempts > 1 else {}
             replies.append(entry["reply"])
-            reason = feedback(problem.machine, entry, self._require_proofs) if attempt < self._attempts else None
+            reason = feedback(problem.model, entry, self._require_proofs) if attempt < self._attempts else None
             if reason is None:
                 break
             said = (outside_reasoning(entry["reply"]) or "").replace("\0", "").strip() or "(no answer)"

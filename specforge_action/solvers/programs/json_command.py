@@ -12,6 +12,7 @@ from ...documents.json_text import decoder_within_limits
 from ...formats.entries import unanswered
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
+from ...task import blind_row, wants_machine
 from ..base import Problem, Solved, Solver
 from .checkout import Checkout
 from .command_line import CommandLine
@@ -27,8 +28,7 @@ class JsonCommand(Program):
         self._command, self.notices = command, sandbox.notices
 
     def solve(self, problem: Problem) -> Solved:
-        sandbox, machine = self._sandbox, problem.machine
-        task = json.dumps({"id": problem.id, "spec": machine.spec, "property": machine.property_name})
+        sandbox, task = self._sandbox, json.dumps(blind_row(problem.id, problem.model))
         with contextlib.nullcontext("") if sandbox.checkout else sandbox.folder() as folder:
             self._command.prepare(folder)
             finished = sandbox.run(self._command.words, folder, sandbox.deadline(), task.encode() + b"\n")
@@ -41,7 +41,7 @@ class JsonCommand(Program):
             )
         try:
             text = _without_banners(finished.stdout) if sandbox.checkout else finished.stdout
-            return read_output(text, problem.id, sandbox.redact)
+            return read_output(text, problem.id, sandbox.redact, wants_machine(problem.model))
         except ValueError as error:
             return Solved(
                 problem.id, unanswered(finished.failure() or finished.with_stderr(f"unreadable output: {error}"))
@@ -64,7 +64,7 @@ def _parsed(text: str) -> Any:
     return decoder_within_limits("[[" + text, strict=True).decode(text)  # as deep as it will lie in the journal
 
 
-def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> Solved:
+def read_output(text: str, task_id: str, redact: Callable[[str], str] = str, is_machine: bool = False) -> Solved:
     """Only the answer goes in the entry, so that a solver's timings don't reach the submission. Raises ValueError."""
     if not text.strip():
         raise ValueError("it printed nothing")
@@ -79,10 +79,12 @@ def read_output(text: str, task_id: str, redact: Callable[[str], str] = str) -> 
     entry = value if isinstance(value, dict) else {"reply" if read_answer(value).from_reply else "violated": value}
     if str(entry.get("id", task_id)) != task_id:
         raise ValueError(f"the answer is for {show(entry['id'])}")
-    answer = read_answer(entry)
-    if answer.malformed or answer.cause == "no verdict":
+    answer = read_answer(entry, is_machine)
+    if answer.malformed or answer.cause in ("no verdict", "no machine"):
         raise ValueError(answer.reason)
     kept = {key: entry[key] for key in _ANSWER_KEYS if key in entry}
+    if is_machine and not answer.from_reply:
+        kept = {"spec": answer.spec} if answer.is_given else {"spec": None} | kept
     kept |= {"error": redact(kept["error"])} if isinstance(kept.get("error"), str) else {}
     return Solved(task_id, kept, stats=_numbers(entry.get("stats")))
 

@@ -1,0 +1,142 @@
+"""Whether a submitted machine is an honest repair. It is never compared with our own.
+
+A machine can be made safe by stopping it, or by hiding the symptom. So besides safety there are obligations that only
+those tricks fail: the good runs remain, the watched fields still mean what they did, and no event can be lost for ever.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..base.limits import INT_BOUND, SUBMITTED_STATES
+from ..base.text import count, shorten
+from ..machine.compiled import Machine, Rule, State
+from .check import Check, Step
+from .runs import Runs, Stepper, after_steps, events
+from .submitted import TOO_LARGE, read_submitted
+
+_Edge = tuple[State, str, State]
+
+
+def check_repair(faulty: Machine, keep: Mapping[str, Any], spec: Any) -> Check:
+    repaired = read_submitted(faulty, spec)
+    if isinstance(repaired, Check):
+        return repaired
+    return next(_faults(faulty, repaired, keep, spec.get("invariants")), Check("valid"))
+
+
+def _faults(faulty: Machine, repaired: Machine, keep: Mapping[str, Any], invariants: Any) -> Iterator[Check]:
+    """Only the first is ever asked for, so each may rely on there being none before it."""
+    own = list(repaired.spec["invariants"].values())
+    if invariants is not None and (not isinstance(invariants, dict) or own[0] not in invariants.values()):
+        yield Check("wrong", "the property was changed", "the property is fixed, but it was changed", ("invariants",))
+    if lost := next((label for label in faulty.rules_by_label if label not in repaired.rules_by_label), None):
+        yield Check(
+            "wrong", "an event is gone", f"every event must stay, but {shorten(lost)} is gone", ("transitions",)
+        )
+    yield from _too_many_edits(faulty, repaired, keep["edits"])
+    watched = [faulty.position[name] for name in keep["fields"]]
+    yield from _new_writes(faulty, repaired, watched)
+    runs, edges = Runs(repaired), list[_Edge]()
+    yield from _unsafe(repaired, runs, edges)
+    for run in keep["runs"]:
+        yield from _lost_run(faulty, repaired, run, watched)
+    yield from _traps(list(faulty.rules_by_label), runs, edges)
+
+
+def _terms(rule: Rule) -> dict[tuple[str, int], object]:
+    found: dict[tuple[str, int], object] = {("when", field): value for field, value in rule.guards}
+    found |= {("set", field): value for field, value in rule.sets}
+    return found | {("set", field): ("add", amount) for field, amount in rule.deltas}
+
+
+def _edits(rule: Rule, originals: Sequence[Rule]) -> int:
+    """Conditions and updates that were added, removed or changed, from the nearest rule with its label."""
+    new = _terms(rule)
+    olds = list(map(_terms, originals)) or [{}]
+    return min(len({key for key, _ in new.items() ^ old.items()}) for old in olds)
+
+
+def _too_many_edits(faulty: Machine, repaired: Machine, most: int) -> Iterator[Check]:
+    costs = [_edits(rule, faulty.rules_by_label.get(rule.label, ())) for rule in repaired.rules]
+    if sum(costs) > most:
+        changed = events(dict.fromkeys(rule.label for rule, cost in zip(repaired.rules, costs, strict=True) if cost))
+        reason = f"the repair makes {count(sum(costs), 'edit')}, and the limit is {most}; it changes {changed}"
+        yield Check("wrong", "too many edits", reason, ("transitions", costs.index(max(costs))))
+
+
+def _new_writes(faulty: Machine, repaired: Machine, watched: Sequence[int]) -> Iterator[Check]:
+    for index, rule in enumerate(repaired.rules):
+        for field in watched if rule.label in faulty.rules_by_label else ():
+            if ("set", field) in _terms(rule) and all(
+                ("set", field) not in _terms(old) for old in faulty.rules_by_label[rule.label]
+            ):
+                name = faulty.field_name(field)
+                reason = f"{shorten(rule.label)} now updates the watched field {name}, which only hides the fault"
+                yield Check("wrong", "a watched field is changed", reason, ("transitions", index))
+
+
+def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[Check]:
+    """Fills in `runs` and `edges`."""
+    successors = Stepper(repaired)
+    for state in runs:
+        if repaired.is_bad(state):
+            steps = runs.to(state)
+            reason = (
+                f"the machine is still unsafe: {after_steps(steps)}, it has {repaired.describe(repaired.condition)}"
+            )
+            yield Check("wrong", "the machine is still unsafe", reason, ("transitions",), steps)
+        for rule, after in successors(state):
+            if rule.escaped_field(after) is not None:
+                reason = f"{shorten(rule.label)} can take an integer past ±{INT_BOUND}"
+                yield Check("wrong", "a step leaves the integer bound", reason, (), runs.to(state), (rule.label, after))
+            edges.append((state, rule.label, after))
+            runs.add(state, rule.label, after)
+        if len(runs) > SUBMITTED_STATES:
+            yield Check("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
+
+
+def _lost_run(faulty: Machine, repaired: Machine, run: Sequence[str], watched: Sequence[int]) -> Iterator[Check]:
+    """A repair may give an event several rules, so it may follow the run along several paths."""
+    before = faulty.initial
+    paths: dict[State, list[Step]] = {repaired.initial: [(None, repaired.initial)]}
+    for label in run:
+        _, before = next(faulty.successors(before, faulty.rules_by_label[label]))
+        taken = [
+            (after, steps)
+            for state, steps in paths.items()
+            for _, after in repaired.successors(state, repaired.rules_by_label[label])
+        ]
+        faithful = {
+            after: [*steps, (label, after)]
+            for after, steps in taken
+            if after != steps[-1][1] and all(after[field] == before[field] for field in watched)
+        }
+        if not faithful:
+            after, steps = taken[0] if taken else (None, next(iter(paths.values())))
+            problem = "no longer does its work on the watched fields" if taken else "can't be taken"
+            reason = f"a good run is lost: {after_steps(steps)}, {shorten(label)} {problem}"
+            where = "transitions", repaired.rules.index(repaired.rules_by_label[label][0])
+            yield Check("wrong", "a good run is lost", reason, where, steps, (label, after))
+        paths = faithful
+
+
+def _traps(labels: Sequence[str], runs: Runs, edges: Sequence[_Edge]) -> Iterator[Check]:
+    """Each state gets a bit for every event that can still happen from it. The bits flow backwards along the edges."""
+    bits = {label: 1 << index for index, label in enumerate(labels)}
+    ahead = dict.fromkeys(runs, 0)
+    leading_to: dict[State, list[State]] = {state: [] for state in runs}
+    for before, label, after in edges:
+        ahead[before] |= bits.get(label, 0)
+        leading_to[after].append(before)
+    waiting = list(runs)
+    while waiting:
+        state = waiting.pop()
+        for before in leading_to[state]:
+            if ahead[state] & ~ahead[before]:
+                ahead[before] |= ahead[state]
+                waiting.append(before)
+    for state in runs:
+        if lost := next((label for label in labels if not ahead[state] & bits[label]), None):
+            steps = runs.to(state)
+            reason = f"the machine can get stuck: {after_steps(steps)}, {shorten(lost)} can never happen again"
+            yield Check("wrong", "the machine can get stuck", reason, ("transitions",), steps)

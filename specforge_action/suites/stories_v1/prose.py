@@ -1,0 +1,147 @@
+"""A design as a design note. What several steps share is said once, as a house rule, and not again in the routines."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..stream import Stream
+from .design import IDLE, Design, Step
+from .phrases import OTHER, SELF, Phrases, Term, joined, relative
+
+_NUMBERS = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
+_CASTS = ("{number} parts work side by side: {actors}.", "The parts are {actors}.", "This note covers {actors}.")
+_GROUND_RULES = (
+    "They move one at a time, in any order, and a step is never interrupted. A part may take one of its steps whenever "
+    "nothing in this note forbids it, and a step changes only what this note says.",
+    "Any of them may move next, one whole step at a time. Their steps have no conditions or effects other than those "
+    "written here.",
+    "Steps are atomic, and may interleave in any way. Every condition and every effect of a step is somewhere in this "
+    "note.",
+)
+_HOUSE_RULES = ("Some rules hold on top of the routines.", "The routines are also bound by these rules.")
+_REQUIREMENTS = (
+    "It must never happen that {0} while {1}.",
+    "The design is meant to rule out any moment at which {0} and {1}.",
+    "What we need is that there is no state in which {0} and {1}.",
+)
+
+
+def write_prose(stream: Stream, design: Design) -> str:
+    return _Note(stream, design).text()
+
+
+class _Note:
+    def __init__(self, stream: Stream, design: Design) -> None:
+        self._stream, self._design, self._say = stream, design, Phrases(stream, design)
+        self._stated: set[tuple[str, str, str]] = set()  # event, "when" or "then", thing
+
+    def text(self) -> str:
+        stream, design = self._stream, self._design
+        cast = stream.pick(_CASTS).format(
+            number=_NUMBERS[len(design.actors)], actors=joined([f"the {actor}" for actor in design.actors])
+        )
+        rules = [
+            rule for group in stream.shuffled([[*self._rules_for_all()], [*self._rules_for_one()]]) for rule in group
+        ]
+        house = [" ".join([stream.pick(_HOUSE_RULES), *rules])] if rules else []
+        routines = list(map(self._routine, stream.shuffled(design.actors)))
+        things = " ".join(map(self._thing, stream.shuffled(design.shared)))
+        body = [things, *(house + routines if stream.chance(0.5) else routines + house)]
+        forbidden = stream.shuffled(design.requirements[0].forbidden.items())
+        requirement = stream.pick(_REQUIREMENTS).format(*(f"the {field} is {value}" for field, value in forbidden))
+        body.insert(0 if stream.chance(0.3) else len(body), requirement)
+        return "\n\n".join([f"Design note: the {design.title}", f"{cast} {stream.pick(_GROUND_RULES)}", *body])
+
+    def _thing(self, name: str) -> str:
+        shared, pick = self._design.shared[name], self._stream.pick
+        if not shared.values:
+            return pick(["The {} is a number that starts at {}.", "We keep the {}, from {}."]).format(
+                name, shared.start
+            )
+        start, *others = map(self._say.value, shared.values)
+        every = joined(self._stream.shuffled([start, *others]), "or")
+        return pick(
+            [
+                f"The {name} can be {every}, and starts out {start}.",
+                f"At first the {name} is {start}; it can also be {joined(others, 'or')}.",
+                f"The {name}, initially {start}, is always {every}.",
+            ]
+        )
+
+    def _unstated(self, step: Step, part: str) -> list[Term]:
+        return [term for term in getattr(step, part).items() if (step.event, part, term[0]) not in self._stated]
+
+    def _rules_for_all(self) -> Iterator[str]:
+        by_deed: dict[str, list[Step]] = {}
+        for step in self._design.steps:
+            by_deed.setdefault(step.does, []).append(step)
+        for does, steps in by_deed.items():
+            for part in ("when", "then") if len(steps) > 1 and does not in self._design.told_apart else ():
+                if terms := self._in_common(steps, part):
+                    yield self._rule_for_all(does, part, terms, [step.actor for step in steps])
+
+    def _in_common(self, steps: list[Step], part: str) -> list[Term]:
+        """The terms that all the steps have, word for word or each from its own side. They then count as stated."""
+        views = []
+        for step in steps:
+            names = {each.actor: OTHER for each in steps if len(steps) == 2} | {step.actor: SELF}
+            own = list(getattr(step, part).items())
+            views.append({term: term[0] for term in own} | {relative(term, names): term[0] for term in own})
+        common = [term for term in views[0] if all(term in view for view in views)]
+        for step, view in zip(steps, views, strict=True):
+            self._stated.update((step.event, part, view[term]) for term in common)
+        return common
+
+    def _rule_for_all(self, does: str, part: str, terms: list[Term], doers: list[str]) -> str:
+        if part == "when":
+            said = joined([self._say.condition(term) for term in terms])
+            forms = [f"nobody {does} unless {said}.", f"a part {does} only if {said}."]
+        else:
+            said = joined([self._say.effect(term)[0] for term in terms])
+            forms = [f"whoever {does} {said} in the same step.", f"any part that {does} also {said}."]
+        rule = self._stream.pick(forms)
+        if "the other one" in rule and len(self._design.actors) > 2:
+            return f"Between the {doers[0]} and the {doers[1]}, {rule}"
+        return rule[0].upper() + rule[1:]
+
+    def _rules_for_one(self) -> Iterator[str]:
+        deeds: dict[tuple[str, Term], list[Step]] = {}
+        for step in self._design.steps:
+            for term in self._unstated(step, "when") if step.does not in self._design.told_apart else ():
+                deeds.setdefault((step.actor, term), []).append(step)
+        for (actor, term), steps in deeds.items():
+            if len(steps) > 1:
+                self._stated.update((step.event, "when", term[0]) for step in steps)
+                listed = " nor ".join(step.does for step in steps)
+                yield f"The {actor} neither {listed} unless {self._say.condition(term, actor)}."
+
+    def _routine(self, actor: str) -> str:
+        steps = [step for step in self._design.steps if step.actor == actor]
+        exits, pick = Counter(step.source for step in steps), self._stream.pick
+        sentences = [pick([f"The {actor} starts out {IDLE}.", f"At first, the {actor} is {IDLE}."])]
+        stage, told = IDLE, set[str]()
+        for step in steps:
+            if step.source in told:
+                opening = pick(["Alternatively, while {},", "Or else, when it is {},"]).format(step.source)
+            elif step.source == stage and exits[stage] == 1:
+                opening = pick(["From there", "Next"] if told else ["From there", "To begin,"])
+            else:
+                opening = pick(["While {},", "When it is {},"]).format(step.source)
+            sentences.append(f"{opening} {self._step(step, is_return=step.target in told)}")
+            stage = step.target
+            told.add(step.source)
+        return " ".join(sentences)
+
+    def _step(self, step: Step, is_return: bool) -> str:
+        pick, text = self._stream.pick, f"it {step.does}"
+        if conditions := [self._say.condition(term, step.actor) for term in self._unstated(step, "when")]:
+            text += pick([" if {}", ", provided that {}", ", but only when {}"]).format(joined(conditions))
+        if effects := [self._say.effect(term, step.actor) for term in self._unstated(step, "then")]:
+            done, happening = map(joined, zip(*effects, strict=True))
+            text += pick([f". In doing so it {done}", f"; that step {done}", f". As it does, {happening}"])
+        if step.does == f"starts {step.target}":  # which says where it then is
+            return f"{text}."
+        if effects:  # "it" could now mean a thing
+            endings = [f". The {step.actor} is then", f". The {step.actor} is now"]
+        else:
+            endings = [". It is then"] if conditions else [", and is then", ", after which it is", ", and is now"]
+        return f"{text}{pick(endings)} {step.target}{' again' if is_return else ''}."
