@@ -13,7 +13,6 @@ from specforge_action.machine.compiled import Machine
 from specforge_action.scoring.kinds import check_evidence
 from specforge_action.submission.answer import Answer
 from specforge_action.suites import ASKS, DIFFICULTIES, STORIES, VIEWS
-from specforge_action.suites.stories_v1.scenarios import STATED
 from specforge_action.task import Question
 
 from .measure import PRODUCT, process
@@ -102,7 +101,7 @@ def repairs() -> Iterator[str]:
     causes, tasks, with_another = Counter[str](), generate(100, seed=1, suite=STORIES.name, ask="repair"), 0
     for task in tasks:
         assert task.story and task.story.keep
-        keep = {**task.story.keep, "runs": task.story.keep["runs"][:STATED]}
+        keep = {**task.story.keep, "runs": task.story.keep["runs"][: task.story.keep["stated"]]}
         stated = Question(task.story._replace(keep=keep), task.machine)
         found = Counter[str]()
         for spec in _added_conditions(task):

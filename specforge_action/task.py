@@ -27,7 +27,9 @@ class Story(NamedTuple):
     ask: str
     view: str
     text: str
-    keep: Mapping[str, Any] | None = None  # what a repair must keep: `fields`, `runs`, and the limit on `edits`
+    keep: Mapping[str, Any] | None = (
+        None  # for a repair: watched `fields`, good `runs`, how many are `stated`, most `edits`
+    )
 
 
 class Question(NamedTuple):

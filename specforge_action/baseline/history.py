@@ -18,10 +18,13 @@ class History(NamedTuple):
     root: str
     revisions: list[Revision]  # oldest first
     is_shallow: bool
+    is_edited: bool  # since the last commit
 
 
 def history_of(path: str) -> History:
     """Through renames, and with merges only where they made a version of their own."""
+    if os.path.isdir(path):
+        raise InputError("this is a folder, but --history follows one file.", path)
     folder, name = os.path.split(os.path.realpath(path))
     try:
         root = git_text("rev-parse", "--show-toplevel", folder=folder)
@@ -31,6 +34,7 @@ def history_of(path: str) -> History:
             folder=folder,
         )
         is_shallow = git_text("rev-parse", "--is-shallow-repository", folder=folder) == "true"
+        is_edited = bool(git_text("--literal-pathspecs", "status", "--porcelain", "--", name, folder=folder))
     except GitError as error:
         raise InputError(f"its history can't be read: {error}. Run this in its repository.", path) from None
     revisions = []
@@ -43,4 +47,4 @@ def history_of(path: str) -> History:
             break
     if not revisions:
         raise InputError("no commit holds this file. Check the path, or commit it first.", path)
-    return History(root, revisions[::-1], is_shallow)
+    return History(root, revisions[::-1], is_shallow, is_edited)

@@ -38,8 +38,11 @@ def _faults(faulty: Machine, repaired: Machine, keep: Mapping[str, Any], invaria
     yield from _new_writes(faulty, repaired, watched)
     runs, edges = Runs(repaired), list[_Edge]()
     yield from _unsafe(repaired, runs, edges)
-    for run in keep["runs"]:
-        yield from _lost_run(faulty, repaired, run, watched)
+    good = _GoodRuns(faulty, repaired, watched)
+    for number, run in enumerate(keep["runs"]):
+        # The order of an unstated run is our choice, which an honest repair needn't share.
+        if (fault := good.fault_in(run)) and (number < keep["stated"] or not good.allows_in_some_order(run)):
+            yield fault
     yield from _traps(list(faulty.rules_by_label), runs, edges)
 
 
@@ -95,29 +98,49 @@ def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[Check
             yield Check("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
 
 
-def _lost_run(faulty: Machine, repaired: Machine, run: Sequence[str], watched: Sequence[int]) -> Iterator[Check]:
-    """A repair may give an event several rules, so it may follow the run along several paths."""
-    before = faulty.initial
-    paths: dict[State, list[Step]] = {repaired.initial: [(None, repaired.initial)]}
-    for label in run:
-        _, before = next(faulty.successors(before, faulty.rules_by_label[label]))
-        taken = [
-            (after, steps)
-            for state, steps in paths.items()
-            for _, after in repaired.successors(state, repaired.rules_by_label[label])
+class _GoodRuns:
+    def __init__(self, faulty: Machine, repaired: Machine, watched: Sequence[int]) -> None:
+        self._faulty, self._repaired, self._watched = faulty, repaired, watched
+
+    def _taken(self, state: State, label: str) -> list[State]:
+        """A repair may give an event several rules."""
+        return [after for _, after in self._repaired.successors(state, self._repaired.rules_by_label[label])]
+
+    def _faithful(self, state: State, label: str) -> list[State]:
+        """Where the event leads while it does something, and does to the watched fields what it did before."""
+        wanted = [rule.apply(state) for rule in self._faulty.rules_by_label[label]]
+        return [
+            after
+            for after in self._taken(state, label)
+            if after != state and any(all(after[at] == each[at] for at in self._watched) for each in wanted)
         ]
-        faithful = {
-            after: [*steps, (label, after)]
-            for after, steps in taken
-            if after != steps[-1][1] and all(after[field] == before[field] for field in watched)
-        }
-        if not faithful:
-            after, steps = taken[0] if taken else (None, next(iter(paths.values())))
-            problem = "no longer does its work on the watched fields" if taken else "can't be taken"
-            reason = f"a good run is lost: {after_steps(steps)}, {shorten(label)} {problem}"
-            where = "transitions", repaired.rules.index(repaired.rules_by_label[label][0])
-            yield Check("wrong", "a good run is lost", reason, where, steps, (label, after))
-        paths = faithful
+
+    def fault_in(self, run: Sequence[str]) -> Check | None:
+        start = self._repaired.initial
+        paths: dict[State, list[Step]] = {start: [(None, start)]}
+        for label in run:
+            state, steps = next(iter(paths.items()))
+            paths = {after: [*way, (label, after)] for at, way in paths.items() for after in self._faithful(at, label)}
+            if not paths:
+                after = next(iter(self._taken(state, label)), None)
+                problem = "can't be taken" if after is None else "no longer does its work on the watched fields"
+                reason = f"a good run is lost: {after_steps(steps)}, {shorten(label)} {problem}"
+                where = "transitions", self._repaired.rules.index(self._repaired.rules_by_label[label][0])
+                return Check("wrong", "a good run is lost", reason, where, steps, (label, after))
+        return None
+
+    def allows_in_some_order(self, run: Sequence[str]) -> bool:
+        layer = {(self._repaired.initial, tuple(sorted(run)))}
+        for _ in run:
+            layer = {
+                (after, left[:at] + left[at + 1 :])
+                for state, left in layer
+                for at, label in enumerate(left)
+                for after in self._faithful(state, label)
+            }
+            if len(layer) > SUBMITTED_STATES:
+                return False
+        return bool(layer)
 
 
 def _traps(labels: Sequence[str], runs: Runs, edges: Sequence[_Edge]) -> Iterator[Check]:

@@ -35,8 +35,8 @@ Any repair is right if all this holds:
 - No bad state can be reached. The fields, the initial state and the property stay as they are.
 - It is within the limit on edits. Adding, removing or changing one condition or one update of a rule is one edit.
 - No event starts to update a watched field that it left alone.
-- The listed runs stay possible, with the same values of the watched fields after each step. So do more runs that are \
-not listed: for each event, a shortest ordinary way to it.
+- The listed runs stay possible, with the same values of the watched fields after each step. More are checked: for \
+each event, the steps of a shortest ordinary way to it must stay possible, in some order.
 - It never gets stuck: from every reachable state, every event can still happen sooner or later.""",
 }
 

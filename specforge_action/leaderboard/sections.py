@@ -11,6 +11,7 @@ from .standings import LEVEL
 
 Report = Mapping[str, Any]
 _ALL_PAIRS_UP_TO = 5
+_MOST_TASKS = 30
 _SHOWN_K = (1, 2, 3, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100)
 
 
@@ -52,7 +53,8 @@ def outline(report: Report) -> Outline:
     if "history" in report:
         return _history(report, proofs)
     measure = "balanced accuracy" if report["has_classes"] else "the credited share of all tasks"
-    about = f"Tasks: {describe_set(report['task_set'])}. The score is {measure}. {proofs}"
+    proofs = proofs if report["task_set"].get("ask", "verdict") == "verdict" else ""
+    about = f"Tasks: {describe_set(report['task_set'])}. The score is {measure}. {proofs}".strip()
     return Outline(_headline(report), about, [section for section in _sections(report) if section.rows])
 
 
@@ -82,6 +84,7 @@ def _sections(report: Report) -> Iterator[Section]:
         ],
         2,
     )
+    yield from _views(report["views"])
     yield _differences(report)
     yield _pass_at_k([entry for entry in entries if "pass_at_k" in entry])
     yield Section(
@@ -95,6 +98,43 @@ def _sections(report: Report) -> Iterator[Section]:
         ],
     )
     yield Section("models", "Settings and tokens", "", _MODEL_COLUMNS, list(_models(entries)), 2)
+
+
+def _views(solvers: Sequence[Report]) -> Iterator[Section]:
+    yield Section(
+        "views",
+        "What reading costs",
+        "The same machines in another view. Lost tasks earn credit in the plainer view, but not in this one.",
+        ("Solver", "View", "Against", "Score", "Change", "Lost", "Gained", "p"),
+        [
+            (
+                *(name_of(solver, "solver"), cost["view"], cost["against"]),
+                *(figure(exact(solver["scores"][cost["view"]])), signed(exact(cost["delta"]))),
+                *(amount(cost["tasks_lost"]), amount(cost["tasks_gained"]), _p(cost["p_value"])),
+            )
+            for solver in solvers
+            for cost in solver["costs"]
+        ],
+        3,
+    )
+    for solver in solvers:
+        differing = [row for row in solver["per_task"] if len(set(row["credited"].values())) > 1]
+        rest = f" The first {_MOST_TASKS} are here; the JSON report has all." if len(differing) > _MOST_TASKS else ""
+        yield Section(
+            "tasks",
+            f"{name_of(solver, 'solver')}, task by task",
+            f"Whether it earns credit, on the {count(len(differing), 'task')} where its views differ.{rest}",
+            ("Task", "Shape", *solver["scores"]),
+            [
+                (shorten(row["id"]), shorten(row["shape"], 40), *map(_share, row["credited"].values()))
+                for row in differing[:_MOST_TASKS]
+            ],
+            2,
+        )
+
+
+def _share(credited: float) -> str:
+    return {0.0: "no", 1.0: "yes"}.get(credited, f"{credited:.0%}")
 
 
 def _differences(report: Report) -> Section:

@@ -11,6 +11,7 @@ from ..scoring.statistics import holm, interval, paired_p_value, pass_at_k
 from ..submission.author import Author
 
 LEVEL = Fraction(5, 100)
+_PLAINEST_FIRST = ("", "table", "code", "prose")
 
 
 class Run(NamedTuple):
@@ -18,6 +19,7 @@ class Run(NamedTuple):
     files: list[str]
     author: Author
     score: Score
+    view: str = ""  # of a story
 
 
 def _mean(values: Iterable[int | Fraction]) -> Fraction:
@@ -26,10 +28,11 @@ def _mean(values: Iterable[int | Fraction]) -> Fraction:
 
 
 class Entry:
-    """The runs of one name, which are repeated samples."""
+    """The runs of one name and view, which are repeated samples."""
 
-    def __init__(self, runs: Sequence[Run]) -> None:
-        self.runs, self.name = sorted(runs, key=lambda run: run.files), runs[0].name
+    def __init__(self, runs: Sequence[Run], names_view: bool) -> None:
+        self.runs, self.solver, self.view = sorted(runs, key=lambda run: run.files), runs[0].name, runs[0].view
+        self.name = f"{self.solver} ({self.view})" if names_view else self.solver
         self.scores = [run.score for run in self.runs]
         self.mean = _mean(score.balanced_accuracy for score in self.scores)
 
@@ -62,6 +65,7 @@ class Entry:
         by_shape = [score.by_shape() for score in self.scores]
         return {
             "name": self.name,
+            **({"solver": self.solver, "view": self.view} if self.view else {}),
             "rank": rank,
             "runs": len(self.runs),
             "balanced_accuracy": float(self.mean),
@@ -111,13 +115,45 @@ def _differences(ranked: Sequence[Entry]) -> list[dict[str, Any]]:
     ]
 
 
-def standings(runs: Iterable[Run]) -> dict[str, Any]:
-    by_name: dict[str, list[Run]] = {}
+def _views(entries: Sequence[Entry]) -> dict[str, Any]:
+    """One solver's views, the plainest first, each beside that one."""
+    plainest, *others = entries
+    tasks = [each.task for each in plainest.scores[0].judgements]
+    shares = {entry.view: [credited / len(entry.runs) for credited in entry.credits()] for entry in entries}
+    rows = [{view: own[at] for view, own in shares.items()} for at in range(len(tasks))]
+    return {
+        "solver": plainest.solver,
+        "scores": {entry.view: float(entry.mean) for entry in entries},
+        "costs": [
+            {
+                "view": entry.view,
+                "against": plainest.view,
+                "delta": float(entry.mean - plainest.mean),
+                "tasks_lost": lost,
+                "tasks_gained": gained,
+                "p_value": float(paired_p_value(lost, gained)),
+            }
+            for entry in others
+            for lost, gained in [wins(plainest, entry)]
+        ],
+        "per_task": [
+            {"id": task.id, "shape": task.shape, "credited": row} for task, row in zip(tasks, rows, strict=True)
+        ],
+    }
+
+
+def standings(runs: Sequence[Run]) -> dict[str, Any]:
+    alike: dict[tuple[str, str], list[Run]] = {}
     for run in runs:
-        by_name.setdefault(run.name, []).append(run)
-    ranked = sorted(map(Entry, by_name.values()), key=lambda entry: (-entry.mean, entry.name))
+        alike.setdefault((run.name, run.view), []).append(run)
+    has_views = len({run.view for run in runs}) > 1
+    ranked = sorted((Entry(own, has_views) for own in alike.values()), key=lambda entry: (-entry.mean, entry.name))
+    by_solver: dict[str, list[Entry]] = {entry.solver: [] for entry in ranked}
+    for entry in sorted(ranked, key=lambda entry: _PLAINEST_FIRST.index(entry.view)):
+        by_solver[entry.solver].append(entry)
     return {
         "has_classes": ranked[0].scores[0].has_classes,
         "entries": [entry.row(1 + sum(other.mean > entry.mean for other in ranked)) for entry in ranked],
         "differences": _differences(ranked),
+        "views": [_views(entries) for entries in by_solver.values() if len(entries) > 1],
     }

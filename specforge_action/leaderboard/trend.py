@@ -27,7 +27,7 @@ def trend(versions: Iterable[Version]) -> dict[str, Any]:
         if version.task_set is None or version.run is None:
             entry |= {"balanced_accuracy": None, "error": version.error}
             continue
-        score, digest = version.run.score, version.task_set.digest_without_notes
+        score, digest = version.run.score, (version.task_set.digest_without_notes, version.run.view)
         entry |= {
             "name": version.run.author.title,
             "balanced_accuracy": float(score.balanced_accuracy),

@@ -15,10 +15,11 @@ from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.labels import label_notices, settle_labels
-from ..settings.definitions import TASK_FILE_NAMES, TASK_SET_NAMES, Settings, Typed
+from ..settings.definitions import STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES, Settings, Typed
 from ..settings.resolve import apply, conflict_in
 from ..settings.task_paths import extra_patterns
 from ..submission.reader import Submission, read_submission, spelling
+from ..suites import VIEWS
 from ..suites.task_file import read_tasks
 from ..system.console import progress
 from ..system.files import expand, read_bytes
@@ -43,19 +44,39 @@ def _as_answered(settings: Settings, submission: Submission, fixed: set[str]) ->
     """The settings with the task set that the file's `_meta` names, except for the `fixed` ones."""
     file, meta = next(((file, meta) for file, meta in submission.metas if isinstance(meta, dict)), ("", {}))
     if not meta.get("suite") or "tasks" in fixed:
+        if conflict := conflict_in(settings, "compare"):
+            raise InputError(conflict)
         return settings
-    named = [name for name in TASK_SET_NAMES if meta.get(name) is not None and name not in fixed]
-    # With extra tasks, `_meta` counts those too.
-    values = {name: Typed(spelling(meta[name]), file) for name in named if name != "n" or not settings.extra_tasks}
-    chosen = _with(settings, values, without=["tasks"])
+    named = meta | ({"n": meta["generated"]} if "generated" in meta else {})  # `n` counts extra tasks too
+    values = {
+        name: Typed(spelling(named[name]), file)
+        for name in TASK_SET_NAMES
+        if named.get(name) is not None and name not in fixed
+    }
+    chosen = _with(settings, values, without=["tasks", *(name for name in STORY_NAMES if name not in fixed)])
+    if "seed" not in meta and "digest" in meta:
+        chosen = _with(chosen, {"hide-seed": Typed("true")})
     if "seed" not in meta and not chosen.gave("seed") and "digest" in meta:
-        raise InputError("its seed is hidden. Give it with --seed, and add --hide-seed.", file)
+        raise InputError("its seed is hidden. Give it with --seed.", file)
     if conflict := conflict_in(chosen, "compare"):
-        raise InputError(f"its _meta names no task set: {conflict}", file)
+        raise InputError(f"with the task set that its _meta names, {conflict}", file)
     return chosen
 
 
+def _view_named_by(submission: Submission) -> str:
+    views = (meta.get("view") for _, meta in submission.metas if isinstance(meta, dict))
+    return next((str(view) for view in views if view in VIEWS), "")
+
+
+def _in_any_view(meta: Any) -> Any:
+    return meta | {"view": None} if isinstance(meta, dict) else meta
+
+
 def _scored(submission: Submission, task_set: TaskSet, settings: Settings, notices: list[Notice]) -> Run:
+    view = task_set.identity().get("view", "")
+    if view and (named := _view_named_by(submission)):
+        view = named  # the same answers are right in every view
+        submission = submission._replace(metas=[(file, _in_any_view(meta)) for file, meta in submission.metas])
     assessment = score_submission(submission, task_set, settings.part(ScoringPolicy), progress=progress)
     if other := assessment.match.other_set:
         raise InputError(f"it answers another task set, probably {other}.", submission.name)
@@ -64,12 +85,12 @@ def _scored(submission: Submission, task_set: TaskSet, settings: Settings, notic
         notice if submission.name in notice.message else notice._replace(message=f"{submission.name}: {notice.message}")
         for notice in assessment.match.notices
     ]
-    return Run(submission.author.title or submission.name, files, submission.author, assessment.score)
+    return Run(submission.author.title or submission.name, files, submission.author, assessment.score, view)
 
 
 def _runs(patterns: Sequence[str]) -> Iterator[Submission]:
     """A file is a run, except that one solver's shards make a run together."""
-    shards: dict[str, list[dict[str, tuple[str, bytes]]]] = {}
+    shards: dict[tuple[str, str], list[dict[str, tuple[str, bytes]]]] = {}
     for path in expand(patterns):
         content = path, read_bytes(path)
         submission = read_submission([content])
@@ -77,7 +98,10 @@ def _runs(patterns: Sequence[str]) -> Iterator[Submission]:
         if len(metas) != 1 or metas[0].get("shard") in (None, "1/1"):
             yield submission
             continue
-        shard, runs = spelling(metas[0]["shard"]), shards.setdefault(submission.author.name, [])
+        shard, runs = (
+            spelling(metas[0]["shard"]),
+            shards.setdefault((submission.author.name, _view_named_by(submission)), []),
+        )
         if all(shard in run for run in runs):
             runs.append({})
         next(run for run in runs if shard not in run)[shard] = content
@@ -92,7 +116,10 @@ def compare_runs(patterns: Sequence[str], settings: Settings) -> Compared:
         settle_labels(task_set.tasks, submission.answers)
     runs = [_scored(submission, task_set, settings, notices) for submission in submissions]
     notices += [*label_notices(task_set.tasks), *_unlike_samples(runs)]
-    return {"task_set": task_set.description(), **standings(runs)}, notices
+    described = task_set.description()
+    if len({run.view for run in runs}) > 1:
+        del described["view"]
+    return {"task_set": described, **standings(runs)}, notices
 
 
 def _unlike_samples(runs: Sequence[Run]) -> list[Notice]:
@@ -124,8 +151,6 @@ class _Versions:
             unset = [name for name in names if name not in settings.explicit]
             settings = _with(settings, {name: theirs[name] for name in unset if name in theirs}, unset)
         settings = _as_answered(settings, submission, settings.explicit & {"tasks"})
-        if conflict := conflict_in(settings, "compare"):
-            raise InputError(conflict)
         # Task files that were never committed can only be read as they are now.
         own = files.contents(settings.tasks) or [(path, read_bytes(path)) for path in expand(settings.tasks)]
         extra = files.contents(extra_patterns(settings))
@@ -136,7 +161,7 @@ class _Versions:
 
 
 def compare_history(path: str, settings: Settings) -> Compared:
-    root, revisions, is_shallow = history_of(path)
+    root, revisions, is_shallow, is_edited = history_of(path)
     scored = _Versions(settings, root).scored
     found = trend(map(scored, progress(revisions, len(revisions), "Scoring versions")))
     failed = [entry for entry in found["entries"] if "error" in entry]
@@ -147,6 +172,8 @@ def compare_history(path: str, settings: Settings) -> Compared:
     notices = [Notice("warning", f"{entry['commit'][:8]} has no score: {entry['error']}") for entry in failed[-5:]]
     if earlier := [entry["commit"][:8] for entry in failed[:-5]]:
         notices.append(Notice("warning", f"Nor have {count(len(earlier), 'earlier version')}: {listing(earlier)}."))
+    if is_edited:
+        notices.append(Notice("notice", f"{path} has changes that aren't committed, and those are left out."))
     if is_shallow:
         fix = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
         notices.append(Notice("warning", f"This clone is shallow, so earlier versions may be missing. {fix}."))

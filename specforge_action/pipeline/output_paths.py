@@ -28,19 +28,24 @@ def input_files(settings: Settings) -> list[str]:
     return expand(_input_patterns(settings))
 
 
-def _is_report(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with contextlib.suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-        return re.match(_REPORT_START, file.read(_START_CHARACTERS)) is not None
-    return False
+def _start_of(path: str) -> str:
+    if os.path.isfile(path):
+        with contextlib.suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(_START_CHARACTERS)
+    return ""
+
+
+def _refuse_saved_run(path: str) -> None:
+    """As when a flag lacks its value, and takes the first file of a glob."""
+    if re.match(r'\{\s*"_meta": ', _start_of(path)):
+        raise InputError("this holds a solver's answers, which a report would overwrite. Choose another path.", path)
 
 
 def _clear_reports(reports: Sequence[str], named: Sequence[str]) -> None:
     """After a failure the inputs may not all be known, so only what reads as a report is removed."""
     for path in reports:
         with contextlib.suppress(InputError, OSError, ValueError):
-            if _is_report(path) and not same_file([path], named):
+            if re.match(_REPORT_START, _start_of(path)) and not same_file([path], named):
                 remove(path)
 
 
@@ -59,6 +64,8 @@ def fresh_reports(
         circuits = [path for path in (*saved_answers, *reports) if path.lower().endswith(SUFFIXES)]
         refuse_overwrite(circuits, filter(os.path.exists, circuits))
         refuse_overwrite(reports, expand(settings.submission))
+        for path in reports:
+            _refuse_saved_run(path)
         for path in reports:
             remove(path)
         yield

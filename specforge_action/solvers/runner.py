@@ -57,6 +57,8 @@ def solve_tasks(run: Run, task_set: TaskSet, tasks: Sequence[Task], settings: Se
     saved = {each.id: each for each in recovered.solved if each.id in ids}
     done = {key: each for key, each in saved.items() if not _needs_another_try(run, each.entry, settings)}
     author = _author(run, recovered, any(worth(each.entry) for each in saved.values()), announce)
+    if len(done) == len(tasks) and recovered.author.name:  # this solver will answer nothing
+        author = recovered.author
     if journal:
         journal.start(saved.values(), author)
     if run.resume:
@@ -103,9 +105,7 @@ def _author(run: Run, saved: Saved, has_answers: bool, announce: Announce) -> Au
     if (earlier.name and not author.is_like(earlier)) or not saved.is_same_command:
         name = earlier.name or "an unnamed solver"
         others.append(name if name != run.name else f"{name} with other settings")
-        message = (
-            f"The saved answers came from another solver: {shorten(others[-1], 200)}. They are kept, and mixed in."
-        )
+        message = f"The saved answers came from another solver: {shorten(others[-1], 200)}. They are kept."
         announce([Notice("warning", message)])
     elif not earlier.name:
         announce([Notice("notice", "The saved answers name no solver, and are taken to be this one's.")])

@@ -29,7 +29,7 @@ def _fits(keep: Any, machine: Machine) -> bool:
 
     return (
         isinstance(keep, dict)
-        and type(keep.get("edits")) is int
+        and all(type(keep.get(key)) is int for key in ("edits", "stated"))
         and are_names(keep.get("fields"), machine.position)
         and isinstance(keep.get("runs"), list)
         and all(are_names(run, machine.rules_by_label) and not replay(machine, run).refused for run in keep["runs"])

@@ -85,6 +85,17 @@ def test_shards_make_one_run_and_unnamed_files_are_never_pooled(cli, answers):
     )
 
 
+def test_a_hidden_seed_and_extra_tasks_need_only_their_own_flags(cli):
+    Path("more.json").write_text(json.dumps({"id": "t", "spec": mutex().spec}))
+    flags = ["--seed", "a-long-secret", "--extra-tasks", "more.json"]
+    cli("run", "bfs", "--suite", "fresh-v1", "--difficulty", "easy", "--n", 4, "--hide-seed", "-o", "a.json", *flags)
+    assert "Give it with --seed" in cli("compare", "a.json").err
+    assert "`extra-tasks`" in cli("compare", "a.json", *flags[:2]).err
+    ran = cli("compare", "a.json", *flags)
+    assert "bfs scores 1.000" in ran.out
+    assert "a-long-secret" not in ran.text
+
+
 def test_samples_with_other_settings_are_pointed_out(cli, answers):
     for temperature in (0, 1):
         run_of(answers, f"{temperature}.json", "m", sampling={"temperature": temperature})
@@ -99,6 +110,8 @@ def test_samples_with_other_settings_are_pointed_out(cli, answers):
         (["a.json", "--seed", 1], "another task set"),
         (["a.json", "report.json"], "this is a report"),
         (["a.json", "--html-file", "a.json"], "would overwrite"),
+        (["--html-file", "other.json", "a.json"], "holds a solver's answers"),
+        (["--history", "."], "this is a folder"),
         (["a.json", "--json", "--markdown"], "both print"),
         (["--history", "a.json", "other.json"], "one file"),
         (["--history", "a.json"], "its history can't be read"),

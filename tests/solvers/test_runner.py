@@ -92,6 +92,10 @@ def test_the_file_says_who_answered_and_is_the_same_each_time(words, name, cli):
 
 def test_resume_says_and_records_that_it_mixes_solvers(cli):
     cli("run", "always-safe", "-o", "out.json")
+    finished = Path("out.json").read_text()
+    cli("run", "bfs", "-o", "out.json", "--resume")
+    assert Path("out.json").read_text() == finished, "a solver that answered nothing is not its author"
+    save(dict(list(json.loads(finished).items())[:-1]), "out.json")
     assert "another solver: always-safe" in cli("run", "bfs", "-o", "out.json", "--resume").err
     cli("run", "bfs", "-o", "out.json", "--resume")
     assert meta()["mixed_with"] == ["always-safe"]

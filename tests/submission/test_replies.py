@@ -40,6 +40,7 @@ def test_the_last_answer_outside_reasoning(reply, verdict):
         ('{"violated": true, "trace": [enter]}', "no answer in the reply"),
         ({"reply": YES + ' No: {"viol', "finish_reason": "length"}, "cut off at the token limit"),
         ({"reply": YES + ' No: {"trace": ["a", ', "finish_reason": "length"}, "cut off at the token limit"),
+        ({"reply": f"Maybe {YES}, but let me check", "finish_reason": "length"}, "cut off at the token limit"),
         (YES + ' No: {"viol', "no answer in the reply"),
         (YES + ' No: {\\"violated\\": false}', "no answer in the reply"),
         ({"reply": YES, "finish_reason": "content_filter"}, "content filter"),
@@ -78,6 +79,14 @@ def test_on_strict_json_it_agrees_with_trying_every_brace(pieces):
             replies.find_answer(text)
     else:
         assert replies.find_answer(text) == (max(found)[2] if found else None)
+
+
+def test_a_broken_answer_is_told_where_it_breaks():
+    assert read_answer('{"violated": true, "trace": [enter, b]}').reason.endswith('stops being JSON at "enter, b]}"')
+
+
+def test_an_answer_that_ends_just_at_the_token_limit_counts():
+    assert read_answer({"reply": f"```json\n{NO}\n```<|im_end|>", "finish_reason": "length"}).violated is False
 
 
 values = st.recursive(
@@ -122,6 +131,7 @@ def test_the_work_is_linear_in_the_replys_length(unit, monkeypatch):
         r'$$\boxed{\{"violated": true, "trace": ["a\_b"]\}}$$',
         r'\left\{ \text{"violated"}: \text{true},\ \text{"trace"}: [\text{"a\_b"}] \right\}',
         r'\boxed{{"violated": true, "trace": ["a_b"]}}',
+        "{'violated': True, 'trace': ('a_b',)}",
         "{“violated”: true, “trace”: [“a_b”]}",
     ],
 )
@@ -158,6 +168,15 @@ def test_a_draft_in_a_reasoning_channel_is_never_graded(opening, closing):
         lambda task_id, text: {"id": task_id, "response": text},
         lambda task_id, text: {"id": task_id, "prompt": "p", "completion": text},
         lambda task_id, text: {"doc_id": 0, "doc": {"id": task_id}, "resps": [[text]], "filtered_resps": [text]},
+        lambda task_id, text: {
+            "custom_id": task_id,
+            "response": {
+                "body": {
+                    "object": "response",
+                    "output": [{"type": "message", "content": [{"type": "output_text", "text": text}]}],
+                }
+            },
+        },
         lambda task_id, text: {
             "id": "batch_req",
             "custom_id": task_id,

@@ -88,3 +88,11 @@ def test_every_reference_answer_uses_only_what_its_prompt_describes():
             assert api.judge(task, json.dumps(answer), require_proofs=True)["credited"]
             used |= forms
     assert {'"min": <', "a list of values", "The trace lists whole states"} <= used
+
+
+def test_a_packs_row_says_itself_that_it_needs_proofs(cli):
+    cli("export", "--format", "pack", "--require-proofs", "-o", "pack")
+    rows = map(json.loads, Path("pack/train.jsonl").read_text().splitlines())
+    row = next(row for row in rows if not row["violated"])
+    assert api.prompt(row) == row["prompt"]
+    assert api.judge(row, '{"violated": false}')["outcome"] == "unproved"

@@ -2,7 +2,7 @@
 
 import re
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from ...base.errors import InputError
 from ...base.text import redact, shorten, show
@@ -46,6 +46,8 @@ class Chat:
         self._url, self._credentials, self._options = completions_url(endpoint), credentials, options
         self._shown_url = shorten(self._url.partition("?")[0], 200)
         self._client = Client(self._url, credentials.key, timeout)
+        in_address = [value for name, value in parse_qsl(urlsplit(self._url).query) if name != "api-version"]
+        self._secrets = [*credentials.secrets, *in_address]
         self._has_answered = False
         self._lost_in_a_row = 0
         limit = options.get("max_tokens", options.get("max_completion_tokens"))
@@ -95,7 +97,7 @@ class Chat:
         raise self._final(trouble, response.status, detail)
 
     def _redacted(self, text: str) -> str:
-        for secret in self._credentials.secrets:
+        for secret in self._secrets:
             text = redact(text, secret)
         return text
 

@@ -9,7 +9,7 @@ _FILTERED = re.compile(r"content.?(?:filter|policy|management)|usage polic", re.
 _TOO_LONG = re.compile(r"context|too long|too many tokens|too large", re.I)
 _NAMES_THE_LIMIT = re.compile(r"max.?(?:completion.|output.|new.)?tokens", re.I)
 _CONTEXT_SIZE = re.compile(r"(?:context (?:length|size|window|limit)|max_model_len)\D{0,20}([0-9]{1,9})", re.I)
-_MENTIONS_THE_PROMPT = re.compile(r"input|prompt|messages", re.I)
+_NOT_ABOUT_ITS_SIZE = re.compile(r"input|prompt|messages|unsupported|not supported", re.I)
 
 
 class Trouble(Enum):
@@ -44,4 +44,4 @@ def _is_above_the_models(token_limit: int, said: str) -> bool:
     """As opposed to one long prompt leaving too little room."""
     if size := _CONTEXT_SIZE.search(said):
         return token_limit >= int(size[1])
-    return bool(_NAMES_THE_LIMIT.search(said)) and not _MENTIONS_THE_PROMPT.search(said)
+    return bool(_NAMES_THE_LIMIT.search(said)) and not _NOT_ABOUT_ITS_SIZE.search(said)

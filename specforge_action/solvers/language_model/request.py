@@ -62,5 +62,7 @@ def _field_value(name: str, text: str) -> Any:
         return decoder_within_limits(text, strict=True).decode(text)
     except ValueError:
         if text.startswith(("{", "[", '"')) or text in ("True", "False", "None"):
-            raise InputError(f"--request-field {shorten(name)} is not valid JSON. Check its quotes.") from None
+            raise InputError(
+                f"--request-field {shorten(name)} is not valid JSON, which has double quotes, true, false and null."
+            ) from None
         return text

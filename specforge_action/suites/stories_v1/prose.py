@@ -54,7 +54,7 @@ class _Note:
     def _thing(self, name: str) -> str:
         shared, pick = self._design.shared[name], self._stream.pick
         if not shared.values:
-            return pick(["The {} is a number that starts at {}.", "We keep the {}, from {}."]).format(
+            return pick(["The {} is a number that starts at {}.", "The {} is a counter, initially {}."]).format(
                 name, shared.start
             )
         start, *others = map(self._say.value, shared.values)

@@ -13,7 +13,7 @@ STATED = 3
 def what_to_keep(twins: Twins) -> dict[str, Any] | None:
     """The first few runs are stated in the task. None if the fault spoils every way to some event.
 
-    The others are only a shortest way to each event, which any repair that keeps the event is likely to allow.
+    The others are only a shortest way to each event, whose steps a repair may allow in another order.
     """
     design, steps = twins.sound.design, twins.sound.design.steps
     forbidden = design.requirements[0].forbidden
@@ -35,5 +35,6 @@ def what_to_keep(twins: Twins) -> dict[str, Any] | None:
     return {
         "fields": list(map(name_of, dict.fromkeys([*design.actors, *forbidden]))),
         "runs": [[steps[number].event for number in run] for run in runs],
+        "stated": STATED,
         "edits": MOST_EDITS,
     }

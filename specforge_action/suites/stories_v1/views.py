@@ -8,7 +8,6 @@ from ..stream import Stream
 from .design import Design, name_of
 from .program import write_program
 from .prose import write_prose
-from .scenarios import STATED
 
 
 def write_text(view: str, stream: Stream, design: Design, spec: dict[str, Any], keep: Mapping[str, Any] | None) -> str:
@@ -52,4 +51,4 @@ def _repair_terms(keep: Mapping[str, Any]) -> Iterator[str]:
     yield f"A repair may make at most {keep['edits']} edits."
     yield f"Watched fields: {', '.join(keep['fields'])}"
     yield "Runs that must stay possible:"
-    yield from (f"- {', '.join(run)}" for run in keep["runs"][:STATED])
+    yield from (f"- {', '.join(run)}" for run in keep["runs"][: keep["stated"]])
