@@ -5,13 +5,17 @@ author: nickharris808
 # A default here would beat specforge.yml, so defaults are given in the descriptions.
 inputs:
   suite:
-    description: "corners-v1 to gate a checker, fresh-v1 to rank solvers, or classic, which most broken solvers pass. Default: corners-v1."
+    description: "corners-v1 gates a checker, fresh-v1 ranks solvers, stories-v1 tests reading. classic is easily passed. Default: corners-v1."
   seed:
     description: "Any text, such as a commit hash or a secret. classic takes only an integer. Default: HEAD's commit hash."
   n:
     description: "Number of tasks, 1 to 100,000. Default: 300."
   difficulty:
     description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
+  view:
+    description: "For stories-v1: table, prose or code. Unset, it is table, or prose for ask: model."
+  ask:
+    description: "For stories-v1: verdict, model (write the machine) or repair (mend it). Default: verdict."
   tasks:
     description: "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:
@@ -19,7 +23,7 @@ inputs:
   min-balanced-accuracy:
     description: "The lowest score that passes, such as 0.9 or 90%. Default: 0."
   max-unreplayed-claims:
-    description: "Limit on unreplayed claims plus rejected proofs; none turns this gate off. Default: 0."
+    description: "Limit on unreplayed claims plus rejected proofs and machines; none turns this gate off. Default: 0."
   max-wrong-verdicts:
     description: "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count. Default: 0."
   max-newly-wrong:

@@ -13,7 +13,7 @@ import yaml
 
 from specforge_action.audit.catalogue import CATALOGUE
 from specforge_action.base import limits
-from specforge_action.cli.arguments import COMMANDS
+from specforge_action.cli.help import COMMANDS, FLAG_GROUPS
 from specforge_action.scoring.outcomes import Outcome
 from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS, default_under
 
@@ -81,6 +81,14 @@ def test_the_settings_page_matches_the_settings():
     sections = dict(section.split("\n", 1) for section in read("docs/settings.md").split("\n## "))
     found = {title: re.findall(r"^\| `.*", body, re.MULTILINE) for title, body in sections.items()}
     assert {title: rows for title, rows in found.items() if rows} == expected_tables()
+
+
+def test_help_puts_every_flag_in_a_group(cli, capsys):
+    grouped = " ".join(FLAG_GROUPS.values()).split()
+    assert {name for name, option in OPTIONS.items() if "flag" in option.spellings} - set(grouped) == {"config"}
+    with pytest.raises(SystemExit):
+        cli("run", "--help")
+    assert re.search(r"a language model \(run llm\):\n  --endpoint", capsys.readouterr().out)
 
 
 LIMIT_ROWS = {

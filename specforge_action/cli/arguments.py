@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from ..base.about import DOCS, NAME
+from ..base.about import NAME
 from ..base.errors import InputError
 from ..base.lazy import load
 from ..base.text import did_you_mean, shorten, show
@@ -14,37 +14,8 @@ from ..settings import values
 from ..settings.definitions import OPTIONS, Settings, default_under
 from ..settings.resolve import resolve
 from ..system import console
+from .help import COMMANDS, FLAG_GROUPS
 
-JOBS = {
-    "Gate a solver that lives in this repository": {
-        "init": ("", "Write specforge.yml and a workflow"),
-        "check": ("[-- COMMAND...]", "Build and run your solver beside the base's, and gate on soundness and speed"),
-        "shrink": (
-            "TASK_ID -o FILE [-- COMMAND...]",
-            "Write the smallest task on which your solver fails in the same way",
-        ),
-        "fuzz": ("-o DIR [-- COMMAND...]", "Try new small tasks for a while, and write each distinct failure, shrunk"),
-    },
-    "Score and compare solvers or language models": {
-        "run": (
-            "SOLVER | -- COMMAND...",
-            "Run a solver (bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
-        ),
-        "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
-        "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
-        "compare": (
-            "FILE... | --history FILE",
-            "Rank saved runs on one task set, or follow one file through its commits",
-        ),
-    },
-    "Work with tasks": {
-        "generate": ("-o FILE", "Write the tasks with their answer key, as one JSON object"),
-        "export": ("-o PATH", "Write the tasks as JSON Lines, models, prompts or a training pack"),
-        "audit": ("", "Measure how good a task set is as a test of solvers"),
-        "info": ("", "List the suites, shapes and difficulties"),
-    },
-}
-COMMANDS = {name: about for commands in JOBS.values() for name, about in commands.items()}
 # Flags that are no settings: the commands that take each, and what it does.
 _SWITCHES = {
     "json": (
@@ -80,16 +51,6 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{shorten(message, 200)}. See `{self.prog} --help`.")
 
 
-def overview() -> str:
-    commands = "\n\n".join(
-        "\n".join([f"{job}:", *(f"  {name:<10}{meaning}" for name, (_, meaning) in own.items())])
-        for job, own in JOBS.items()
-    )
-    return (
-        f"usage: {NAME} COMMAND [OPTIONS]\n\n{commands}\n\n`{NAME} COMMAND --help` lists a command's options.\n{DOCS}"
-    )
-
-
 def _formats(command: str) -> list[str]:
     return list(load(_FORMAT_TABLES[command], __package__.rpartition(".")[0]))
 
@@ -106,9 +67,11 @@ def _parser(command: str) -> _Parser:
         prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False, formatter_class=layout
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    groups = {title: parser.add_argument_group(title) for title in FLAG_GROUPS}
+    group_of = {name: groups[title] for title, names in FLAG_GROUPS.items() for name in names.split()}
     for name, (commands, does) in _SWITCHES.items():
         if command in commands:
-            parser.add_argument(f"--{name}", action="store_true", help=does)
+            group_of.get(name, parser).add_argument(f"--{name}", action="store_true", help=does)
     if command in ("run", "generate", "export", "shrink", "fuzz"):
         parser.add_argument(
             "-o", "--output", metavar="PATH", required=command != "run", help="Where to save the result."
@@ -121,7 +84,9 @@ def _parser(command: str) -> _Parser:
         default = f" Default: {usual}." if usual and command != "init" else ""
         meaning = (option.meaning + default).replace("%", "%%")
         metavar, alone = ("true|false", " Alone, it means true.") if option.parse is values.boolean else ("VALUE", "")
-        parser.add_argument(f"--{name}", dest=name, action="append", metavar=metavar, help=meaning + alone)
+        group_of.get(name, parser).add_argument(
+            f"--{name}", dest=name, action="append", metavar=metavar, help=meaning + alone
+        )
     return parser
 
 

@@ -11,7 +11,8 @@ from ..base.text import did_you_mean, show
 from ..github.runner import Runner
 from ..pipeline.exit_codes import guarded
 from ..system import console
-from .arguments import COMMANDS, overview, parse
+from .arguments import parse
+from .help import COMMANDS, overview
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -98,7 +98,10 @@ def test_reward_refuses_columns_of_another_length(safe):
         api.reward(completions=[SAFE, SAFE], **columns(safe))
 
 
-def test_inspect_runs_the_task_by_name_and_scores_as_the_gate_does(workspace, monkeypatch):
+@pytest.mark.parametrize(
+    ("chosen", "score"), [({"suite": "fresh-v1"}, 0.75), ({"suite": "stories-v1", "ask": "repair"}, 0.8)]
+)
+def test_inspect_runs_the_task_by_name_and_scores_as_the_gate_does(chosen, score, workspace, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(workspace / "data"))
     script = """
 import json, sys
@@ -110,20 +113,21 @@ def respond(messages, *_):
     output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
     return output
 
-replies = json.load(sys.stdin)
+chosen, replies = json.load(sys.stdin)
 model = get_model("mockllm/model", custom_outputs=respond)
-(log,) = eval("specforge_action/specforge", task_args={"n": 5, "seed": 3}, model=model, epochs=2, display="none")
+chosen |= {"n": 5, "seed": 3}
+(log,) = eval("specforge_action/specforge", task_args=chosen, model=model, epochs=2, display="none")
 assert log.status == "success", log.error
 print(json.dumps({name: each.value for name, each in log.results.scores[0].metrics.items()}))
 """
-    tasks = api.generate(5, seed=3, suite="fresh-v1", difficulty="easy")
+    tasks = api.generate(5, seed=3, difficulty="easy", **chosen)
     missed = next(task for task in tasks if task.is_violated)
     answers = {task.id: SAFE if task is missed else json.dumps(task.answer()) for task in tasks}
-    replies = json.dumps({api.prompt(task): answers[task.id] for task in tasks})
+    replies = json.dumps([chosen, {api.prompt(task): answers[task.id] for task in tasks}])
     ran = subprocess.run([sys.executable, "-c", script], input=replies, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     metrics = json.loads(ran.stdout)
-    assert metrics["balanced_accuracy"] == api.score(answers, tasks)["balanced_accuracy"] == 0.75
+    assert metrics["balanced_accuracy"] == api.score(answers, tasks)["balanced_accuracy"] == score
     assert metrics["accuracy"] == 0.8
 
 
