@@ -71,7 +71,7 @@ def _guessing(tasks: Sequence[Task], longest_phrase: int) -> dict[str, float]:
     }
 
 
-def quality(seed: int = 1) -> Iterator[str]:
+def quality(seed: int = 7) -> Iterator[str]:
     for difficulty in DIFFICULTIES[:3]:
         tasks = generate(2000, seed=seed, suite=STORIES.name, difficulty=difficulty)
         steps = Counter(task.counterexample_length for task in tasks if task.counterexample_length)
@@ -81,9 +81,9 @@ def quality(seed: int = 1) -> Iterator[str]:
         )
         yield f"{difficulty}, n = 2,000: {graphs:,} state graphs; a median of {states:g} states"
         yield f"  counterexamples by length: {dict(sorted(steps.items()))}"
-    for view in VIEWS:
-        tasks = generate(2000, seed=seed, suite=STORIES.name, view=view)
-        yield f"medium, {view}: counts and words {_guessing(tasks, 1)}; with pairs of words {_guessing(tasks, 2)}"
+    for difficulty, view in [("easy", "prose"), *(("medium", view) for view in VIEWS)]:
+        tasks = generate(2000, seed=seed, suite=STORIES.name, difficulty=difficulty, view=view)
+        yield f"{difficulty}, {view}: counts and words {_guessing(tasks, 1)}; with pairs of words {_guessing(tasks, 2)}"
 
 
 def _added_conditions(task: Task) -> Iterator[dict[str, Any]]:

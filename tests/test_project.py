@@ -11,13 +11,14 @@ from pathlib import Path
 import pytest
 import yaml
 
+import specforge_action as api
 from specforge_action.audit.catalogue import CATALOGUE
 from specforge_action.base import limits
 from specforge_action.cli.help import COMMANDS, FLAG_GROUPS
 from specforge_action.scoring.outcomes import Outcome
 from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS, default_under
 
-from .support import ROOT, needs, posix_only
+from .support import ROOT, needs, posix_only, save
 
 _NOT_IN_ANCHORS = str.maketrans("-", " ", ",`+")
 PACKAGE = ROOT / "specforge_action"
@@ -162,25 +163,42 @@ def test_the_readmes_workflows_pass_actionlint(workflow):
     assert (ran.returncode, ran.stdout) == (0, "")
 
 
-@needs("node")
 @needs("make")
-@needs("git")
+@needs("yosys")
+@needs("berkeley-abc")
 @posix_only
 def test_the_readmes_commands_run():
-    example, tests, own_solver, file_of_answers = blocks("README.md", "sh")
+    example, tests, *journeys = blocks("README.md", "sh")
     assert tests.strip() in read(".ci/run").splitlines()
     shutil.copytree(ROOT / "examples", "examples")
-    shutil.copy("examples/solver.js", "solver.js")
     script = [
         f'specforge-action() {{ "{sys.executable}" -m specforge_action "$@"; }}',
         example.rpartition(".venv/bin/")[2],  # .ci/installed covers the installing
-        file_of_answers,
-        "cd examples/checker",
-        own_solver,
+        *journeys,
     ]
     ran = subprocess.run(["bash", "-ec", "\n".join(script)], capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 4), ran.stderr
+    assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 5), ran.stderr
     assert "300 of 300 tasks credited" in ran.stdout
+    assert "bfs leads with 1.000" in ran.stdout
+
+
+@needs("node")
+def test_the_recipe_for_a_file_of_answers_runs():
+    shutil.copy(ROOT / "examples/solver.js", "solver.js")
+    script = (
+        f'specforge-action() {{ "{sys.executable}" -m specforge_action "$@"; }}\n{blocks("docs/recipes.md", "sh")[0]}'
+    )
+    ran = subprocess.run(["bash", "-ec", script], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 2), ran.stderr
+
+
+def test_the_settings_for_a_noisy_solver_pass_one_that_scores_0_9(cli):
+    Path("specforge.yml").write_text(blocks("docs/language-models.md", "yaml")[0])
+    tasks = api.generate(200, suite="fresh-v1", difficulty="easy")
+    for name, slips in (("base.json", tasks[:18]), ("submission.json", tasks[10:30])):
+        save({task.id: {"violated": True, "trace": ["x"]} if task in slips else task.answer() for task in tasks}, name)
+    report = cli("score", "--baseline", "base.json", "--json").report
+    assert (report["balanced_accuracy"], report["baseline"]["delta"], report["passed"]) == (0.9, -0.01, True)
 
 
 def test_the_docs_examples_work(cli, capsys):

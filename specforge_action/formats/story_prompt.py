@@ -11,7 +11,7 @@ _QUESTIONS = {
     "repair": "The system below can reach a bad state. Repair it, and give the whole repaired state machine.",
 }
 _SEMANTICS = f"""\
-It is a state machine. Each event is one rule, whose label is the event's name. In each step, any one rule whose \
+It is a state machine. Each rule is labelled with the name of an event. In each step, any one rule whose \
 conditions all hold is taken, and all its updates happen at once. Other fields keep their values. No step may take an \
 integer outside -{INT_BOUND}..{INT_BOUND}."""
 _HOW_TO_READ = {
@@ -22,7 +22,7 @@ _HOW_TO_READ = {
 }
 _MACHINE = """\
 End your reply with one JSON object, in this form:
-{"spec": {"fields": [<field>, ...], "initial": {<field>: <value>, ...}, "transitions": [<rule>, ...]}}
+{"spec": {"fields": [<field's name>, ...], "initial": {<field>: <value>, ...}, "transitions": [<rule>, ...]}}
 A rule is {"label": <event>, "when": {<field>: <value>, ...}, "set": {<field>: <update>, ...}}. Names and named values \
 are in double quotes. "when" can only test that fields equal values; for "or", write several rules with one label. An \
 update is a value, {"incr": <n>} or {"decr": <n>}. Use just the given fields. The property needn't be written."""
@@ -33,10 +33,11 @@ same results. The order of rules, rules that never fire and redundant conditions
     "repair": """\
 Any repair is right if all this holds:
 - No bad state can be reached. The fields, the initial state and the property stay as they are.
-- It is within the limit on edits. Adding, removing or changing one condition or one update of a rule is one edit.
+- It is within the limit on edits. Adding, removing or changing one condition or one update of a rule is one edit, so \
+moving one is two. A second rule for an event costs its differences from the first.
 - No event starts to update a watched field that it left alone.
 - The listed runs stay possible, with the same values of the watched fields after each step. More are checked: for \
-each event, the steps of a shortest ordinary way to it must stay possible, in some order.
+each event, the steps of one shortest way to it that doesn't rely on the fault must stay possible, in some order.
 - It never gets stuck: from every reachable state, every event can still happen sooner or later.""",
 }
 

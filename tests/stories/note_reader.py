@@ -4,7 +4,8 @@ import re
 
 GROUND_RULES = re.compile(
     r"They move one at a time|A part may take one of its steps|Any of them may move|Their steps have no conditions"
-    r"|Steps are atomic|Every condition and every effect|Some rules hold on top|The routines are also bound"
+    r"|Steps are atomic|Every condition and every effect|Some rules apply|The parts are bound"
+    r"|A part that starts an activity|A part with several steps open"
 )
 CAST = r"(?:\w+ parts work side by side: |The parts are |This note covers )(.*)"
 STARTS = (
@@ -22,16 +23,16 @@ REQUIREMENT = (
 FOR_ALL = (
     ("when", r"nobody (.+) unless (.+)"),
     ("when", r"a part (.+) only if (.+)"),
-    ("set", r"whoever (.+?) ((?:sets|marks|adds|subtracts|leaves) .+) in the same step"),
+    ("set", r"whoever (.+?) ((?:sets|marks|adds|subtracts|assigns) .+) in the same step"),
     ("set", r"any part that (.+) also (.+)"),
 )
 STEP = (
-    r"(?:From there|Next|To begin,|(?:While|When it is|Alternatively, while|Or else, when it is) (?P<source>[^,]+),)"
+    r"(?:From there|Next|To begin,|(?:While|When it is|Alternatively, while|As another option when it is) (?P<source>[^,]+),)"
     r" it (?P<deed>.+?)(?:(?: if|, provided that|, but only when) (?P<when>.+?))?(?:; that step (?P<set>.+?))?"
     r"(?:, (?:and is then|and is now|after which it is) (?P<target>.+))?"
 )
 CHANGES = (
-    (r"(?:sets|marks) (.+) (?:to|as) (.+)|(.+) becomes (.+)|leaves (.+) (with .+)|(.+) is left (with .+)", None),
+    (r"(?:sets|marks|assigns) (.+) (?:to|as) (.+)|(.+) (?:becomes|is assigned to) (.+)", None),
     (r"adds one to (.+)|(.+) goes up by one", {"incr": 1}),
     (r"subtracts one from (.+)|(.+) goes down by one", {"decr": 1}),
 )
@@ -98,8 +99,8 @@ class Note:
             self.forbidden = terms("when", f"{found[1]} and {found[2]}")
         elif rule := next(((part, each) for part, form in FOR_ALL if (each := re.fullmatch(form, house))), None):
             self.house_rules.append((rule[0], rule[1][1], rule[1][2], None))
-        elif found := re.fullmatch(r"The (.+) neither (.+) unless (.+)", sentence):
-            self.house_rules += [("when", deed, found[3], name(found[1])) for deed in found[2].split(" nor ")]
+        elif found := re.fullmatch(r"Unless (.+), the (.+) neither (.+)", sentence):
+            self.house_rules += [("when", deed, found[1], name(found[2])) for deed in found[3].split(" nor ")]
         elif found := re.fullmatch(STEP, sentence):
             self.step(**found.groupdict())
         elif found := re.fullmatch(r"(?:In doing so it|As it does,) (.+)", sentence):

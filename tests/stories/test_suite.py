@@ -93,7 +93,7 @@ def test_every_protocol_is_sound_as_drawn(protocol):
 
 def test_notes_state_shared_conditions_once_and_vary():
     texts = [task.story.text for task in stories(120, "medium", "prose")]
-    assert sum(bool(re.search(r"[Nn]obody .* unless|only if|neither .* unless", text)) for text in texts) > 40
+    assert sum(bool(re.search(r"[Nn]obody .* unless|only if|Unless .* neither", text)) for text in texts) > 40
     assert len({re.sub(r"\b[a-z_]{4,}\b", "", text)[:400] for text in texts}) > 110
 
 

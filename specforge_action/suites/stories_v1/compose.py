@@ -112,6 +112,6 @@ def _routine(stream: Stream, actor: str, sketches: list[Sketch], chore_chance: f
             if doer == actor
         ]
         if ends[END] != IDLE and stream.chance(chore_chance):
-            steps.append(Step(actor, sketch.spelt("goes back for *"), ends[END], stage, {}, {}))
+            steps.append(Step(actor, sketch.spelt("opts to revisit *"), ends[END], stage, {}, {}))
         stage = ends[END]
     return [*steps, Step(actor, stream.pick(LAST_CHORES), stage, IDLE, {}, {})] if winds_down else steps

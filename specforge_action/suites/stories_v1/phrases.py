@@ -54,5 +54,6 @@ class Phrases:
             done = f"adds one to {thing}" if value.amount > 0 else f"subtracts one from {thing}"
             return done, f"{thing} goes {'up' if value.amount > 0 else 'down'} by one"
         if self.is_holder(value):
-            return f"leaves {thing} {self.value(value)}", f"{thing} is left {self.value(value)}"
+            holder = self.value(value).removeprefix("with ")
+            return f"assigns {thing} to {holder}", f"{thing} is assigned to {holder}"
         return self._stream.pick([f"sets {thing} to {value}", f"marks {thing} as {value}"]), f"{thing} becomes {value}"

@@ -17,7 +17,11 @@ _GROUND_RULES = (
     "Steps are atomic, and may interleave in any way. Every condition and every effect of a step is somewhere in this "
     "note.",
 )
-_HOUSE_RULES = ("Some rules hold on top of the routines.", "The routines are also bound by these rules.")
+_READING = "A part with several steps open to it may take any. A part that starts an activity is then in the stage of that name."
+_HOUSE_RULES = (
+    "Some rules apply besides what each part's own paragraph says.",
+    "The parts are bound by these rules too.",
+)
 _REQUIREMENTS = (
     "It must never happen that {0} while {1}.",
     "The design is meant to rule out any moment at which {0} and {1}.",
@@ -49,7 +53,9 @@ class _Note:
         forbidden = stream.shuffled(design.requirements[0].forbidden.items())
         requirement = stream.pick(_REQUIREMENTS).format(*(f"the {field} is {value}" for field, value in forbidden))
         body.insert(0 if stream.chance(0.3) else len(body), requirement)
-        return "\n\n".join([f"Design note: the {design.title}", f"{cast} {stream.pick(_GROUND_RULES)}", *body])
+        return "\n\n".join(
+            [f"Design note: the {design.title}", f"{cast} {stream.pick(_GROUND_RULES)} {_READING}", *body]
+        )
 
     def _thing(self, name: str) -> str:
         shared, pick = self._design.shared[name], self._stream.pick
@@ -94,7 +100,9 @@ class _Note:
     def _rule_for_all(self, does: str, part: str, terms: list[Term], doers: list[str]) -> str:
         if part == "when":
             said = joined([self._say.condition(term) for term in terms])
-            forms = [f"nobody {does} unless {said}.", f"a part {does} only if {said}."]
+            forms = [f"a part {does} only if {said}."]
+            if not any(self._say.is_holder(value) for _, value in terms):  # or "nobody" would have two meanings
+                forms.append(f"nobody {does} unless {said}.")
         else:
             said = joined([self._say.effect(term)[0] for term in terms])
             forms = [f"whoever {does} {said} in the same step.", f"any part that {does} also {said}."]
@@ -112,22 +120,22 @@ class _Note:
             if len(steps) > 1:
                 self._stated.update((step.event, "when", term[0]) for step in steps)
                 listed = " nor ".join(step.does for step in steps)
-                yield f"The {actor} neither {listed} unless {self._say.condition(term, actor)}."
+                yield f"Unless {self._say.condition(term)}, the {actor} neither {listed}."
 
     def _routine(self, actor: str) -> str:
         steps = [step for step in self._design.steps if step.actor == actor]
         exits, pick = Counter(step.source for step in steps), self._stream.pick
         sentences = [pick([f"The {actor} starts out {IDLE}.", f"At first, the {actor} is {IDLE}."])]
         stage, told = IDLE, set[str]()
-        for step in steps:
+        for step in sorted(steps, key=lambda step: list(exits).index(step.source)):  # a stage's choices stand together
             if step.source in told:
-                opening = pick(["Alternatively, while {},", "Or else, when it is {},"]).format(step.source)
+                opening = pick(["Alternatively, while {},", "As another option when it is {},"]).format(step.source)
             elif step.source == stage and exits[stage] == 1:
                 opening = pick(["From there", "Next"] if told else ["From there", "To begin,"])
             else:
                 opening = pick(["While {},", "When it is {},"]).format(step.source)
             sentences.append(f"{opening} {self._step(step, is_return=step.target in told)}")
-            stage = step.target
+            stage = step.target if exits[step.source] == 1 else ""  # after a choice, "there" could be either end
             told.add(step.source)
         return " ".join(sentences)
 

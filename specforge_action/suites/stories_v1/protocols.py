@@ -112,9 +112,9 @@ def back_off(s: Sketch) -> Requirement:
         near = s.maybe(me, START, "heads for *", "near *", approaches)
         s.step(me, near, "bids for *", "bidding for *", then={flags[me]: "raised"})
         s.step(me, "bidding for *", "starts using *", "using *", {flags[other]: "lowered"})
-        after = "holding off *" if pauses else near
+        after = "pausing at *" if pauses else near
         s.step(me, "bidding for *", "backs off from *", after, {flags[other]: "raised"}, {flags[me]: "lowered"})
-        s.maybe(me, after, "returns to *", near, pauses)
+        s.maybe(me, after, "ends the pause at *", near, pauses)
         s.leave(me, "leaves *", {flags[me]: "lowered"}, tidies)
     return s.exclusive("back_off")
 
@@ -239,9 +239,9 @@ def interlock(s: Sketch) -> Requirement:
     s.step(user, "awaiting *", "starts using *", "using *", {light: "green"})
     s.leave(user, "leaves *", {call: "quiet", light: "red"}, tidies)
     s.step(operator, START, "attends to *", "attending *", {call: "ringing"})
-    s.step(operator, "attending *", "powers up *", "starting *", then={power: "live"})
-    ready = s.maybe(operator, "starting *", "warms up *", "happy with *", warms_up)
-    s.step(operator, ready, "clears *", "minding *", then={light: "green"})
+    s.step(operator, "attending *", "powers up *", "priming *", then={power: "live"})
+    ready = s.maybe(operator, "priming *", "warms up *", "happy with *", warms_up)
+    s.step(operator, ready, "gives the signal for *", "minding *", then={light: "green"})
     if cools:
         s.step(operator, "minding *", "winds down *", "stopping *", {light: "red"})
     s.step(
