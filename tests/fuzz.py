@@ -10,7 +10,9 @@ import atheris
 
 with atheris.instrument_imports(include=["specforge_action"]):
     import specforge_action.documents.yaml_text
+    import specforge_action.evidence.equivalence
     import specforge_action.evidence.induction
+    import specforge_action.evidence.repair
     import specforge_action.submission.replies  # noqa: F401
     from specforge_action.base.errors import InputError
     from specforge_action.circuits.reader import read_model
@@ -34,7 +36,7 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.submission.answer import read_answer
     from specforge_action.submission.reader import read_submission
     from specforge_action.suites.task_file import read_tasks
-    from specforge_action.task import TaskSet, digest_of
+    from specforge_action.task import Question, Story, TaskSet, digest_of
 
 from .support import ROOT, mutex
 
@@ -73,6 +75,15 @@ def replies(data):
         json.dumps(read_output(text, "s"))
 
 
+def machines(data):
+    answer, faulty = read_answer(data.decode(errors="replace"), wants_machine=True), TASKS[1].machine
+    keep = {"fields": ["p0", "p1"], "runs": [["enter0", "exit0"], ["enter1"]], "stated": 1, "edits": 4}
+    model, repair = (
+        check_evidence(Question(Story("model", "", "", own), faulty), answer, False) for own in (None, keep)
+    )
+    assert not (model and model.valid and repair.valid), "a repair that behaves as the faulty machine"
+
+
 def witnesses(data):
     stdout, *files = data.decode("latin-1").split("|")
     entry = read_result(Encoding(TASKS[1].machine), stdout, files)
@@ -108,6 +119,7 @@ SEEDS = {
     settings: [f"{name}: {option.default or 1}\nn: 5\n" for name, option in OPTIONS.items()]
     + ["tasks: [a]\nmax-regression: 5%"],
     replies: [f"<think>a</think>```{json.dumps(TRACE)}``` {{", json.dumps(PROOF)],
+    machines: [spell({"spec": row["spec"]}) for row in ROWS for spell in (json.dumps, repr)],
     witnesses: [
         "1\nb0\n000\n00\n01\n00\n.\n",
         "Property proved|.i 2\n.ilb lo0 lo2\n10 1\n.e\n",

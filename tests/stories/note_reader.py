@@ -27,7 +27,8 @@ FOR_ALL = (
     ("set", r"any part that (.+) also (.+)"),
 )
 STEP = (
-    r"(?:From there|Next|To begin,|(?:While|When it is|Alternatively, while|As another option when it is) (?P<source>[^,]+),)"
+    r"(?:From there|Next|To begin,|(?:While|When it is|Alternatively, while|As another option when it is)"
+    r" (?P<source>[^,]+),)"
     r" it (?P<deed>.+?)(?:(?: if|, provided that|, but only when) (?P<when>.+?))?(?:; that step (?P<set>.+?))?"
     r"(?:, (?:and is then|and is now|after which it is) (?P<target>.+))?"
 )

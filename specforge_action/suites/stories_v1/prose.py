@@ -17,7 +17,10 @@ _GROUND_RULES = (
     "Steps are atomic, and may interleave in any way. Every condition and every effect of a step is somewhere in this "
     "note.",
 )
-_READING = "A part with several steps open to it may take any. A part that starts an activity is then in the stage of that name."
+_READING = (
+    "A part with several steps open to it may take any. "
+    "A part that starts an activity is then in the stage of that name."
+)
 _HOUSE_RULES = (
     "Some rules apply besides what each part's own paragraph says.",
     "The parts are bound by these rules too.",

@@ -37,7 +37,7 @@ def test_the_example_solver(cli):
         os.path.relpath(ROOT / "examples/solver.js"),
     ).report
     assert (report["balanced_accuracy"], report["valid_proofs"], len(report["solver"]["slowest"])) == (1, 6, 5)
-    cli(*flags, "-o", "b.json", "--", "node", ROOT / "examples/solver.js")
+    cli(*flags, "-o", "b.json", "--", "node", os.path.relpath(ROOT / "examples/solver.js"))
     assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
     assert len(Path("a.json").read_text().splitlines()) == 12 + 3
 
@@ -206,7 +206,8 @@ def test_resume_says_what_it_reuses(cli):
     assert "another shard" in cli("run", "bfs", "--shard", "2/2", *resume).err
     assert cli("run", "bfs", "--shard", "1/2", "--require-proofs", *resume).report["balanced_accuracy"] == 1
     header = {"_meta": json.loads(Path("out.json").read_text())["_meta"], "solver": "other"}
-    Path(".out.json.partial").write_text(json.dumps(header) + "\n")
+    row = {"id": list(json.loads(Path("out.json").read_text()))[1], "entry": {"violated": False}}
+    Path(".out.json.partial").write_text(f"{json.dumps(header)}\n{json.dumps(row)}\n")
     assert "another solver" in cli("run", "bfs", "--shard", "1/2", *resume).err
 
 
