@@ -54,4 +54,4 @@ def events(labels: Iterable[str | None]) -> str:
 
 
 def after_steps(steps: list[Step]) -> str:
-    return f"after {events(label for label, _ in steps)}" if len(steps) > 1 else "at the start"
+    return f"after [{events(label for label, _ in steps)}]" if len(steps) > 1 else "at the start"

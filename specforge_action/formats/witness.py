@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from ..base.limits import PROOF_CUBES, TRACE_STEPS
+from ..base.limits import CERTIFICATE_VARIABLES, PROOF_CUBES, TRACE_STEPS
 from ..base.text import count, show
 from ..circuits.aig import Aig
 from ..evidence.cubes import write_cube
@@ -132,7 +132,9 @@ def _invariant(texts: list[str], latches: int) -> Cubes | None:
 
 
 def _cubes(text: str, most_latches: int) -> Cubes | None:
-    rows = [line.split() for line in text.split("\n", PROOF_CUBES + 20)]
+    # Past a proof's limit, so that the checker can say that it is too large, and up to what a certificate may hold.
+    most_cubes = max(2 * PROOF_CUBES, CERTIFICATE_VARIABLES // max(1, most_latches))
+    rows = [line.split() for line in text.split("\n", most_cubes)[:most_cubes]]
     header = {row[0]: row[1:] for row in rows if row and row[0].startswith(".")}
     if ".i" not in header or ".e" not in header:
         return None

@@ -176,7 +176,7 @@ def test_only_a_stated_run_must_keep_its_order():
 def test_each_obligation_of_a_repair(monkeypatch):
     row, spec = lock_task([["a_in", "a_out"], ["b_in", "b_out"]])
     assert judged(row, spec)["credited"]
-    assert "can get stuck: after b_in," in judged(row, edited(spec, 3, set={"b": "idle"}))["reason"]
+    assert "can get stuck: after [b_in]," in judged(row, edited(spec, 3, set={"b": "idle"}))["reason"]
     at_the_limit = edited(spec, 0, when={"a": "idle", "lock": "free", "b": "idle", "clock": 0})
     at_the_limit = edited(at_the_limit, 1, when={"a": "in", "b": "idle"})
     assert judged(row, at_the_limit)["credited"]

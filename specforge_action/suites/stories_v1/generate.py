@@ -43,7 +43,7 @@ def make_task(seed: str, difficulty: str, view: str, ask: str, index: int, retry
     """The ask is in the key, or a `repair` or `model` set would give away the labels of a `verdict` set."""
     stream, plan = Stream("stories-v1", seed, difficulty, ask, index, retry), PLANS[difficulty]
     violated, minds_place = ask == "repair" or index % 2 == 1, not stream.chance(plan.plain_faults)
-    protocol = plan.kinds[index // 2 % len(plan.kinds)]
+    protocol = Stream("stories-v1", seed).shuffled(plan.kinds)[index // 2 % len(plan.kinds)]
     for tries in itertools.count(1):
         sound = next((each for each in compose(stream, plan, protocol, minds_place) if is_promising(each, plan)), None)
         twins = find_twins(stream, sound, plan, minds_place) if sound else None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from specforge_action.base.limits import PROOF_CUBES
 from specforge_action.evidence.proof import check_proof
 from specforge_action.evidence.replay import replay
 from specforge_action.formats.aiger import Encoding
@@ -174,3 +175,10 @@ def test_a_file_with_the_witnesss_name_is_left_alone(cli):
     Path("cex.txt").write_text("mine")
     ran = cli("run", "--n", 4, "--format", "aiger", "--", "berkeley-abc", "-c", "read {}; pdr; write_cex -a cex.txt")
     assert (ran.code, Path("cex.txt").read_text()) == (0, "mine")
+
+
+def test_an_invariant_past_the_limit_on_cubes_is_too_large_and_not_missing():
+    machine = mutex()
+    invariant = ".i 2\n.ilb lo0 lo1\n" + "11 1\n" * (PROOF_CUBES + 50) + ".e\n"
+    entry = read_result(Encoding(machine), "Property proved", [invariant])
+    assert check_evidence(machine, read_answer(entry), True).cause == "the proof is too large"
