@@ -27,9 +27,7 @@ class Story(NamedTuple):
     ask: str
     view: str
     text: str
-    keep: Mapping[str, Any] | None = (
-        None  # for a repair: watched `fields`, good `runs`, how many are `stated`, most `edits`
-    )
+    keep: Mapping[str, Any] | None = None  # what a repair must keep; `check_repair` reads it
 
 
 class Question(NamedTuple):
@@ -108,7 +106,8 @@ class Task:
         """Whether it counts as violated or as safe in a balanced accuracy."""
         return self.label != "none" and not self.wants_machine()
 
-    def can_shrink(self) -> bool:
+    def is_plain(self) -> bool:
+        """Whether it asks for a verdict on a spec that the solver sees."""
         return not self.circuit and (self.story is None or self.story[:2] == ("verdict", "table"))
 
     @functools.cached_property
@@ -233,13 +232,14 @@ class TaskSet(NamedTuple):
         return digest_of(self.tasks, without_notes) if self.file else self.digest
 
     def identity(self) -> dict[str, Any]:
-        story = self.tasks[0].story if self.tasks else None
+        stories = [task.story for task in self.tasks if task.story]
+        told = {"view": {story.view for story in stories}, "ask": {story.ask for story in stories}}
         return {
             "suite": self.suite,
             "seed": self.seed,
             "n": len(self.tasks),
             "difficulty": self.difficulty,
-            **({"view": story.view, "ask": story.ask} if story else {}),
+            **{key: " and ".join(sorted(values)) for key, values in told.items() if values},
             "digest": self.digest,
         }
 

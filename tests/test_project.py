@@ -173,6 +173,7 @@ def test_the_readmes_commands_run():
     shutil.copytree(ROOT / "examples", "examples")
     script = [
         f'specforge-action() {{ "{sys.executable}" -m specforge_action "$@"; }}',
+        f'python() {{ "{sys.executable}" "$@"; }}',
         example.rpartition(".venv/bin/")[2],  # .ci/installed covers the installing
         *journeys,
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..audit.measures import WALK_STEPS, WALKS, audit
-from ..base.errors import EXIT_PASSED
+from ..base.errors import EXIT_PASSED, Notice
 from ..base.text import for_log, json_for_log
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import request_for, select_tasks
@@ -20,6 +20,8 @@ from .arguments import Invocation
 def main(invocation: Invocation) -> int:
     settings = invocation.settings
     task_set, notices, _ = select_tasks(settings)
+    if any(task.story and not task.is_plain() for task in task_set.tasks):
+        notices.append(Notice("notice", "These measures are of deciding the machines, not of reading or writing them."))
     announce(invocation.runner, notices)
     found = audit(task_set.tasks, _another_seed(settings), console.progress)
     if invocation.as_json:

@@ -65,7 +65,7 @@ def _settings_text(settings: Settings) -> str:
     suggested = {
         name: text
         for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
-        if not (settings.tasks and name in TASK_SET_NAMES)
+        if not (settings.tasks and name in TASK_SET_NAMES) and not (settings.ask != "verdict" and "wrong" in name)
     }
     command = "check" if settings.solver else "score"
     lines = [f"# Read by the Action and by `{NAME} {command}`. Every setting: {DOCS}/settings.md"]
@@ -73,7 +73,7 @@ def _settings_text(settings: Settings) -> str:
         several = OPTIONS[name].is_list and "\n" in text
         value = json.dumps(values.lines(text), ensure_ascii=False) if several else _scalar(text)
         lines.append(f"{name}: {value}")
-    if not settings.tasks and not settings.gave("difficulty") and not settings.solver:
+    if not any(map(settings.gave, ("tasks", "difficulty", "solver", "view", "ask"))):
         lines.append("# To catch a checker's bugs, use `suite: corners-v1` with `n: 300`, or gate the solver itself.")
     return "\n".join(lines) + "\n"
 
@@ -121,10 +121,12 @@ def main(invocation: Invocation) -> int:
         console.out(f"\nNext, try it, and commit these files:\n  {NAME} check")
         return EXIT_PASSED
     answers = shlex.quote(settings.submission[0])
+    is_plain = settings.view in (None, "table") and settings.ask == "verdict"
+    other = f"to try it out: {NAME} run bfs" if is_plain else f"for a model: {NAME} run llm --endpoint URL --model NAME"
     steps = (
         "",
         "Next, write the answers, check them, and commit them with these files:",
-        f"  {NAME} run -o {answers} -- YOUR_SOLVER    (to try it out: {NAME} run bfs -o {answers})",
+        f"  {NAME} run -o {answers} -- YOUR_SOLVER    ({other} -o {answers})",
         f"  {NAME} score",
     )
     console.out("\n".join(map(for_log, steps)))

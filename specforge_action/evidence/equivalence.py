@@ -18,7 +18,7 @@ Move = tuple[str, State]
 
 
 def _moves(successors: Stepper, state: State) -> dict[Move, None]:
-    return {(rule.label, after): None for rule, after in successors(state) if rule.escaped_field(after) is None}
+    return {(rule.label, after): None for rule, after in successors(state)}
 
 
 def check_model(described: Machine, spec: Any) -> Check:
@@ -31,7 +31,8 @@ def check_model(described: Machine, spec: Any) -> Check:
         if wanted.keys() != given.keys():
             return _difference(described, submitted, runs.to(state), wanted, given)
         for label, after in wanted:
-            runs.add(state, label, after)
+            if all(rule.escaped_field(after) is None for rule in described.rules_by_label[label]):
+                runs.add(state, label, after)
         if len(runs) > SUBMITTED_STATES:
             return Check("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
     return Check("valid")

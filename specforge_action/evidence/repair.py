@@ -9,7 +9,7 @@ from typing import Any
 
 from ..base.limits import INT_BOUND, SUBMITTED_STATES
 from ..base.text import count, shorten
-from ..machine.compiled import Machine, Rule, State
+from ..machine.compiled import Machine, Rule, State, matches
 from .check import Check, Step
 from .runs import Runs, Stepper, after_steps, events
 from .submitted import TOO_LARGE, read_submitted
@@ -27,18 +27,20 @@ def check_repair(faulty: Machine, keep: Mapping[str, Any], spec: Any) -> Check:
 def _faults(faulty: Machine, repaired: Machine, keep: Mapping[str, Any], invariants: Any) -> Iterator[Check]:
     """Only the first is ever asked for, so each may rely on there being none before it."""
     own = list(repaired.spec["invariants"].values())
-    if invariants is not None and (not isinstance(invariants, dict) or own[0] not in invariants.values()):
-        yield Check("wrong", "the property was changed", "the property is fixed, but it was changed", ("invariants",))
+    if invariants and (not isinstance(invariants, dict) or own[0] not in invariants.values()):
+        yield Check(
+            "wrong", "the property was changed", "the property must stay as it is, but it was changed", ("invariants",)
+        )
     if lost := next((label for label in faulty.rules_by_label if label not in repaired.rules_by_label), None):
         yield Check(
             "wrong", "an event is gone", f"every event must stay, but {shorten(lost)} is gone", ("transitions",)
         )
     yield from _too_many_edits(faulty, repaired, keep["edits"])
-    watched = [faulty.position[name] for name in keep["fields"]]
-    yield from _new_writes(faulty, repaired, watched)
+    yield from _hides_the_symptom(faulty, repaired, [faulty.position[name] for name in keep["fields"]])
     runs, edges = Runs(repaired), list[_Edge]()
     yield from _unsafe(repaired, runs, edges)
-    good = _GoodRuns(faulty, repaired, watched)
+    yield from _new_hazards(repaired, runs, keep["hazards"])
+    good = _GoodRuns(repaired)
     for number, run in enumerate(keep["runs"]):
         # The order of an unstated run is our choice, which an honest repair needn't share.
         if (fault := good.fault_in(run)) and (number < keep["stated"] or not good.allows_in_some_order(run)):
@@ -67,15 +69,18 @@ def _too_many_edits(faulty: Machine, repaired: Machine, most: int) -> Iterator[C
         yield Check("wrong", "too many edits", reason, ("transitions", costs.index(max(costs))))
 
 
-def _new_writes(faulty: Machine, repaired: Machine, watched: Sequence[int]) -> Iterator[Check]:
+def _hides_the_symptom(faulty: Machine, repaired: Machine, watched: Sequence[int]) -> Iterator[Check]:
+    """Every rule of an event must do to the watched fields what the event did, and a new event nothing."""
+
+    def effect(rule: Rule) -> set[tuple[int, object]]:
+        return {(field, value) for (part, field), value in _terms(rule).items() if part == "set" and field in watched}
+
     for index, rule in enumerate(repaired.rules):
-        for field in watched if rule.label in faulty.rules_by_label else ():
-            if ("set", field) in _terms(rule) and all(
-                ("set", field) not in _terms(old) for old in faulty.rules_by_label[rule.label]
-            ):
-                name = faulty.field_name(field)
-                reason = f"{shorten(rule.label)} now updates the watched field {name}, which only hides the fault"
-                yield Check("wrong", "a watched field is changed", reason, ("transitions", index))
+        before = list(map(effect, faulty.rules_by_label.get(rule.label, ()))) or [set()]
+        if effect(rule) not in before:
+            name = faulty.field_name(min(field for field, _ in effect(rule) ^ before[0]))
+            reason = f"{shorten(rule.label)} changes what happens to the watched field {name}, which must stay as it is"
+            yield Check("wrong", "a watched field is changed", reason, ("transitions", index))
 
 
 def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[Check]:
@@ -98,32 +103,35 @@ def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[Check
             yield Check("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
 
 
+def _new_hazards(repaired: Machine, runs: Runs, hazards: Sequence[Mapping[str, Any]]) -> Iterator[Check]:
+    for hazard in hazards:
+        terms = tuple((repaired.position[name], value) for name, value in hazard.items())
+        if state := next((state for state in runs if matches(terms, state)), None):
+            steps = runs.to(state)
+            reason = f"the repair breaks something else: {after_steps(steps)}, it has {repaired.describe(terms)}"
+            yield Check("wrong", "the repair breaks something else", reason, ("transitions",), steps)
+
+
 class _GoodRuns:
-    def __init__(self, faulty: Machine, repaired: Machine, watched: Sequence[int]) -> None:
-        self._faulty, self._repaired, self._watched = faulty, repaired, watched
+    def __init__(self, repaired: Machine) -> None:
+        self._repaired = repaired
 
     def _taken(self, state: State, label: str) -> list[State]:
         """A repair may give an event several rules."""
         return [after for _, after in self._repaired.successors(state, self._repaired.rules_by_label[label])]
 
-    def _faithful(self, state: State, label: str) -> list[State]:
-        """Where the event leads while it does something, and does to the watched fields what it did before."""
-        wanted = [rule.apply(state) for rule in self._faulty.rules_by_label[label]]
-        return [
-            after
-            for after in self._taken(state, label)
-            if after != state and any(all(after[at] == each[at] for at in self._watched) for each in wanted)
-        ]
+    def _doing(self, state: State, label: str) -> list[State]:
+        return [after for after in self._taken(state, label) if after != state]
 
     def fault_in(self, run: Sequence[str]) -> Check | None:
         start = self._repaired.initial
         paths: dict[State, list[Step]] = {start: [(None, start)]}
         for label in run:
             state, steps = next(iter(paths.items()))
-            paths = {after: [*way, (label, after)] for at, way in paths.items() for after in self._faithful(at, label)}
+            paths = {after: [*way, (label, after)] for at, way in paths.items() for after in self._doing(at, label)}
             if not paths:
                 after = next(iter(self._taken(state, label)), None)
-                problem = "can't be taken" if after is None else "no longer does its work on the watched fields"
+                problem = "can't be taken" if after is None else "does nothing"
                 reason = f"a good run is lost: {after_steps(steps)}, {shorten(label)} {problem}"
                 where = "transitions", self._repaired.rules.index(self._repaired.rules_by_label[label][0])
                 return Check("wrong", "a good run is lost", reason, where, steps, (label, after))
@@ -136,7 +144,7 @@ class _GoodRuns:
                 (after, left[:at] + left[at + 1 :])
                 for state, left in layer
                 for at, label in enumerate(left)
-                for after in self._faithful(state, label)
+                for after in self._doing(state, label)
             }
             if len(layer) > SUBMITTED_STATES:
                 return False

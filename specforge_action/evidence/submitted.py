@@ -36,6 +36,9 @@ def read_submitted(own: Machine, spec: Any) -> Machine | Check:
         return Check(
             "wrong", "the fields differ", f"the machine must have just the task's fields, but {found}", ("fields",)
         )
+    if isinstance(rules, list):  # a spec can't say "nothing", but such a rule may well be dead
+        nothing = {"set": {own.fields[-1]: {"incr": 0}}}
+        rules = [rule | nothing if type(rule) is dict and rule.get("set") == {} else rule for rule in rules]
     invariants = {own.property_name: own.spec["invariants"][own.property_name]}
     whole = {"fields": list(own.fields), "initial": spec.get("initial"), "transitions": rules, "invariants": invariants}
     try:

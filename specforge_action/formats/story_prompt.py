@@ -32,12 +32,13 @@ The machine is right if it has the same initial state and, in every reachable st
 same results. The order of rules, rules that never fire and redundant conditions don't matter.""",
     "repair": """\
 Any repair is right if all this holds:
-- No bad state can be reached. The fields, the initial state and the property stay as they are.
+- No bad state can be reached, nor any that must stay impossible.
+- The fields, the initial state and the property stay as they are.
 - It is within the limit on edits. Adding, removing or changing one condition or one update of a rule is one edit, so \
 moving one is two. A second rule for an event costs its differences from the first.
-- No event starts to update a watched field that it left alone.
-- The listed runs stay possible, with the same values of the watched fields after each step. More are checked: for \
-each event, the steps of one shortest way to it that doesn't rely on the fault must stay possible, in some order.
+- Every rule updates the watched fields just as its event did before. A new event leaves them alone.
+- The listed runs stay possible. More are checked: for each event, the steps of one shortest way to it that doesn't \
+rely on the fault must stay possible, in some order.
 - It never gets stuck: from every reachable state, every event can still happen sooner or later.""",
 }
 

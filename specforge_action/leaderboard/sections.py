@@ -188,7 +188,11 @@ def _models(entries: Sequence[Report]) -> Iterator[Sequence[str]]:
         settings = "; ".join(dict.fromkeys(author.settings or "defaults" for author in authors))
         spent = [sum(author.prompt_tokens for author in authors), sum(author.completion_tokens for author in authors)]
         if any(author.sampling for author in authors) or any(spent):
-            yield name_of(entry), settings, *(f"{tokens // len(authors):,}" for tokens in spent)
+            yield (
+                name_of(entry),
+                settings,
+                *(f"{tokens // len(authors):,}" if any(spent) else "not given" for tokens in spent),
+            )
 
 
 def _history(report: Report, proofs: str) -> Outline:

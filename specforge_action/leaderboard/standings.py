@@ -11,7 +11,7 @@ from ..scoring.statistics import holm, interval, paired_p_value, pass_at_k
 from ..submission.author import Author
 
 LEVEL = Fraction(5, 100)
-_PLAINEST_FIRST = ("", "table", "code", "prose")
+_PLAINNESS = {"table": 0, "code": 1, "prose": 2}
 
 
 class Run(NamedTuple):
@@ -149,7 +149,7 @@ def standings(runs: Sequence[Run]) -> dict[str, Any]:
     has_views = len({run.view for run in runs}) > 1
     ranked = sorted((Entry(own, has_views) for own in alike.values()), key=lambda entry: (-entry.mean, entry.name))
     by_solver: dict[str, list[Entry]] = {entry.solver: [] for entry in ranked}
-    for entry in sorted(ranked, key=lambda entry: _PLAINEST_FIRST.index(entry.view)):
+    for entry in sorted(ranked, key=lambda entry: _PLAINNESS.get(entry.view, len(_PLAINNESS))):
         by_solver[entry.solver].append(entry)
     return {
         "has_classes": ranked[0].scores[0].has_classes,

@@ -97,7 +97,7 @@ class Check(Source):
 
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
-        findings = [finding for finding in result.findings if finding.task.can_shrink()]
+        findings = [finding for finding in result.findings if finding.task.is_plain()]
         bugs = [finding for finding in findings if shows_a_bug(finding.judgement)]
         lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
         if not (bugs or lost) or not most or result.score.unanswered == result.score.n:

@@ -102,6 +102,11 @@ def _runs(patterns: Sequence[str]) -> Iterator[Submission]:
             spelling(metas[0]["shard"]),
             shards.setdefault((submission.author.name, _view_named_by(submission)), []),
         )
+        if runs and shard in runs[0] and not submission.author.name:
+            fix = "Give each solver's files a `solver_name` in their `_meta`"
+            raise InputError(
+                f"{runs[0][shard][0]} is shard {shorten(shard)} too, and neither names its solver. {fix}.", path
+            )
         if all(shard in run for run in runs):
             runs.append({})
         next(run for run in runs if shard not in run)[shard] = content

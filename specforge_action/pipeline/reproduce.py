@@ -46,7 +46,7 @@ class Commands:
     def explain(self, task: Task) -> str:
         """`check` saves no answers, so there the task is solved again, and shrunk if it can be."""
         task_id = task.id[:200]
-        if self._source.command == "check" and not task.can_shrink():
+        if self._source.command == "check" and not task.is_plain():
             flags = [flag for flag in self._flags("check") if not flag.startswith(("--only", "--shard"))]
             return self._line(["check", "--only", shlex.quote(task_id), *flags, *self._solver])
         if self._source.command == "check":

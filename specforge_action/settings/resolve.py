@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from ..base.errors import InputError, Notice
+from ..base.errors import InputError
 from ..base.limits import SETTINGS_BYTES
 from ..base.text import did_you_mean, show
 from ..base.unreadable import Repeated
@@ -83,8 +83,6 @@ def resolve(
     problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
     if not problems and (conflict := None if command in ("fuzz", "compare") else conflict_in(settings, command)):
         problems.append(InputError(conflict))
-    if settings.ask != "verdict" and settings.require_proofs:
-        settings.notices.append(Notice("notice", f"require-proofs has no effect with ask {settings.ask}."))
     settings.problem = next(iter(problems), None)
     return settings
 
@@ -116,6 +114,8 @@ def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
         having = " or ".join(other.name for other in SUITES.values() if settings.difficulty in other.difficulties)
         fix = f"Use suite {having}, or difficulty {suite.difficulties[-1]}"
         return f"difficulty {settings.difficulty} conflicts with suite {suite.name}. {fix}."
+    if settings.ask != "verdict" and settings.require_proofs and "require-proofs" in settings.explicit:
+        return f"require-proofs has no effect with ask {settings.ask}. Leave it out."
     try:
         view_of(suite.name, settings.view, settings.ask)
     except ValueError as error:

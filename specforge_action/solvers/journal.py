@@ -110,11 +110,14 @@ class Journal:
         if not os.path.isfile(self._output) or not os.path.getsize(self._output):
             return []
         try:
-            earlier = self._earlier().answers
+            earlier = self._earlier()
         except InputError:
             what = "What the file held, which can't be read as answers, is"
         else:
-            lost = sum(worth(entry) > worth(entries.get(key)) for key, entry in earlier.items())
+            # The ids are the same in every view of a story, but the answers are to another text.
+            views = [meta.get("view") for _, meta in earlier.metas if isinstance(meta, dict)]
+            now = entries if all(view == self._meta.get("view") for view in views) else {}
+            lost = sum(worth(entry) > worth(now.get(key)) for key, entry in earlier.answers.items())
             if not lost:
                 return []
             what = f"This run has no answer to {text.count(lost, 'task')} that the file answered. The earlier file is"

@@ -90,6 +90,11 @@ def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool
             f"{key} {shorten(spelling(meta[key]), 40)} there, {shorten(str(ours[key]), 40)} here"
             for key in (differing[:-1] if differing[-1] == "digest" and differing[:-1] else differing)
         )
+        details += "".join(
+            f"; {key} {shorten(spelling(meta[key]), 40)} there"
+            for key in meta
+            if key in ("view", "ask") and key not in ours
+        )
         fix = "Use the same settings"
         if not meta.get("suite") and task_set.suite:
             fix = "It answers task files, so name those in `tasks`"

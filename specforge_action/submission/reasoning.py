@@ -7,17 +7,20 @@ _OPENS = (
     rf"<{_NAMES}>|\[think\]|◁think▷|<\|(?:begin_of_thought|start_thinking|inner_prefix)\|>|<\|channel>thought"
     r"|<\|channel\|>\s*(?:analysis|commentary)"
     # Where a server drops the special tokens, only these words are left.
-    r"|\A\s*(?:(?-i:analysis)(?=\w)|Here is my thought process:)"
+    r"|\A\s*(?-i:analysis(?=[A-Z]))"
 )
 _CLOSES = (
     rf"</{_NAMES}>|\[/think\]|◁/think▷|<\|(?:end_of_thought|end_thinking|inner_suffix)\|>|<channel\|>"
-    r"|<\|channel\|>\s*final|assistantfinal|\[BEGIN FINAL RESPONSE\]|(?-i:Here is my response:)"
+    r"|<\|channel\|>\s*final|assistantfinal|\[BEGIN FINAL RESPONSE\]"
 )
 _MARK = re.compile(f"({_OPENS})|{_CLOSES}", re.IGNORECASE)
+_IN_WORDS = ("Here is my thought process:", "Here is my response:")  # plain English, so only the pair is a mark
 
 
 def outside_reasoning(reply: str) -> str | None:
     """The reply with a NUL for each reasoning block, or None if it ends inside one."""
+    if reply.lstrip().startswith(_IN_WORDS[0]):
+        reply = reply.split(_IN_WORDS[1], 1)[-1]
     kept: list[str] = []
     position, thinking = 0, False
     for mark in _MARK.finditer(reply):

@@ -8,11 +8,12 @@ a comment starts another scan. A budget keeps the total linear in the reply's le
 import json
 import re
 from collections.abc import Collection
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..documents.json_text import load_json
 
-_OBJECT_START = re.compile(r"""\{(?=\s*(?:["'“/#\\]|\w{1,60}[ \t]*:))""")
+_OBJECT_START = re.compile(r"""\{(?=\s*(?:["'“\\]|/[/*]|#\s|\w{1,60}[ \t]*:))""")
 # An unfinished string or comment matches too, so that the budget pays for the look.
 _TOKEN = re.compile(
     r"""(?P<gap>\s+|(?://|\#)[^\n]*|/\*(?:[^*]+|\*(?!/))*(?:\*/)?|\\(?:left|right|q?quad)\b|\\[ ,;!\\])
@@ -48,7 +49,7 @@ def find_answer(text: str, keys: Collection[str] = ("violated",), is_cut_off: bo
     text = _LATEX_TEXT.sub(r"\1", text)
     finder = _Finder(text, {json.dumps(key) for key in keys})
     for start in _OBJECT_START.finditer(text):
-        if start.start() not in finder.scanned:
+        if start.start() not in finder.scanned and start.start() >= finder.broken_until:
             finder.scan(start.start())
     last = max(finder.answers, key=lambda found: found[:2], default=None)
     if finder.broken and (last is None or finder.broken[0] >= last.end):
@@ -64,14 +65,14 @@ def find_answer(text: str, keys: Collection[str] = ("violated",), is_cut_off: bo
 
 
 def _begins_another(rest: str, keys: Collection[str]) -> bool:
-    _, brace, after = rest.partition("{")
-    if not brace:
-        return False
-    names = "|".join(keys)
-    if re.search(rf"""["'“](?:{names})\\?["'”]|\b(?:{names})[ \t]*[:=]""", after, re.IGNORECASE):
-        return True
+    names, depth = "|".join(keys), 0
+    for found in re.finditer(rf"""[{{}}]|["'“](?:{names})\\?["'”]|\b(?:{names})[ \t]*[:=]""", rest, re.IGNORECASE):
+        if found[0] in "{}":
+            depth = depth + 1 if found[0] == "{" else max(0, depth - 1)
+        elif depth:
+            return True
     begun = rest.rpartition("{")[2].strip().lstrip("\"'")
-    return any(begun and key.startswith(begun) for key in keys)
+    return depth > 0 and any(begun and key.startswith(begun) for key in keys)
 
 
 def _json_string(body: str) -> str:
@@ -94,10 +95,22 @@ def _as_json(token: re.Match[str], is_key: bool) -> str | None:
 class _Finder:
     def __init__(self, text: str, keys: set[str]) -> None:
         self._text, self._keys = text, keys
-        self._budget = _SCANS_OF_EACH_CHARACTER * len(text) + 1000
+        self._budget = _SCANS_OF_EACH_CHARACTER * len(text) + 10_000
         self.scanned: set[int] = set()
         self.answers: list[_Found] = []
+        self.broken_until = 0  # what lies inside an unfinished answer, even in its strings, is no answer
         self.broken: tuple[int, int] | None = None  # where the last unfinished answer begins, and where it breaks
+
+    @cached_property
+    def _closers(self) -> dict[int, int]:
+        """Where each brace is closed, by counting alone."""
+        opened, closers = [], {}
+        for brace in re.finditer("[{}]", self._text):
+            if brace[0] == "{":
+                opened.append(brace.start())
+            elif opened:
+                closers[opened.pop()] = brace.start()
+        return closers
 
     def scan(self, position: int) -> None:
         """Goes on until the first object closes, or the text stops fitting the grammar."""
@@ -139,8 +152,7 @@ class _Finder:
             else:
                 position = token.start()
                 break
-        # What lies inside an unfinished answer is a part of that answer, not one of its own.
         unfinished = next((begin for begin, _ in opened if begin in has_key), len(self._text))
         if unfinished < len(self._text):
-            self.broken = unfinished, position
+            self.broken, self.broken_until = (unfinished, position), max(position, self._closers.get(unfinished, 0))
         self.answers[found_before:] = [found for found in self.answers[found_before:] if found.begin < unfinished]

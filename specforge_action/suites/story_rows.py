@@ -7,16 +7,22 @@ from ..base.text import show
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
 from ..task import Story
-from . import STORIES, view_of
+from . import ASKS, STORIES, VIEWS, view_of
+
+_KEYS = ("ask", "view", "text")
 
 
 def is_story(row: Mapping[str, Any]) -> bool:
-    return all(row.get(key) for key in ("ask", "view", "text"))
+    """Even one that has lost some of its keys, which must not pass for a plain task."""
+    if row.get("ask") in ASKS[1:] or (STORIES.owns(str(row.get("id"))) and any(map(row.get, _KEYS))):
+        return True
+    return row.get("ask") == ASKS[0] and row.get("view") in VIEWS
 
 
 def story_of(row: Mapping[str, Any], machine: Machine) -> Story:
-    if not isinstance(row["text"], str):
-        raise ValueError(f'"text" is {show(row["text"])}, not text')
+    for key in _KEYS:
+        if not row.get(key) or not isinstance(row[key], str):
+            raise ValueError(f'a story needs its "ask", "view" and "text", but "{key}" is {show(row.get(key))}')
     view, keep = view_of(STORIES.name, row["view"], row["ask"]), row.get("keep") if row["ask"] == "repair" else None
     if row["ask"] == "repair" and not _fits(keep, machine):
         raise ValueError('a repair needs the "keep" that `export` wrote for it, which a blind row lacks')
@@ -31,6 +37,7 @@ def _fits(keep: Any, machine: Machine) -> bool:
         isinstance(keep, dict)
         and all(type(keep.get(key)) is int for key in ("edits", "stated"))
         and are_names(keep.get("fields"), machine.position)
-        and isinstance(keep.get("runs"), list)
+        and all(isinstance(keep.get(key), list) for key in ("runs", "hazards"))
+        and all(isinstance(each, dict) and are_names(list(each), machine.position) for each in keep["hazards"])
         and all(are_names(run, machine.rules_by_label) and not replay(machine, run).refused for run in keep["runs"])
     )

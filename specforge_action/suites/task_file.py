@@ -135,7 +135,7 @@ def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
             model = item["name"] if named else _stem(document.name)
             for name in item["invariants"]:
                 yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
-        elif isinstance(item, dict) and is_story(item):
+        elif isinstance(item, dict) and "text" in item and is_story(item):
             raise row.error("this row is blind, so no answer can be checked against it. Export it without --blind")
         else:
             raise row.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(item)}")

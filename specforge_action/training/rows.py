@@ -8,6 +8,8 @@ from typing import Any
 from ..machine.compiled import Machine
 from ..machine.spec_check import Compiler
 from ..search.settle import settle
+from ..suites import ASKS, STORIES
+from ..suites.stories_v1.design import story_id
 from ..suites.story_rows import is_story, story_of
 from ..task import Story, Task
 
@@ -45,9 +47,9 @@ def task_of(row: Mapping[str, Any], needs_label: bool = True) -> Task:
         label="none" if violated is None else "checked",
     )
     task.machine = machine
-    if is_story(row):
+    # With all its story's columns dropped, a task that wants a machine would give 0 to every right answer.
+    wants_machine = STORIES.owns(task.id) and any(task.id == story_id(machine.spec, ask) for ask in ASKS[1:])
+    if is_story(row) or wants_machine:
         keep = row.get("keep")
         task.story = story_of({**row, "keep": json.loads(keep) if keep and isinstance(keep, str) else keep}, machine)
-    elif row.get("ask") or row.get("keep"):
-        raise ValueError("a story needs its `ask`, `view` and `text`; keep those columns in the dataset")
     return task

@@ -85,6 +85,12 @@ def test_shards_make_one_run_and_unnamed_files_are_never_pooled(cli, answers):
     )
 
 
+def test_unnamed_shards_of_two_solvers_are_not_paired_by_guess(cli, answers):
+    for name in "ab":
+        save({"_meta": META | {"shard": "1/2"}, **dict(list(answers.items())[::2])}, f"{name}.json")
+    assert "neither names its solver" in cli("compare", "a.json", "b.json").err
+
+
 def test_a_hidden_seed_and_extra_tasks_need_only_their_own_flags(cli):
     Path("more.json").write_text(json.dumps({"id": "t", "spec": mutex().spec}))
     flags = ["--seed", "a-long-secret", "--extra-tasks", "more.json"]

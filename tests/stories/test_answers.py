@@ -65,10 +65,11 @@ def test_order_dead_rules_and_redundant_guards_do_not_matter():
         spec, actor = task.spec, task.spec["fields"][0]
         rules = [rule | {"when": dict(reversed(rule["when"].items()))} for rule in spec["transitions"][::-1]]
         dead = {"label": "never", "when": {actor: "nowhere"}, "set": {actor: "idle"}}
+        idle = dead | {"set": {}}
         # One rule as several, each with a condition more.
         first, other = rules.pop(), spec["fields"][1]
         split = [first | {"when": {other: stage} | first["when"]} for stage in task.machine.domains[1]]
-        own = {"fields": spec["fields"][::-1], "initial": spec["initial"], "transitions": [dead, *rules, *split]}
+        own = {"fields": spec["fields"][::-1], "initial": spec["initial"], "transitions": [dead, idle, *rules, *split]}
         assert judged(task, own)["credited"]
 
 
@@ -158,7 +159,7 @@ def lock_task(runs, stated=9):
     initial = {"a": "idle", "b": "idle", "lock": "free", "clock": 0}
     spec = {"fields": list(initial), "initial": initial, "transitions": rules}
     spec["invariants"] = {"p": {"forbid": {"a": "in", "b": "in"}}}
-    keep = {"fields": ["a", "b"], "runs": runs, "stated": stated, "edits": 4}
+    keep = {"fields": ["a", "b"], "runs": runs, "hazards": [], "stated": stated, "edits": 4}
     row = {"spec": spec, "property": "p", "violated": True, "ask": "repair", "view": "table", "text": "-", "keep": keep}
     return row, edited(spec, 2, when={"b": "idle", "lock": "free"})
 
@@ -176,12 +177,18 @@ def test_only_a_stated_run_must_keep_its_order():
 def test_each_obligation_of_a_repair(monkeypatch):
     row, spec = lock_task([["a_in", "a_out"], ["b_in", "b_out"]])
     assert judged(row, spec)["credited"]
+    assert judged(row, spec | {"invariants": {}})["credited"]
+    for label in ("b_in", "b_ducks"):
+        ducks = {"label": label, "when": {"b": "idle"}, "set": {"b": "out"}}
+        assert "watched field b" in judged(row, spec | {"transitions": [*spec["transitions"], ducks]})["reason"]
+    hazardous = row | {"keep": row["keep"] | {"hazards": [{"a": "in", "clock": 1}]}}
+    assert "breaks something else: after [" in judged(hazardous, spec)["reason"]
     assert "can get stuck: after [b_in]," in judged(row, edited(spec, 3, set={"b": "idle"}))["reason"]
     at_the_limit = edited(spec, 0, when={"a": "idle", "lock": "free", "b": "idle", "clock": 0})
     at_the_limit = edited(at_the_limit, 1, when={"a": "in", "b": "idle"})
     assert judged(row, at_the_limit)["credited"]
     assert "makes 5 edits" in judged(row, edited(at_the_limit, 3, when={"b": "in", "a": "idle"}))["reason"]
     assert "past ±64" in judged(row, edited(spec, 4, when={}, set={"clock": {"incr": 1}}))["reason"]
-    assert "property is fixed" in judged(row, spec | {"invariants": {"p": {"forbid": {"a": "in"}}}})["reason"]
+    assert "property must stay" in judged(row, spec | {"invariants": {"p": {"forbid": {"a": "in"}}}})["reason"]
     monkeypatch.setattr(repair, "SUBMITTED_STATES", 3)
     assert "more than 3 states" in judged(row, spec)["reason"]

@@ -62,6 +62,7 @@ def test_blind_rows_are_neither_tasks_nor_answers_nor_models(cli):
         (["--view", "prose"], "view prose conflicts with suite classic"),
         (["--suite", "fresh-v1", "--ask", "repair"], "ask repair conflicts with suite fresh-v1"),
         (["--suite", "stories-v1", "--ask", "model", "--view", "table"], "would show the answer"),
+        (["--suite", "stories-v1", "--ask", "model", "--require-proofs"], "no effect with ask model"),
         (["--tasks", "t.json", "--view", "code"], "tasks and view conflict"),
     ],
 )
@@ -159,3 +160,21 @@ def test_compare_sets_one_solvers_views_side_by_side(cli):
 @pytest.mark.parametrize("ask", ["verdict", "repair"])
 def test_audit(ask, cli):
     assert cli("audit", *flags("prose", ask, 6), "--json").report["distinct_machines"] == 6
+
+
+def test_a_run_in_another_view_keeps_the_earlier_answers(cli):
+    cli("run", "always-safe", *flags("code", "verdict"), "-o", "out.json")
+    earlier = Path("out.json").read_text()
+    cli("run", "always-safe", *flags("prose", "verdict"), "-o", "out.json")
+    assert Path(".out.json.previous").read_text() == earlier
+
+
+@pytest.mark.parametrize("lost", [["view"], ["text"], ["ask", "view", "text"]])
+def test_a_story_that_has_lost_a_key_is_not_taken_for_a_plain_task(lost, cli):
+    task = stories(view="code", ask="model")[0]
+    row = {key: value for key, value in task.as_dict().items() if key not in lost}
+    Path("tasks.json").write_text(json.dumps(row))
+    ran = cli("export", "--tasks", "tasks.json", "--format", "prompts", "-o", "out")
+    assert ("a story needs its" in ran.err) == (len(lost) < 3), "with no key of a story, it is a row for its machine"
+    with pytest.raises(ValueError, match="a story needs its"):
+        api.reward(completions=[task.answer()], **{key: [value] for key, value in row.items()})

@@ -97,7 +97,14 @@ def test_notes_state_shared_conditions_once_and_vary():
     assert len({re.sub(r"\b[a-z_]{4,}\b", "", text)[:400] for text in texts}) > 110
 
 
-PINS = {}
+PINS = {
+    (1, "easy", "table", "verdict"): "4a38c30cd658956376bdca57",
+    (1, "medium", "prose", "verdict"): "37210dde38fdd2d7413a732b",
+    ("x", "medium", "code", "model"): "48d69d4d4710c3011067c8d4",
+    (2, "medium", "prose", "repair"): "f35784d53ee02d7275db250a",
+    (3, "hard", "prose", "model"): "4be8a94daddd5064c98f627e",
+    (3, "easy", "code", "repair"): "0771e80d380043c343568bb7",
+}
 
 
 @pytest.mark.parametrize(("seed", "difficulty", "view", "ask"), PINS)

@@ -2,7 +2,7 @@
 
 import re
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from ...base.errors import InputError
 from ...base.text import redact, shorten, show
@@ -46,8 +46,9 @@ class Chat:
         self._url, self._credentials, self._options = completions_url(endpoint), credentials, options
         self._shown_url = shorten(self._url.partition("?")[0], 200)
         self._client = Client(self._url, credentials.key, timeout)
-        in_address = [value for name, value in parse_qsl(urlsplit(self._url).query) if name != "api-version"]
-        self._secrets = [*credentials.secrets, *in_address]
+        query = [pair.partition("=") for pair in urlsplit(self._url).query.split("&")]
+        in_address = [value for name, _, value in query if name != "api-version"]
+        self._secrets = [*credentials.secrets, *in_address, *map(unquote, in_address)]
         self._has_answered = False
         self._lost_in_a_row = 0
         limit = options.get("max_tokens", options.get("max_completion_tokens"))
@@ -82,15 +83,16 @@ class Chat:
             raise Transient(NoCompletion(f"connection failed: {error}")) from None
         if completion := self._completion(response):
             return completion
-        code, detail = self._error(response)
+        said, detail = self._error(response)
         problem = NoCompletion(f"server error: HTTP {response.status}, {detail}")
-        trouble = trouble_of(response.status, f"{code} {detail}", self.token_limit, self._has_answered)
+        trouble = trouble_of(response.status, said, self.token_limit, self._has_answered)
         if response.status == 400 and "max_tokens" in options and _WANTS_THE_NEW_NAME.search(detail):
             # Ollama knows only the old name, and some hosted models only the new one.
             renamed = {name: value for name, value in options.items() if name != "max_tokens"}
             self._options = renamed | {"max_completion_tokens": options["max_tokens"]}
             raise Transient(problem, 0)
-        if trouble is Trouble.PASSING:
+        is_brief = response.status == 429 and response.retry_after() is not None and "insufficient" not in said
+        if trouble is Trouble.PASSING or is_brief:
             raise Transient(problem, response.retry_after())
         if trouble is Trouble.FILTERED:
             return Completion({"reply": "", "finish_reason": "content_filter"})
@@ -119,14 +121,14 @@ class Chat:
         return Completion(entry | {"reply": self._redacted(entry["reply"])}, *tokens)
 
     def _error(self, response: Response) -> tuple[str, str]:
-        """Its code and its message."""
+        """Its code and whole message, and the message as it may be shown."""
         found, code = response.json(), ""
         for key in ("error", "message"):
             if isinstance(found, dict):
                 code += "".join(f" {found[name]}" for name in ("code", "type") if isinstance(found.get(name), str))
                 found = found.get(key, found)
         text = found if isinstance(found, str) else response.body[:2000].decode(errors="replace")
-        return code, shorten(self._redacted(text), 300)
+        return f"{code} {text[:2000]}", shorten(self._redacted(text), 300)
 
     def _final(self, trouble: Trouble, status: int, detail: str) -> Exception:
         if trouble is Trouble.THIS_TASK:

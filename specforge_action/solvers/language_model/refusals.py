@@ -3,7 +3,11 @@
 import re
 from enum import Enum, auto
 
-_NO_CREDIT = re.compile(r"quota|billing|credit|insufficient.(?:balance|funds)|spend(?:ing)?.limit|budget", re.I)
+_NO_CREDIT = re.compile(
+    r"billing|credit|insufficient.(?:balance|funds)|spend(?:ing)?.limit"
+    r"|(?:exceeded|out of|exhausted|reached)[\w ]{0,20}quota|(?:quota|budget)[\w ]{0,10}(?:exceeded|exhausted)",
+    re.I,
+)
 _PASSES_SOON = re.compile(r"per.?(?:min|sec)|rate.?limit|(?:retry|try again) (?:after|in) [0-9.]+ ?m?s", re.I)
 _FILTERED = re.compile(r"content.?(?:filter|policy|management)|usage polic", re.I)
 _TOO_LONG = re.compile(r"context|too long|too many tokens|too large", re.I)
@@ -25,7 +29,7 @@ class Trouble(Enum):
 def trouble_of(status: int, said: str, token_limit: int | None, has_answered: bool) -> Trouble:
     """`said` is the error's code and message."""
     is_out_of_credit = "insufficient_quota" in said or (_NO_CREDIT.search(said) and not _PASSES_SOON.search(said))
-    if status == 402 or (status in (200, 400, 403, 429) and is_out_of_credit and "thinking" not in said):
+    if status == 402 or (status in (200, 400, 403, 429) and is_out_of_credit):
         return Trouble.QUOTA
     if status in (400, 403) and _FILTERED.search(said):
         return Trouble.FILTERED

@@ -36,7 +36,7 @@ def credentials(settings: Settings) -> Credentials:
         name, _, value = line.partition(":")
         headers[name.strip()] = _VARIABLE.sub(from_environment, value.strip())
     own = [name for name in headers if name.lower() in _CREDENTIALS]
-    secrets += [headers[name] for name in own]
+    secrets += [headers[name].split()[-1] for name in own]  # without a scheme, such as Bearer
     if own and not settings.gave("api-key-env"):  # another service's key must not go along
         return Credentials("", headers, secrets, f"the {own[0]} header")
     return Credentials(key, headers, [key, *secrets], settings.api_key_env)

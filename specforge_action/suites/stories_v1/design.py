@@ -8,6 +8,8 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+from ...base.hashing import content_hash
+
 IDLE, NOBODY = "idle", "nobody"
 
 
@@ -72,6 +74,10 @@ def _written(values: Mapping[str, Update]) -> dict[str, Any]:
         return name_of(value) if isinstance(value, str) else value
 
     return {name_of(field): spelt(value) for field, value in values.items()}
+
+
+def story_id(spec: Mapping[str, Any], ask: str) -> str:
+    return f"story_{content_hash(spec, ask)[:14]}"
 
 
 def spec_of(design: Design, requirement: Requirement) -> dict[str, Any]:

@@ -4,13 +4,12 @@ import itertools
 from functools import partial
 
 from ...base.errors import Fault
-from ...base.hashing import content_hash
 from ...evidence.replay import replay
 from ...task import Story, Task
 from ..base import Generator, Request
 from ..stream import Stream
 from .compose import PLANS, compose
-from .design import spec_of
+from .design import spec_of, story_id
 from .scenarios import what_to_keep
 from .twins import find_twins, is_promising
 from .views import write_text
@@ -59,7 +58,7 @@ def make_task(seed: str, difficulty: str, view: str, ask: str, index: int, retry
     spec = spec_of(design, requirement)
     (name,) = spec["invariants"]
     task = Task(
-        *(f"story_{content_hash(spec, name, ask)[:14]}", requirement.protocol, difficulty, seed),
+        *(story_id(spec, ask), requirement.protocol, difficulty, seed),
         *(spec, name, violated, len(graph.came_by)),
         meta={"family": "+".join(sorted(each.protocol for each in design.requirements))},
         story=Story(ask, view, write_text(view, stream, design, spec, keep), keep),

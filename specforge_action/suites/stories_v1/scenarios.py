@@ -1,13 +1,19 @@
 """The good behaviour that a repair must keep: runs that the faulty design shares with the sound one."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from .design import IDLE, name_of
 from .explore import common_runs
-from .twins import Twins
+from .twins import Twins, Variant
 
 MOST_EDITS = 4  # our own repair takes one or two
 STATED = 3
+
+
+def _reaches(variant: Variant, values: Mapping[str, str]) -> bool:
+    mask, bits = variant.graph.layout.packed(values)
+    return any(state & mask == bits for state in variant.graph.came_by)
 
 
 def what_to_keep(twins: Twins) -> dict[str, Any] | None:
@@ -28,6 +34,9 @@ def what_to_keep(twins: Twins) -> dict[str, Any] | None:
             break
     if len(shortest) < len(steps):
         return None
+    # What the other protocols rule out, unless the fault has broken that too.
+    hazards = [each.forbidden for each in design.requirements[1:]]
+    hazards = [each for each in hazards if not any(_reaches(twin, each) for twin in (twins.sound, twins.faulty))]
     laps = {steps[number].actor: run for number, run in shortest.items() if steps[number].target == IDLE}
     wanted = [*(laps[actor] for actor in forbidden if actor in laps), overlap, *laps.values()]
     runs = list(dict.fromkeys(map(tuple, filter(None, [*wanted, *reversed(shortest.values())]))))
@@ -35,6 +44,7 @@ def what_to_keep(twins: Twins) -> dict[str, Any] | None:
     return {
         "fields": list(map(name_of, dict.fromkeys([*design.actors, *forbidden]))),
         "runs": [[steps[number].event for number in run] for run in runs],
+        "hazards": [{name_of(key): name_of(value) for key, value in each.items()} for each in hazards],
         "stated": STATED,
         "edits": MOST_EDITS,
     }

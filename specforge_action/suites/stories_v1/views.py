@@ -50,5 +50,7 @@ def _table(spec: dict[str, Any]) -> list[str]:
 def _repair_terms(keep: Mapping[str, Any]) -> Iterator[str]:
     yield f"A repair may make at most {keep['edits']} edits."
     yield f"Watched fields: {', '.join(keep['fields'])}"
+    for hazard in keep["hazards"]:
+        yield f"Must stay impossible: {' and '.join(f'{field} = {value}' for field, value in hazard.items())}"
     yield "Runs that must stay possible:"
     yield from (f"- {', '.join(run)}" for run in keep["runs"][: keep["stated"]])

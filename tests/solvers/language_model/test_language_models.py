@@ -173,6 +173,8 @@ def test_an_error_that_no_retry_mends_stops_the_run_and_keeps_its_answers(error,
     "error",
     [
         (429, {"error": "Quota exceeded for requests per minute"}),
+        (429, {"error": "Resource has been exhausted (e.g. check quota)."}),
+        (429, {"error": "Quota exceeded"}, {"Retry-After": 2}),
         (429, {"error": "Rate limit reached. See billing for more. Try again in 20s"}),
     ],
 )
@@ -228,6 +230,10 @@ def test_a_bad_field_or_header_sends_nothing(flags, words, ask):
     assert ran.code == 3
     assert words in ran.err
     assert ask.server.requests == []
+
+
+def test_a_key_typed_into_a_header_is_masked_too(ask):
+    assert "***" in ask([(401, {"error": f"bad token {KEY}"})], "--header", f"Authorization: Bearer {KEY}").err
 
 
 def test_a_cut_off_reply_is_tried_again_only_with_more_room(ask):
