@@ -1,5 +1,6 @@
 """Finds the command. Each is imported only when it runs, since start-up is most of a small run's time."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,7 +18,10 @@ from .help import COMMANDS, overview
 
 def main(arguments: Sequence[str] | None = None) -> int:
     runner = Runner(os.environ)
-    return guarded(runner, lambda: _dispatch(sys.argv[1:] if arguments is None else arguments, runner))
+    code = guarded(runner, lambda: _dispatch(sys.argv[1:] if arguments is None else arguments, runner))
+    if arguments is None:  # the process is ending, and a last collection would add a twentieth to a small run
+        gc.freeze()
+    return code
 
 
 def _dispatch(arguments: Sequence[str], runner: Runner) -> int:
