@@ -1,74 +1,24 @@
 """A task with its answer key, and a set of them."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import minicheck
 
-from .base.errors import InputError
 from .base.hashing import content_hash, hash_after
 from .base.text import count, shorten
 from .evidence.check import Check
 from .evidence.values import read_state
 from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
+from .question import Model, Question, Story, blind_row, needs_machine
 
 if TYPE_CHECKING:
     from .circuits.aig import Aig
 
 SHRUNK_PREFIX = "shrunk_"
 HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
-
-
-class Story(NamedTuple):
-    """How a machine is shown, and what is asked about it."""
-
-    ask: str
-    view: str
-    text: str
-    keep: Mapping[str, Any] | None = None  # what a repair must keep; `check_repair` reads it
-
-
-class Question(NamedTuple):
-    """A story, with the machine that its answers are checked against. A solver is shown only `blind_row`."""
-
-    story: Story
-    machine: Machine
-
-
-Model: TypeAlias = "Machine | Aig | Question"  # the kinds of task, without their labels
-
-
-def wants_machine(model: Model) -> bool:
-    """Whether the answer is a machine, and not a verdict."""
-    return isinstance(model, Question) and model.story.ask != "verdict"
-
-
-def shown_machine(task_id: str, model: Model) -> Machine:
-    """For whatever decides a machine from its spec."""
-    if isinstance(model, Machine):
-        return model
-    if not isinstance(model, Question):
-        raise needs_machine(task_id)
-    if (model.story.view, model.story.ask) != ("table", "verdict"):
-        has = f"task {shorten(task_id)} has view {model.story.view} and ask {model.story.ask}"
-        raise InputError(f"{has}, but this needs view table and ask verdict. The others are for `llm` or a command.")
-    return model.machine
-
-
-def blind_row(task_id: str, model: Model) -> dict[str, Any]:
-    if not isinstance(model, Question):
-        machine = shown_machine(task_id, model)
-        return {"id": task_id, "spec": machine.spec, "property": machine.property_name}
-    story = model.story
-    table = blind_row(task_id, model.machine) if story.view == "table" else {}
-    return {"id": task_id, "ask": story.ask, "view": story.view, "text": story.text, **table}
-
-
-def needs_machine(task_id: str) -> InputError:
-    fix = "Circuits can be scored, explained, and given to `abc` or to a command with `--format aiger`"
-    return InputError(f"task {shorten(task_id)} is a circuit, but this needs a state machine. {fix}.")
 
 
 @dataclass
@@ -95,20 +45,19 @@ class Task:
     def model(self) -> Model:
         return self.circuit or self.readable()
 
-    def readable(self) -> "Machine | Question":
+    def readable(self) -> Machine | Question:
         """What a prompt is made from."""
         return Question(self.story, self.machine) if self.story else self.machine
 
     def wants_machine(self) -> bool:
-        return self.story is not None and self.story.ask != "verdict"
+        return self.story is not None and self.story.wants_machine
 
     def has_class(self) -> bool:
         """Whether it counts as violated or as safe in a balanced accuracy."""
         return self.label != "none" and not self.wants_machine()
 
     def is_plain(self) -> bool:
-        """Whether it asks for a verdict on a spec that the solver sees."""
-        return not self.circuit and (self.story is None or self.story[:2] == ("verdict", "table"))
+        return not self.circuit and (self.story is None or self.story.is_plain)
 
     @functools.cached_property
     def machine(self) -> Machine:

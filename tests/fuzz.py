@@ -23,6 +23,7 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.formats.promela import to_promela
     from specforge_action.formats.prompt import to_prompt
     from specforge_action.formats.witness import read_result
+    from specforge_action.question import Question, Story
     from specforge_action.report import annotations, json_report, junit, sarif, summary
     from specforge_action.report.result import Context, Result
     from specforge_action.scoring.assess import ScoringPolicy, score_submission
@@ -36,7 +37,7 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.submission.answer import read_answer
     from specforge_action.submission.reader import read_submission
     from specforge_action.suites.task_file import read_tasks
-    from specforge_action.task import Question, Story, TaskSet, digest_of
+    from specforge_action.task import TaskSet, digest_of
 
 from .support import ROOT, mutex
 

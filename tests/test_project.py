@@ -245,5 +245,5 @@ def test_imports_run_one_way():
 @pytest.mark.parametrize("suite", sorted(PACKAGE.glob("suites/*_v1")), ids=lambda path: path.name)
 def test_a_frozen_suite_uses_no_search_but_its_own(suite):
     used = {target.relative_to(PACKAGE).parts[0] for path in suite.glob("*.py") for target in imports_of(path)}
-    assert used <= {"suites", "base", "task.py", "machine", "evidence"}
+    assert used <= {"suites", "base", "task.py", "question.py", "machine", "evidence"}
     assert "FROZEN" in (suite / "__init__.py").read_text()

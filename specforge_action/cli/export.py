@@ -6,9 +6,9 @@ from ..export import FORMATS, Job
 from ..pipeline.output_paths import input_files
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
+from ..question import needs_machine
 from ..system import console
 from ..system.files import refuse_overwrite
-from ..task import needs_machine
 from .arguments import Invocation
 
 

@@ -9,12 +9,12 @@ from ..pipeline.own_solver import built_solver, solver_words
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
 from ..pipeline.shrinking import asking, describe_size, hurry, run_shrinker, shrunk_by
+from ..question import shown_machine
 from ..report.small_tasks import render_small
 from ..shrink.files import row_text, spec_text
 from ..shrink.shrinker import Budget, Shrinker
 from ..system import console
 from ..system.files import refuse_overwrite, write_atomically
-from ..task import shown_machine
 from .arguments import Invocation
 
 

@@ -11,9 +11,10 @@ from ..formats.aiger import Encoding, to_aiger
 from ..formats.numbering import Numbering
 from ..formats.promela import to_promela
 from ..formats.tla import CONFIGURATION, to_tla
+from ..question import shown_machine
 from ..system.console import progress
 from ..system.files import refuse_overwrite, write_atomically
-from ..task import Task, shown_machine
+from ..task import Task
 from . import Job, Skipped
 
 Files = dict[str, str | bytes]  # by suffix

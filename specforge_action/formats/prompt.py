@@ -4,7 +4,7 @@ import json
 
 from ..base.limits import INT_BOUND
 from ..machine.compiled import Machine, Rule, Terms
-from ..task import Question
+from ..question import Question
 from .story_prompt import story_prompt
 
 _INTRODUCTION = f"""\

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..base.limits import INT_BOUND
-from ..task import Story
+from ..question import Story
 
 _QUESTIONS = {
     "verdict": "Decide whether the system below can reach a bad state.",

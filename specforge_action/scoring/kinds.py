@@ -8,8 +8,8 @@ from ..evidence.check import Check
 from ..evidence.proof import check_proof
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
+from ..question import Model, Question, wants_machine
 from ..submission.answer import Answer
-from ..task import Model, Question, wants_machine
 
 if TYPE_CHECKING:
     from ..circuits.aig import Aig

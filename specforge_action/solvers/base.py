@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..base.errors import Notice
 from ..formats.entries import Entry
 from ..machine.compiled import Machine
-from ..task import Model, Question, shown_machine
+from ..question import Model, Question, shown_machine
 
 
 class Problem(NamedTuple):

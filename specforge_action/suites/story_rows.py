@@ -6,7 +6,7 @@ from typing import Any
 from ..base.text import show
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
-from ..task import Story
+from ..question import Story
 from . import ASKS, STORIES, VIEWS, view_of
 
 _KEYS = ("ask", "view", "text")
@@ -25,7 +25,8 @@ def story_of(row: Mapping[str, Any], machine: Machine) -> Story:
             raise ValueError(f'a story needs its "ask", "view" and "text", but "{key}" is {show(row.get(key))}')
     view, keep = view_of(STORIES.name, row["view"], row["ask"]), row.get("keep") if row["ask"] == "repair" else None
     if row["ask"] == "repair" and not _fits(keep, machine):
-        raise ValueError('a repair needs the "keep" that `export` wrote for it, which a blind row lacks')
+        why = "which a blind row lacks" if keep is None else "but this one doesn't fit its machine"
+        raise ValueError(f'a repair needs the "keep" that `export` wrote for it, {why}')
     return Story(row["ask"], view, row["text"], keep)
 
 

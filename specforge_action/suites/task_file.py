@@ -17,10 +17,11 @@ from ..evidence.repair import check_repair
 from ..evidence.replay import replay
 from ..machine.compiled import Machine
 from ..machine.spec_check import Compiler, SpecProblem, oddities
+from ..question import Story
 from ..search.packed import StateSpace
 from ..search.settle import Settled, settle
 from ..system.files import expand, read_bytes
-from ..task import SHRUNK_PREFIX, Story, Task, without_notes
+from ..task import SHRUNK_PREFIX, Task, without_notes
 from . import suite_of
 from .circuit_files import circuit_path, circuit_task, is_circuit
 from .story_rows import is_story, story_of

@@ -7,11 +7,12 @@ from typing import Any
 
 from ..machine.compiled import Machine
 from ..machine.spec_check import Compiler
+from ..question import Story
 from ..search.settle import settle
 from ..suites import ASKS, STORIES
 from ..suites.stories_v1.design import story_id
 from ..suites.story_rows import is_story, story_of
-from ..task import Story, Task
+from ..task import Task
 
 _USUAL = ("id", "shape", "difficulty", "spec", "property", "violated")
 COLUMNS = (*_USUAL, *Story._fields)

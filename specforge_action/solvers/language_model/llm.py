@@ -6,11 +6,11 @@ from typing import Any
 from ...base.errors import InputError
 from ...formats.entries import Entry, unanswered
 from ...formats.prompt import to_prompt
+from ...question import Model, wants_machine
 from ...scoring.kinds import check_evidence
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ...submission.reasoning import outside_reasoning
-from ...task import Model, wants_machine
 from ..base import Problem, Solved, Solver
 from .chat import Chat, NoCompletion
 from .request import credentials, request_fields

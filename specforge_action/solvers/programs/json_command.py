@@ -10,9 +10,9 @@ from typing import Any
 from ...base.text import shorten, show
 from ...documents.json_text import decoder_within_limits
 from ...formats.entries import unanswered
+from ...question import blind_row, wants_machine
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
-from ...task import blind_row, wants_machine
 from ..base import Problem, Solved, Solver
 from .checkout import Checkout
 from .command_line import CommandLine

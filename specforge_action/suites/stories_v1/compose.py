@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..stream import Stream
 from .design import IDLE, Design, Requirement, Step
 from .protocols import END, PROTOCOLS, START, Protocol, Sketch, arbiter
-from .themes import CHORES, LAST_CHORES, SECOND_THOUGHTS, THEMES
+from .themes import CHORES, LAST_CHORES, ONLY_AT_FIRST, SECOND_THOUGHTS, THEMES
 
 
 class Plan(NamedTuple):
@@ -24,14 +24,19 @@ class Plan(NamedTuple):
 
 _ARRANGEMENTS = 4
 _SMALL = [protocol for protocol in PROTOCOLS if protocol.draw is not arbiter]  # which brings a part of its own
+# fmt: off
 PLANS = {
-    "easy": Plan((3, 7), (1, 2), (2, 2), 0.25, 16, 150, 5, _SMALL, 1),
-    "medium": Plan((8, 13), (2, 2), (2, 3), 0.24, 28, 130, 0, _SMALL, 0.08),
-    "hard": Plan((14, 20), (2, 3), (2, 3), 0.45, 36, 900, 5, PROTOCOLS, 0.08),
+    "easy": Plan(steps=(3, 7), protocols=(1, 2), actors=(2, 2), chores=0.25, most_rules=16, most_states=150,
+                 detour=5, kinds=_SMALL, plain_faults=1),
+    "medium": Plan(steps=(8, 13), protocols=(2, 2), actors=(2, 3), chores=0.24, most_rules=28, most_states=130,
+                   detour=0, kinds=_SMALL, plain_faults=0.08),
+    "hard": Plan(steps=(14, 20), protocols=(2, 3), actors=(2, 3), chores=0.45, most_rules=36, most_states=900,
+                 detour=5, kinds=PROTOCOLS, plain_faults=0.08),
 }
+# fmt: on
 
 
-def compose(stream: Stream, plan: Plan, first: Protocol, minds_place: bool) -> Iterator[Design]:
+def compose(stream: Stream, plan: Plan, first: Protocol, is_subtle: bool) -> Iterator[Design]:
     """A few arrangements of one choice of protocols. The first requirement is `first`'s.
 
     All routines take the protocols in one order, which avoids deadlocks.
@@ -44,7 +49,7 @@ def compose(stream: Stream, plan: Plan, first: Protocol, minds_place: bool) -> I
         nouns.add(noun := stream.pick([word for word in theme.words(protocol.about) if word not in nouns]))
         sketch = Sketch(stream, theme, noun, stream.sample(cast, protocol.most_users if stream.chance(0.3) else 2))
         requirements.append(protocol.draw(sketch))
-        if minds_place and not number:
+        if is_subtle and not number:
             _secure_first(sketch, requirements[0])
         if stream.chance(0.5):
             _check_twice(stream, sketch)
@@ -60,7 +65,10 @@ def compose(stream: Stream, plan: Plan, first: Protocol, minds_place: bool) -> I
 
 
 def _secure_first(sketch: Sketch, requirement: Requirement) -> None:
-    """Gives the way into a forbidden stage a step of its own, after the step that has the conditions."""
+    """Gives the way into a forbidden stage a step of its own, after the step that has the conditions.
+
+    A fault can then spare the steps into and out of that stage, where counting conditions would give it away.
+    """
     secured = sketch.spelt("holding *")
     for actor, stage in requirement.forbidden.items():
         entries = [step for step in sketch.steps if (step.actor, step.target) == (actor, stage)]
@@ -100,7 +108,7 @@ def _routine(stream: Stream, actor: str, sketches: list[Sketch], chore_chance: f
     for sketch in own:
         while chores and stream.chance(chore_chance):
             does, target = chores.pop(stream.between(0, len(chores) - 1))
-            if stage == IDLE or does not in (CHORES[0][0], CHORES[1][0]):  # a part wakes up or checks in only at first
+            if stage == IDLE or does not in ONLY_AT_FIRST:
                 steps.append(Step(actor, does, stage, target, {}, {}))
                 stage = target
                 if regrets and stream.chance(0.4):

@@ -38,15 +38,18 @@ class Edit(NamedTuple):
         return design._replace(steps=tuple(changed.get(index, step) for index, step in enumerate(design.steps)))
 
 
-def edits_of(design: Design, requirement: Requirement, minds_place: bool) -> Iterator[Edit]:
-    """Stages, and the things that the requirement names, are left alone: they record what really happens."""
+def edits_of(design: Design, requirement: Requirement, is_subtle: bool) -> Iterator[Edit]:
+    """Stages, and the things that the requirement names, are left alone: they record what really happens.
+
+    With `is_subtle`, edits look alike only if they also lie alike beside the forbidden stage.
+    """
     doers = Counter(step.does for step in design.steps)
 
     def place(step: Step) -> tuple[bool, ...]:
         """Whether it leads into what is forbidden, or out of it. A guesser would count the terms of those steps."""
         after, before = {step.actor: step.target, **step.then}, {step.actor: step.source}
         return tuple(
-            minds_place and any(requirement.forbidden.get(key) == value for key, value in each.items())
+            is_subtle and any(requirement.forbidden.get(key) == value for key, value in each.items())
             for each in (after, before)
         )
 

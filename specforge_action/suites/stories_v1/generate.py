@@ -5,7 +5,8 @@ from functools import partial
 
 from ...base.errors import Fault
 from ...evidence.replay import replay
-from ...task import Story, Task
+from ...question import Story
+from ...task import Task
 from ..base import Generator, Request
 from ..stream import Stream
 from .compose import PLANS, compose
@@ -41,11 +42,11 @@ class Stories(Generator):
 def make_task(seed: str, difficulty: str, view: str, ask: str, index: int, retry: int = 0) -> Task:
     """The ask is in the key, or a `repair` or `model` set would give away the labels of a `verdict` set."""
     stream, plan = Stream("stories-v1", seed, difficulty, ask, index, retry), PLANS[difficulty]
-    violated, minds_place = ask == "repair" or index % 2 == 1, not stream.chance(plan.plain_faults)
+    violated, is_subtle = ask == "repair" or index % 2 == 1, not stream.chance(plan.plain_faults)
     protocol = Stream("stories-v1", seed).shuffled(plan.kinds)[index // 2 % len(plan.kinds)]
     for tries in itertools.count(1):
-        sound = next((each for each in compose(stream, plan, protocol, minds_place) if is_promising(each, plan)), None)
-        twins = find_twins(stream, sound, plan, minds_place) if sound else None
+        sound = next((each for each in compose(stream, plan, protocol, is_subtle) if is_promising(each, plan)), None)
+        twins = find_twins(stream, sound, plan, is_subtle) if sound else None
         keep = what_to_keep(twins) if twins and ask == "repair" else None
         if twins and (keep or ask != "repair"):
             break

@@ -58,5 +58,6 @@ CHORES = (
     ("notes the time", "timed"),
     ("reports progress", "accounted for"),
 )
+ONLY_AT_FIRST = ("wakes up", "checks in")
 SECOND_THOUGHTS = ("calls off the round", "goes back to rest", "stands down")  # from a chore, back to idle
 LAST_CHORES = ("logs the outcome", "tidies up", "signs the logbook")

@@ -72,13 +72,13 @@ def _pair(explorer: Explorer, near: list[Edit], others: list[Edit], steps: range
     return [(faulty, whole), harmless] if whole else []
 
 
-def find_twins(stream: Stream, design: Design, plan: Plan, minds_place: bool) -> Twins | None:
+def find_twins(stream: Stream, design: Design, plan: Plan, is_subtle: bool) -> Twins | None:
     requirement, (fewest, most) = design.requirements[0], plan.steps
     explorer = Explorer(design, requirement.forbidden, plan.most_states)
     if not (sound := explorer.search(None)) or sound.bad is not None:
         return None
     alike: dict[tuple[Hashable, ...], list[Edit]] = {}
-    for edit in edits_of(design, requirement, minds_place):
+    for edit in edits_of(design, requirement, is_subtle):
         alike.setdefault(edit.look, []).append(edit)
     # The same slip by two parts in the same step has the same effect, so it needs no search to rule those out as twins.
     looks = stream.shuffled(
