@@ -28,10 +28,11 @@ def _scoring_seconds(seed: int, suite: str, ask: str) -> float:
 
 
 def speed() -> Iterator[str]:
-    fresh = sum(_scoring_seconds(seed, "fresh-v1", "verdict") for seed in range(3))
-    for ask in ASKS:
-        ratio = sum(_scoring_seconds(seed, STORIES.name, ask) for seed in range(3)) / fresh
-        yield f"generating and scoring 100 medium tasks, ask {ask}: {ratio:.2f} of fresh-v1 (target: 1)"
+    """Seed by seed, so that a busy moment falls on every kind alike."""
+    kinds = [("fresh-v1", "verdict"), *((STORIES.name, ask) for ask in ASKS)]
+    fresh, *ours = map(sum, zip(*([_scoring_seconds(seed, *kind) for kind in kinds] for seed in range(5)), strict=True))
+    for ask, seconds in zip(ASKS, ours, strict=True):
+        yield f"generating and scoring 100 medium tasks, ask {ask}: {seconds / fresh:.2f} of fresh-v1 (target: 1)"
 
 
 def graph_print(machine: Machine) -> int:

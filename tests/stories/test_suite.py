@@ -101,9 +101,9 @@ PINS = {
     (1, "easy", "table", "verdict"): "4a38c30cd658956376bdca57",
     (1, "medium", "prose", "verdict"): "37210dde38fdd2d7413a732b",
     ("x", "medium", "code", "model"): "48d69d4d4710c3011067c8d4",
-    (2, "medium", "prose", "repair"): "f35784d53ee02d7275db250a",
+    (2, "medium", "prose", "repair"): "0e8b6a36418fb66e13c4ddb2",
     (3, "hard", "prose", "model"): "4be8a94daddd5064c98f627e",
-    (3, "easy", "code", "repair"): "0771e80d380043c343568bb7",
+    (3, "easy", "code", "repair"): "b7cc472beef46cb99934f25f",
 }
 
 

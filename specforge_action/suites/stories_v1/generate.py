@@ -1,6 +1,6 @@
 """From a seed to tasks: draw a sound design, find its twin edits, and tell the story of one of them."""
 
-import itertools
+from collections.abc import Iterator
 from functools import partial
 
 from ...base.errors import Fault
@@ -9,10 +9,11 @@ from ...question import Story
 from ...task import Task
 from ..base import Generator, Request
 from ..stream import Stream
-from .compose import PLANS, compose
+from .compose import PLANS, Plan, compose
 from .design import spec_of, story_id
+from .protocols import Protocol
 from .scenarios import what_to_keep
-from .twins import find_twins, is_promising
+from .twins import Twins, find_twins, is_promising
 from .views import write_text
 
 _WORTH_A_POOL = {"easy": 200, "medium": 60, "hard": 20}
@@ -39,20 +40,25 @@ class Stories(Generator):
         }
 
 
+def _endless_twins(stream: Stream, plan: Plan, protocol: Protocol, is_subtle: bool) -> Iterator[Twins]:
+    while True:
+        for _ in range(_DESIGNS_OF_A_PROTOCOL):
+            if sound := next(
+                (each for each in compose(stream, plan, protocol, is_subtle) if is_promising(each, plan)), None
+            ):
+                yield from find_twins(stream, sound, plan, is_subtle)
+        protocol = stream.pick(plan.kinds)  # some rarely have twins of this size
+
+
 def make_task(seed: str, difficulty: str, view: str, ask: str, index: int, retry: int = 0) -> Task:
     """The ask is in the key, or a `repair` or `model` set would give away the labels of a `verdict` set."""
     stream, plan = Stream("stories-v1", seed, difficulty, ask, index, retry), PLANS[difficulty]
     violated, is_subtle = ask == "repair" or index % 2 == 1, not stream.chance(plan.plain_faults)
     protocol = Stream("stories-v1", seed).shuffled(plan.kinds)[index // 2 % len(plan.kinds)]
-    for tries in itertools.count(1):
-        sound = next((each for each in compose(stream, plan, protocol, is_subtle) if is_promising(each, plan)), None)
-        twins = find_twins(stream, sound, plan, is_subtle) if sound else None
-        keep = what_to_keep(twins) if twins and ask == "repair" else None
-        if twins and (keep or ask != "repair"):
+    for twins in _endless_twins(stream, plan, protocol, is_subtle):
+        keep = what_to_keep(twins) if ask == "repair" else None
+        if keep or ask != "repair":
             break
-        if tries % _DESIGNS_OF_A_PROTOCOL == 0:  # some rarely have twins of this size
-            protocol = stream.pick(plan.kinds)
-    assert twins
     design, graph = twins.faulty if violated else twins.harmless
     design = design._replace(told_apart=twins.edited_deeds())  # or the twins would have different house rules
     requirement = design.requirements[0]

@@ -1,6 +1,6 @@
 """Finds two edits of a sound design that look alike, of which one breaks its requirement and the other does no harm."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from ..stream import Stream
@@ -72,11 +72,11 @@ def _pair(explorer: Explorer, near: list[Edit], others: list[Edit], steps: range
     return [(faulty, whole), harmless] if whole else []
 
 
-def find_twins(stream: Stream, design: Design, plan: Plan, is_subtle: bool) -> Twins | None:
+def find_twins(stream: Stream, design: Design, plan: Plan, is_subtle: bool) -> Iterator[Twins]:
     requirement, (fewest, most) = design.requirements[0], plan.steps
     explorer = Explorer(design, requirement.forbidden, plan.most_states)
     if not (sound := explorer.search(None)) or sound.bad is not None:
-        return None
+        return
     alike: dict[tuple[Hashable, ...], list[Edit]] = {}
     for edit in edits_of(design, requirement, is_subtle):
         alike.setdefault(edit.look, []).append(edit)
@@ -91,5 +91,6 @@ def find_twins(stream: Stream, design: Design, plan: Plan, is_subtle: bool) -> T
         others = [edit for edit in edits if edit.thing not in requirement.things]
         if pair := _pair(explorer, near[:_TRIES], others[:_TRIES], range(fewest, most + 1)):
             twins = (Variant(edit.applied_to(design), graph) for edit, graph in pair)
-            return Twins(Variant(design, sound), *twins) if sound.can_always_return() else None
-    return None
+            if not sound.can_always_return():
+                return
+            yield Twins(Variant(design, sound), *twins)
