@@ -18,6 +18,7 @@ from specforge_action.suites import ASKS, DIFFICULTIES, STORIES, VIEWS
 from .measure import PRODUCT, process
 
 _ROUNDS = 12
+_UNTUNED_SEED = 7
 
 
 def _scoring_seconds(seed: int, suite: str, ask: str) -> float:
@@ -72,9 +73,9 @@ def _guessing(tasks: Sequence[Task], longest_phrase: int) -> dict[str, float]:
     }
 
 
-def quality(seed: int = 7) -> Iterator[str]:
+def quality() -> Iterator[str]:
     for difficulty in DIFFICULTIES[:3]:
-        tasks = generate(2000, seed=seed, suite=STORIES.name, difficulty=difficulty)
+        tasks = generate(2000, seed=_UNTUNED_SEED, suite=STORIES.name, difficulty=difficulty)
         steps = Counter(task.counterexample_length for task in tasks if task.counterexample_length)
         graphs, states = (
             len({graph_print(task.machine) for task in tasks}),
@@ -83,7 +84,7 @@ def quality(seed: int = 7) -> Iterator[str]:
         yield f"{difficulty}, n = 2,000: {graphs:,} state graphs; a median of {states:g} states"
         yield f"  counterexamples by length: {dict(sorted(steps.items()))}"
     for difficulty, view in [("easy", "prose"), *(("medium", view) for view in VIEWS)]:
-        tasks = generate(2000, seed=seed, suite=STORIES.name, difficulty=difficulty, view=view)
+        tasks = generate(2000, seed=_UNTUNED_SEED, suite=STORIES.name, difficulty=difficulty, view=view)
         yield f"{difficulty}, {view}: counts and words {_guessing(tasks, 1)}; with pairs of words {_guessing(tasks, 2)}"
 
 

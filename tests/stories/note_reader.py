@@ -30,7 +30,7 @@ STEP = (
     r"(?:From there|Next|To begin,|(?:While|When it is|Alternatively, while|As another option when it is)"
     r" (?P<source>[^,]+),)"
     r" it (?P<deed>.+?)(?:(?: if|, provided that|, but only when) (?P<when>.+?))?(?:; that step (?P<set>.+?))?"
-    r"(?:, (?:and is then|and is now|after which it is) (?P<target>.+))?"
+    r"(?:, and is (?:then|now) (?P<target>.+))?"
 )
 CHANGES = (
     (r"(?:sets|marks|assigns) (.+) (?:to|as) (.+)|(.+) (?:becomes|is assigned to) (.+)", None),

@@ -99,10 +99,10 @@ def test_notes_state_shared_conditions_once_and_vary():
 
 PINS = {
     (1, "easy", "table", "verdict"): "4a38c30cd658956376bdca57",
-    (1, "medium", "prose", "verdict"): "37210dde38fdd2d7413a732b",
+    (1, "medium", "prose", "verdict"): "0c4b03422445160d46faa5ec",
     ("x", "medium", "code", "model"): "48d69d4d4710c3011067c8d4",
-    (2, "medium", "prose", "repair"): "0e8b6a36418fb66e13c4ddb2",
-    (3, "hard", "prose", "model"): "4be8a94daddd5064c98f627e",
+    (2, "medium", "prose", "repair"): "ff84ea2c875ff57a5c4324c6",
+    (3, "hard", "prose", "model"): "5d902af4606b81ac2de2117f",
     (3, "easy", "code", "repair"): "b7cc472beef46cb99934f25f",
 }
 

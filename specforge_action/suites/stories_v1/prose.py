@@ -151,8 +151,6 @@ class _Note:
             text += pick([f". In doing so it {done}", f"; that step {done}", f". As it does, {happening}"])
         if step.does == f"starts {step.target}":  # which says where it then is
             return f"{text}."
-        if effects:  # "it" could now mean a thing
-            endings = [f". The {step.actor} is then", f". The {step.actor} is now"]
-        else:
-            endings = [". It is then"] if conditions else [", and is then", ", after which it is", ", and is now"]
-        return f"{text}{pick(endings)} {step.target}{' again' if is_return else ''}."
+        # After an effect, "it" could mean a thing.
+        subject = f". The {step.actor}" if effects else ". It" if conditions else ", and"
+        return f"{text}{subject} is {pick(['then', 'now'])} {step.target}{' again' if is_return else ''}."
