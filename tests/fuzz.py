@@ -79,6 +79,7 @@ def replies(data):
 def machines(data):
     answer, faulty = read_answer(data.decode(errors="replace"), wants_machine=True), TASKS[1].machine
     keep = {"fields": ["p0", "p1"], "runs": [["enter0", "exit0"], ["enter1"]], "stated": 1, "edits": 4}
+    keep["hazards"] = [{"p0": 1, "lock": 0}]
     model, repair = (
         check_evidence(Question(Story("model", "", "", own), faulty), answer, False) for own in (None, keep)
     )
