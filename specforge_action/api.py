@@ -43,9 +43,10 @@ def _independent(task: Task) -> Task:
 
 def _compiled(tasks: Iterable[Task]) -> list[Task]:
     """Copies with machines made from the specs as they are now, since callers may build or edit tasks."""
-    compiler, copies = Compiler(), list(map(copy.copy, tasks)) if isinstance(tasks, Iterable) else [tasks]
-    if not isinstance(tasks, Iterable) or not all(isinstance(task, Task) for task in copies):
+    copies = list(map(copy.copy, tasks)) if isinstance(tasks, Iterable) else None
+    if copies is None or not all(isinstance(task, Task) for task in copies):
         raise ValueError("expected a list of tasks, such as `generate` gives")
+    compiler = Compiler()
     for task in copies:
         task.machine = compiler.machine(task.spec, task.property)
     return copies

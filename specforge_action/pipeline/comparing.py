@@ -55,9 +55,9 @@ def _as_answered(settings: Settings, submission: Submission, fixed: set[str]) ->
     }
     chosen = _with(settings, values, without=["tasks", *(name for name in STORY_NAMES if name not in fixed)])
     if "seed" not in meta and "digest" in meta:
+        if not chosen.gave("seed"):
+            raise InputError("its seed is hidden. Give it with --seed.", file)
         chosen = _with(chosen, {"hide-seed": Typed("true")})
-    if "seed" not in meta and not chosen.gave("seed") and "digest" in meta:
-        raise InputError("its seed is hidden. Give it with --seed.", file)
     if conflict := conflict_in(chosen, "compare"):
         raise InputError(f"with the task set that its _meta names, {conflict}", file)
     return chosen

@@ -85,15 +85,15 @@ class Chat:
             return completion
         said, detail = self._error(response)
         problem = NoCompletion(f"server error: HTTP {response.status}, {detail}")
-        trouble = trouble_of(response.status, said, self.token_limit, self._has_answered)
+        pause = response.retry_after()
+        trouble = trouble_of(response.status, said, pause is not None, self.token_limit, self._has_answered)
         if response.status == 400 and "max_tokens" in options and _WANTS_THE_NEW_NAME.search(detail):
             # Ollama knows only the old name, and some hosted models only the new one.
             renamed = {name: value for name, value in options.items() if name != "max_tokens"}
             self._options = renamed | {"max_completion_tokens": options["max_tokens"]}
             raise Transient(problem, 0)
-        is_brief = response.status == 429 and response.retry_after() is not None and "insufficient" not in said
-        if trouble is Trouble.PASSING or is_brief:
-            raise Transient(problem, response.retry_after())
+        if trouble is Trouble.PASSING:
+            raise Transient(problem, pause)
         if trouble is Trouble.FILTERED:
             return Completion({"reply": "", "finish_reason": "content_filter"})
         raise self._final(trouble, response.status, detail)

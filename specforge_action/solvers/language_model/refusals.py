@@ -26,8 +26,10 @@ class Trouble(Enum):
     SETUP = auto()
 
 
-def trouble_of(status: int, said: str, token_limit: int | None, has_answered: bool) -> Trouble:
+def trouble_of(status: int, said: str, asks_to_wait: bool, token_limit: int | None, has_answered: bool) -> Trouble:
     """`said` is the error's code and message."""
+    if status == 429 and asks_to_wait and "insufficient" not in said:
+        return Trouble.PASSING
     is_out_of_credit = "insufficient_quota" in said or (_NO_CREDIT.search(said) and not _PASSES_SOON.search(said))
     if status == 402 or (status in (200, 400, 403, 429) and is_out_of_credit):
         return Trouble.QUOTA
