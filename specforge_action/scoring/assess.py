@@ -72,4 +72,9 @@ def first_attempts(entries: Mapping[str, Any]) -> dict[str, Any] | None:
     }
     if not earlier:
         return None
-    return {**entries, **{task_id: {"reply": replies[0]} for task_id, replies in earlier.items() if replies}}
+
+    def first(task_id: str) -> dict[str, Any]:
+        ending = entries[task_id].get("first_finish_reason")
+        return {"reply": earlier[task_id][0]} | ({"finish_reason": ending} if ending else {})
+
+    return {**entries, **{task_id: first(task_id) for task_id, replies in earlier.items() if replies}}

@@ -45,6 +45,7 @@ class LanguageModel(Solver):
         messages = [*self._opening, {"role": "user", "content": to_prompt(problem.readable, self._require_proofs)}]
         replies: list[str] = []
         entry: Entry = {}
+        first_ending = None
         prompt_tokens = completion_tokens = 0
         for attempt in range(1, self._attempts + 1):
             try:
@@ -58,6 +59,10 @@ class LanguageModel(Solver):
             if entry.get("finish_reason") == "length" and self._chat.token_limit:
                 entry |= {"max_tokens": self._chat.token_limit}
             entry |= {"earlier_replies": list(replies)} if self._attempts > 1 else {}
+            if not replies:
+                first_ending = entry.get("finish_reason")
+            elif first_ending:  # or a draft that was cut off would count as the first attempt's answer
+                entry |= {"first_finish_reason": first_ending}
             replies.append(entry["reply"])
             reason = feedback(problem.model, entry, self._require_proofs) if attempt < self._attempts else None
             if reason is None:

@@ -250,3 +250,9 @@ def test_resuming_with_other_sampling_settings_is_recorded(ask):
     ask([said(SAFE), (401, {})], "--n", 2, "--temperature", 0)
     assert "another solver" in ask([said(SAFE)], "--n", 2, "--temperature", 1, "--resume").err
     assert meta()["mixed_with"] == ["m with other settings"]
+
+
+def test_a_draft_that_was_cut_off_is_no_first_attempt(ask):
+    report = ask([said(f"Maybe {SAFE}, but let me check", "length"), said(SAFE)], *one_task(guarded=True)).report
+    assert report["first_attempt_balanced_accuracy"] == 0
+    assert report["balanced_accuracy"] == 1
