@@ -2,19 +2,21 @@
 
 import json
 import shlex
-import shutil
 
 import pytest
 
 import specforge_action as api
 
-from .record import HERE, commands, observed
+from .record import HERE, PATH, commands, lay_out, observed
 
 RELEASES = sorted(path.parent for path in HERE.glob("*/recorded.json"))
 
 
 def only_what_was_there(now, then):
-    """Reports may gain keys."""
+    """Reports may gain keys and gates."""
+    if isinstance(now, dict) and isinstance(then, dict) and "gates" in now and "gates" in then:
+        names = {gate["name"] for gate in then["gates"]}
+        now = now | {"gates": [gate for gate in now["gates"] if gate["name"] in names]}
     if isinstance(now, dict) and isinstance(then, dict):
         return {key: only_what_was_there(item, then[key]) for key, item in now.items() if key in then}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
@@ -25,12 +27,13 @@ def only_what_was_there(now, then):
 @pytest.mark.parametrize(
     ("release", "command"), [pytest.param(each, line, id=line) for each in RELEASES for line in commands(each)]
 )
-def test_a_released_command_does_the_same(release, command, cli, workspace):
-    shutil.copytree(release, workspace, dirs_exist_ok=True)
+def test_a_released_command_does_the_same(release, command, cli, workspace, monkeypatch):
+    lay_out(release, workspace)
+    monkeypatch.setenv("PATH", PATH)
     then = json.loads((release / "recorded.json").read_text())[command]
     if command.startswith("run ") and then["report"]:  # it hashes the new file, whose `_meta` names the solver
         del then["report"]["submission_sha256"]
-    now = observed(*cli(*shlex.split(command))[:2])
+    now = observed(command, *cli(*shlex.split(command))[:2])
     assert now["exit"] == then["exit"]
     assert only_what_was_there(now["report"], then["report"]) == then["report"]
     assert now["files"] == then["files"]
@@ -38,7 +41,8 @@ def test_a_released_command_does_the_same(release, command, cli, workspace):
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_a_stored_report_and_pack_still_open(release):
-    assert "0.833" in api.summarise(json.loads((release / "report.json").read_text()))
+    report = json.loads((release / "report.json").read_text())
+    assert f"{report['balanced_accuracy']:.3f}" in api.summarise(report)
     rows = [json.loads(line) for line in (release / "pack-test.jsonl").read_text().splitlines()]
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     assert api.reward(completions=columns["answer"], **columns) == [1.0] * len(rows)
