@@ -33,6 +33,8 @@ inputs:
     description: "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count. Default: none."
   max-newly-wrong:
     description: "Limit on wrong verdicts where the base's was not wrong. With no base, all count. Default: none."
+  max-new-crashes:
+    description: "Limit on tasks where the solver crashes, floods or prints something unreadable, and the base did not. Default: none."
   missing-answers:
     description: "What a task with no entry counts as: uncredited or safe. Default: uncredited."
   require-proofs:

@@ -5,7 +5,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -14,7 +14,6 @@ from specforge_action import Task, generate
 from specforge_action.audit.broken.solver import BrokenSolver
 from specforge_action.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.github.runner import Runner
-from specforge_action.pipeline.check_source import measure_speed
 from specforge_action.pipeline.fuzzing import Fuzzer
 from specforge_action.pipeline.own_solver import built_solver
 from specforge_action.pipeline.shrinking import shows_a_bug, varied
@@ -22,8 +21,10 @@ from specforge_action.scoring.outcomes import Judgement, judge
 from specforge_action.search.settle import settle
 from specforge_action.settings.resolve import resolve
 from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
+from specforge_action.sides.paired import Paired
+from specforge_action.sides.side import Side
+from specforge_action.sides.timing import measure_speed
 from specforge_action.solvers.base import Problem, Solved, Solver
-from specforge_action.solvers.paired import Paired
 from specforge_action.submission.answer import read_answer
 from specforge_action.system.parallel import cores, ordered_map
 
@@ -72,28 +73,60 @@ def _searching_twice() -> str:
     return "history/twice"
 
 
-def _raises_alarm(head: str, tasks: list[Task]) -> bool:
-    settings, runner = resolve({}, "check"), Runner({})
-    paired = Paired(built_solver(settings, runner, [head]), built_solver(settings, runner, ["history/mc"]), 1)
-    speed = measure_speed(
-        paired, tasks, *paired.run([Problem(task.id, task.machine) for task in tasks], "Solving"), _LIMIT
-    )
+def _blowing_up(tasks: list[Task], name: str) -> str:
+    """The example checker, which takes thirty times as long on the three tasks that take it longest."""
+    side = _side("history/mc")
+    side.answer([Problem(task.id, task.machine) for task in tasks])
+    largest = sorted(side.answers, key=lambda task_id: side.answers[task_id].cpu_seconds)[-3:]
+    is_chosen = " || ".join(rf'strstr(member(task, "\"id\"")->text, "{task_id}")' for task_id in largest)
+    source = Path("history/mc.c").read_text()
+    wait = f"if ({is_chosen}) for (clock_t until = 30 * clock(); clock() < until;);\n"
+    end = source.index("    putchar('{');")
+    Path(f"history/{name}.c").write_text(f"#include <time.h>\n{source[:end]}{wait}{source[end:]}")
+    subprocess.run(["cc", "-O2", "-o", name, f"{name}.c", "json.c"], cwd="history", check=True)
+    return f"history/{name}"
+
+
+def _side(program: str) -> Side:
+    return Side(program, built_solver(resolve({}, "check"), Runner({}), [program]), 1)
+
+
+def _raises_alarm(program: str, tasks: list[Task], takes_turns: bool) -> bool:
+    """`takes_turns` times the sides as `check` must when their builds overwrite each other."""
+    head, base = _side(program), _side("history/mc")
+    for side in (head, base):
+        side.answer([Problem(task.id, task.machine) for task in tasks])
+
+    def run_both(problems: Sequence[Problem], doing: str) -> tuple[list[Solved], list[Solved]]:
+        if takes_turns:
+            at_base = base.run(problems, doing)
+            return head.run(problems, doing), at_base
+        return Paired(head, base).run(problems, 1, doing)
+
+    speed = measure_speed(tasks, head.answers, base.answers, run_both, _LIMIT)
     if speed is None:
         raise RuntimeError("there should be enough tasks to time")
-    return speed.estimate.lower_bound > _LIMIT
+    return speed.is_too_slow(_LIMIT)
 
 
 def alarms() -> Iterator[str]:
-    """The solving and timing of `check`, on five seeds."""
+    """The solving and timing of `check`, on five seeds. In every other run, the sides take turns."""
     _history()
     sets = [generate(300, seed=seed, suite="corners-v1") for seed in range(1, 6)]
-    for what, head, runs in (("against itself", "history/mc", 50), ("searching twice", _searching_twice(), 10)):
+    cases = (
+        ("against itself", ["history/mc"] * len(sets), 50),
+        ("searching twice", [_searching_twice()] * len(sets), 10),
+        ("blowing up", [_blowing_up(tasks, f"blowing{number}") for number, tasks in enumerate(sets)], 10),
+    )
+    for what, heads, runs in cases:
         for beside in (0, cores()):
             load = [
                 subprocess.Popen([sys.executable, "-c", "while True: sum(bytearray(1 << 24))"]) for _ in range(beside)
             ]
             try:
-                raised = sum(_raises_alarm(head, sets[run % len(sets)]) for run in range(runs))
+                raised = sum(
+                    _raises_alarm(heads[run % len(sets)], sets[run % len(sets)], run % 2 == 1) for run in range(runs)
+                )
             finally:
                 for each in load:
                     each.kill()

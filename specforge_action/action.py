@@ -8,7 +8,7 @@ from .base.errors import EXIT_PASSED, InputError, Notice
 from .base.text import count, did_you_mean, for_log, shorten, show
 from .github.runner import Runner
 from .pipeline.exit_codes import guarded
-from .pipeline.output_paths import input_files
+from .pipeline.output_paths import check_output
 from .pipeline.publish import announce
 from .pipeline.run import run_gate
 from .pipeline.select_tasks import chosen_part, select_tasks
@@ -16,7 +16,7 @@ from .pipeline.source import Files
 from .settings.definitions import OPTIONS, Settings
 from .settings.resolve import resolve
 from .system import console
-from .system.files import refuse_overwrite, remove
+from .system.files import remove
 
 
 def main() -> int:
@@ -107,7 +107,7 @@ def _write_tasks(settings: Settings, runner: Runner) -> int:
     from .export.rows import write_rows
 
     settings.require_valid()
-    refuse_overwrite([settings.tasks_file], input_files(settings))
+    check_output(settings.tasks_file, settings)
     remove(settings.tasks_file)
     task_set, notices, _ = select_tasks(settings)
     tasks = chosen_part(task_set, settings)

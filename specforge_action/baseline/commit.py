@@ -16,7 +16,19 @@ from ..base.text import shorten
 LINK, FOLDER, SUBMODULE = "120000", "040000", "160000"  # git's modes; any other is a file
 _MOST_LINKS = 40
 _POINTER = re.compile(rb"version https://git-lfs\.[^\n]*\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\r?\nsize ([0-9]+)")
-_POINTER_BYTES = 1024
+POINTER_BYTES = 1024
+
+
+class Pointer(NamedTuple):
+    """What a commit holds in place of a file in Git LFS."""
+
+    oid: str
+    size: int
+
+
+def read_pointer(data: bytes) -> Pointer | None:
+    found = _POINTER.match(data) if len(data) <= POINTER_BYTES else None
+    return Pointer(found[1].decode(), int(found[2])) if found else None
 
 
 class Node(NamedTuple):
@@ -91,9 +103,9 @@ class LeavesRepository(Exception):
 
 def _content(place: _Place) -> bytes:
     data = place.commit.blob(place.path, place.node)
-    if len(data) > _POINTER_BYTES or not (pointer := _POINTER.match(data)):
+    if not (pointer := read_pointer(data)):
         return data
-    oid, size = pointer[1].decode(), int(pointer[2])
+    oid, size = pointer
     if size > FILE_BYTES:
         raise too_large(f"the base's {place.path}", FILE_BYTES)
     content = place.commit.large_file(place.path, oid, size)

@@ -43,17 +43,24 @@ def compare_with(
     if left_out:
         sides = [Score([each for each in side.judgements if each.task.id not in left_out]) for side in sides]
     gone = list(dict.fromkeys([*base.match.strays, *baseline.removed_tasks]))
-    comparison = compare(sides[0], sides[1], baseline.source)._replace(new=new, gone=[*gone, *changed])
+    comparison = compare(sides[0], sides[1], baseline.source)
+    comparison = comparison._replace(new=new, gone=[*gone, *changed], doubt=baseline.doubt)
     kinds: tuple[tuple[Level, list[str], str], ...] = (
         ("notice", new, "new to the baseline, which has no answer for"),
         ("warning", gone, "gone: this run doesn't have"),
         ("warning", changed, "perhaps changed since the baseline, whose answers no longer fit"),
     )
-    return comparison, [
+    notices = [
         Notice(level, f"Not compared: {count(len(ids), 'task')} {why} {listing(map(shorten, ids), 3)}.")
         for level, ids, why in kinds
         if ids
     ]
+    if lost := [shorten(each.task.id) for each in comparison.lost_verdicts]:
+        what = f"This run has no verdict on {count(len(lost), 'task')} where the base had one"
+        notices.append(
+            Notice("warning", f"{what}: {listing(lost, 3)}. The score doesn't show it, as neither earns credit.")
+        )
+    return comparison, notices
 
 
 def _not_asked(base: Assessment, head: Assessment, pairs: list[tuple[Judgement, Judgement]]) -> list[str]:

@@ -33,11 +33,13 @@ class Baseline(NamedTuple):
     submission: Submission | None = None  # in place of `contents`, when the base's solver was run
     removed_tasks: Sequence[str] = ()
     removed: Sequence[tuple[str, bytes]] = ()  # files named like the scored ones, which the change deletes
+    doubt: str = ""  # see `Comparison.doubt`
 
 
-def not_comparable(source: str, cause: str) -> tuple[NoComparison, Notice]:
+def not_comparable(source: str, cause: str, brief: str = "") -> tuple[NoComparison, Notice]:
     why = f"the baseline ({source}) is not comparable"
-    return NoComparison("not_comparable", why), Notice("warning", f"Nothing was compared, as {why}: {cause}")
+    absent = NoComparison("not_comparable", why, brief or "the baseline is not comparable")
+    return absent, Notice("warning", f"Nothing was compared, as {why}: {cause}")
 
 
 def no_base(why: str, status: str = "no_base") -> Baseline:
@@ -92,7 +94,7 @@ def _from_files(settings: Settings, paths: list[str], patterns: Sequence[str]) -
         return found
     why = "the baseline is the submission itself"
     absent = NoComparison("not_comparable", why) if settings.require_baseline else None
-    return found._replace(absent=absent, notices=[Notice("warning", f"No regression can show: {why}.")])
+    return found._replace(absent=absent, doubt=why, notices=[Notice("warning", f"No regression can show: {why}.")])
 
 
 def switched_off(settings: Settings, why: str) -> Baseline:
@@ -131,7 +133,9 @@ def _at_commit(settings: Settings, scored: Sequence[str], files: "BaseFiles") ->
         return found._replace(
             contents=contents, changed_tasks=changed, removed_tasks=gone, removed=files.removed(patterns)
         )
-    absent = NoComparison("first_run", f"this is a first run: {source} has no {listing(patterns, 3)}")
+    absent = NoComparison(
+        "first_run", f"this is a first run: {source} has no {listing(patterns, 3)}", "this is a first run"
+    )
     return found._replace(
         absent=absent, notices=[*notices, Notice("notice", f"Nothing was compared, as {absent.why}.")]
     )

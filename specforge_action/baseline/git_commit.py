@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import posixpath
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -47,7 +46,7 @@ class LocalCommit(Commit):
             folders.setdefault(folder, {})[name] = Node(mode, sha)
         return folders
 
-    @property
+    @cached_property
     def store(self) -> str:
         return os.path.join(self.root, git_text("rev-parse", "--git-common-dir", folder=self.root))
 
@@ -57,8 +56,11 @@ class LocalCommit(Commit):
     def blob(self, path: str, node: Node) -> bytes:
         return self._git(path, "cat-file", "blob", node.sha)
 
+    def lfs_path(self, oid: str) -> str:
+        return os.path.join(self.store, "lfs", "objects", oid[:2], oid[2:4], oid)
+
     def large_file(self, path: str, oid: str, size: int) -> bytes:
-        if os.path.isfile(stored := os.path.join(self.store, "lfs", "objects", oid[:2], oid[2:4], oid)):
+        if os.path.isfile(stored := self.lfs_path(oid)):
             with open(stored, "rb") as file:
                 return file.read()
         try:
@@ -66,11 +68,6 @@ class LocalCommit(Commit):
         except GitError as error:
             problem = f"it is in Git LFS, and its content isn't here ({error})"
             raise unreadable(path, problem, f"Run `git lfs fetch origin {self.sha}`") from None
-
-    def nodes(self) -> dict[str, Node]:
-        return {
-            posixpath.join(folder, name): node for folder, own in self._folders.items() for name, node in own.items()
-        }
 
     def submodule(self, path: str, sha: str) -> Commit:
         if path not in self._submodules:

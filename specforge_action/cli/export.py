@@ -3,12 +3,11 @@
 from ..base.errors import EXIT_PASSED, InputError, Notice
 from ..base.text import count, shorten
 from ..export import FORMATS, Job
-from ..pipeline.output_paths import input_files
+from ..pipeline.output_paths import check_output, input_files
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
 from ..question import needs_machine
 from ..system import console
-from ..system.files import refuse_overwrite
 from .arguments import Invocation
 
 
@@ -18,7 +17,7 @@ def main(invocation: Invocation) -> int:
     if "require-proofs" in settings.explicit and not chosen.states_proofs:
         raise InputError(f"--require-proofs has no effect on --format {kind}. Leave it out.")
     blind = "blind" in invocation.switches
-    refuse_overwrite([output], inputs)
+    check_output(output, settings)
     task_set, notices, remember = select_tasks(settings, settings.only)
     remember()
     tasks = chosen_part(task_set, settings)

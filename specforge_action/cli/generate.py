@@ -3,17 +3,16 @@
 from ..base.errors import EXIT_PASSED
 from ..base.text import count
 from ..export.rows import write_task_file
-from ..pipeline.output_paths import input_files
+from ..pipeline.output_paths import check_output
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import select_tasks
 from ..system import console
-from ..system.files import refuse_overwrite
 from .arguments import Invocation
 
 
 def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
-    refuse_overwrite([output], input_files(settings))
+    check_output(output, settings)
     task_set, notices, _ = select_tasks(settings)
     write_task_file(output, task_set.tasks)
     announce(invocation.runner, notices)

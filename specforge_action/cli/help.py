@@ -41,7 +41,8 @@ FLAG_GROUPS = {
         "endpoint model api-key-env header attempts max-tokens temperature system-prompt request-field",
     "gates": "min-balanced-accuracy max-unreplayed-claims max-wrong-verdicts",
     "gates against a baseline":
-        "baseline require-baseline max-regression max-newly-failing max-newly-wrong max-slowdown significance",
+        "baseline require-baseline max-regression max-newly-failing max-newly-wrong max-new-crashes "
+        "max-slowdown significance",
     "shrinking": "shrink seconds calls",
     "reports": "json markdown report-file summary-file html-file badge-file sarif-file junit-file comment name",
 }

@@ -1,10 +1,11 @@
 """The `shrink` command."""
 
+import os
 import time
 
 from ..base.errors import EXIT_PASSED, InputError
 from ..base.text import count, for_log, shorten
-from ..pipeline.output_paths import input_files
+from ..pipeline.output_paths import check_output
 from ..pipeline.own_solver import built_solver, solver_words
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
@@ -13,9 +14,18 @@ from ..question import shown_machine
 from ..report.small_tasks import render_small
 from ..shrink.files import row_text, spec_text
 from ..shrink.shrinker import Budget, Shrinker
+from ..suites.task_file import load_tasks
 from ..system import console
-from ..system.files import refuse_overwrite, write_atomically
+from ..system.files import is_stream, write_atomically
 from .arguments import Invocation
+
+
+def _refuse_other_than_tasks(path: str) -> None:
+    if os.path.isfile(path) and os.path.getsize(path) and not is_stream(path):
+        try:
+            load_tasks([path])
+        except InputError:
+            raise InputError("this is not a task file, and would be overwritten. Choose another path.", path) from None
 
 
 def main(invocation: Invocation) -> int:
@@ -23,7 +33,8 @@ def main(invocation: Invocation) -> int:
     wanted = invocation.words[0] if invocation.words else only_task_id(settings, "shrink TASK_ID -o FILE")
     settings.use_defaults({"allow-network": "true"})
     follow_check(settings, wanted)
-    refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
+    check_output(output, settings, solver_words(settings, invocation.solver_command))
+    _refuse_other_than_tasks(output)
     excerpt, notices, remember = select_tasks(settings, [wanted])
     shown_machine(excerpt.tasks[0].id, excerpt.tasks[0].model())
     announce(invocation.runner, notices)

@@ -36,10 +36,15 @@ def stated_base(runner: Runner) -> str | None:
     return sha if sha.strip("0") else None
 
 
+def pull_request_head(runner: Runner) -> str | None:
+    sha = runner.event_value("pull_request", "head", "sha")
+    return sha if isinstance(sha, str) else None
+
+
 def may_be_merge(runner: Runner) -> bool:
     """Then its first parent is the base: the payload's can lag behind what the pull request was merged into."""
     is_merged = runner.event_name.startswith("pull_request") and runner.event_name != "pull_request_target"
-    return is_merged and runner.sha not in ("", runner.event_value("pull_request", "head", "sha"))
+    return is_merged and runner.sha not in ("", pull_request_head(runner))
 
 
 def why_no_base(runner: Runner) -> str:
@@ -48,10 +53,13 @@ def why_no_base(runner: Runner) -> str:
 
 
 def base_of_event(runner: Runner, api: Api) -> str | None:
-    sha = stated_base(runner)
-    if sha is None or not may_be_merge(runner):
-        return sha
+    sha, head = stated_base(runner), pull_request_head(runner)
     try:
+        if sha and head and head == runner.workspace.checked_out():  # unmerged, so it lacks what the base has gained
+            compared = api.get(f"{api.repository}/compare/{quote(sha)}...{quote(head)}?per_page=1")
+            return str(compared.get("merge_base_commit", {}).get("sha", sha))
+        if sha is None or not may_be_merge(runner):
+            return sha
         parents = api.get(f"{api.repository}/git/commits/{quote(runner.sha)}").get("parents", ())
     except ApiError as error:
         raise unfetchable(error) from None

@@ -5,35 +5,39 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..base.errors import Notice
-from ..baseline.fetch import Baseline, fetch_baseline
+from ..baseline.base_choice import NoBase
+from ..baseline.fetch import Baseline, fetch_baseline, no_base, not_comparable
 from ..github.runner import Runner
 from ..report.result import Result, Shrunk
 from ..scoring.comparison import NoComparison
 from ..scoring.gates import Gate
 from ..scoring.labels import settle_labels
-from ..scoring.speed import LEAST_TASKS, Speed, Timing, estimate_slowdown, slowdown_gate
+from ..scoring.speed import LEAST_TASKS, Speed, slowdown_gate, total_time_notices
 from ..settings.definitions import Settings
 from ..shrink.shrinker import Budget
-from ..solvers.base import Problem, Solved, Solver
+from ..sides.base_commit import BaseCommit
+from ..sides.both import BothSides, Incomparable
+from ..sides.growth import memory_notices, waiting_notices
+from ..sides.installation import Installation
+from ..sides.side import Side, timed_out
+from ..sides.time_outs import time_out_gates, time_out_notices
+from ..sides.timing import measure_speed
+from ..solvers.base import Problem, Solved
 from ..solvers.choose import own_solver
-from ..solvers.paired import Paired, timed_out
-from ..solvers.programs.checkout import words_of
-from ..solvers.runner import costs_of, stat_totals
-from ..submission.answer import has_answer, read_answer
+from ..solvers.programs.checkout import Checkout, words_of
+from ..solvers.runner import costs_of
+from ..submission.answer import has_answer
 from ..submission.reader import Submission
 from ..system import console
 from ..system.git import GitError, git_text
 from ..system.processes import scratch_folder
 from ..task import Task, TaskSet
-from .base_solver import BaseSolver, without_base
 from .own_solver import head_checkout, solver_words
 from .publish import announce
 from .select_tasks import use_check_defaults
 from .shrinking import asking, distinct, hurry, one_of_each_limit, shows_a_bug, varied
 from .source import Answers, Source
 
-_TINY_STATES, _TINY_RULES = 100, 40
-_SECOND_PASS_TASKS = 60  # besides those that raised the alarm
 _SHRINKING = Budget(seconds=60, calls=300)
 
 
@@ -45,6 +49,9 @@ class Check(Source):
         self._typed, self.solver_words = typed, ["--", *typed] if typed else []
         self.title = " ".join(typed) or settings.solver
         self.reads = [word for word in typed or words_of(settings.solver) if os.path.isfile(word)]
+        self._both: BothSides | None = None
+        self._base: Side | None = None
+        self._can_run_head = False
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
@@ -52,18 +59,30 @@ class Check(Source):
         use_check_defaults(settings)
         words, checkout = solver_words(settings, self._typed), head_checkout(settings, self.runner)
         self.anchor = _anchor(self.reads, settings, self.runner)
-        runs_base = settings.baseline.lower() == "auto" or settings.baseline.startswith("git:")
-        with scratch_folder() as scratch:
-            base = BaseSolver(settings, self.runner, scratch) if runs_base else None
-            self._baseline = base.baseline if base else fetch_baseline(settings, (), self.runner)
-            self._failure = checkout.build(settings.build)
-            self._base: Solver | None = None
+        with scratch_folder() as folder:
+            scratch = os.path.realpath(folder)
+            commit = self._fetch_base(checkout, scratch)
+            root = commit.head_root if commit else checkout.folder
+            built = Installation("the solver", root, checkout, settings.build, scratch)
+            self._failure = built.build()
             if not self._failure:
-                self._head = own_solver(settings, words, checkout, settings.format)
-                announce(self.runner, self._head.notices)
-            if base and not self._failure:
-                self._base, self._baseline = base.build(checkout, words, bool(self._typed)), base.baseline
+                self._head = Side("the solver", own_solver(settings, words, checkout, settings.format), settings.jobs)
+                announce(self.runner, self._head.solver.notices)
+                self._both = BothSides(self._head, words, built, commit, settings.jobs) if commit else None
             yield
+
+    def _fetch_base(self, checkout: Checkout, scratch: str) -> BaseCommit | None:
+        settings = self.settings
+        if settings.baseline.lower() != "auto" and not settings.baseline.startswith("git:"):
+            self._baseline = fetch_baseline(settings, (), self.runner)
+            return None
+        try:
+            commit = BaseCommit(settings, self.runner, checkout, self._typed, scratch)
+        except NoBase as why:
+            self._baseline = no_base(str(why))
+            return None
+        self._baseline = commit.baseline
+        return commit
 
     def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
         if self._failure:
@@ -73,90 +92,85 @@ class Check(Source):
             )
             baseline = Baseline(absent=NoComparison("not_comparable", "the build failed"), commit=self._baseline.commit)
             return Answers(Submission.of(entries), baseline, gates=[gate], build_log=self._failure.log)
-        paired, problems = Paired(self._head, self._base, self.settings.jobs), _problems(tasks)
-        head, base = paired.run(problems, "Solving")
-        paired.retry(problems, head, base)
-        self._solved, baseline = [*head.values(), *base.values()], self._baseline
-        if base and not any(map(_has_verdict, base.values())):
-            reason = read_answer(base[tasks[0].id].entry).reason
-            baseline, base = without_base(baseline, f"its solver answered no task ({reason})."), {}
-        for side in (head, base):
-            settle_labels(tasks, {task_id: each.entry for task_id, each in side.items()})
-        limit = self.settings.max_slowdown
-        speed = measure_speed(paired, tasks, head, base, limit)
-        if base:
-            baseline = baseline._replace(submission=_submission(base), changed_tasks={})
+        head, both, problems = self._head, self._both, [Problem(task.id, task.model()) for task in tasks]
+        head.answer(problems)
+        head.retry(problems)
+        settle_labels(tasks, _submission(head.answers).answers)
+        try:
+            speed = self._run_base(both, tasks, problems) if both else None
+        finally:
+            self._can_run_head = both.leave_head_installed() if both else True
+        base, limit = self._base, self.settings.max_slowdown
+        self._note([*(both.installation_notices() if both else ()), *time_out_notices(head, base)])
         if not speed and limit and (base or "max-slowdown" in self.settings.explicit) and not task_set.is_excerpt:
             why = f"it takes {LEAST_TASKS} tasks that both the base's solver and this one answer"
-            baseline = baseline._replace(
-                notices=[*baseline.notices, Notice("notice", f"Speed was not compared: {why}.")]
-            )
-        seconds = {task_id: each.seconds for task_id, each in head.items()}
+            self._note([Notice("notice", f"Speed was not compared: {why}.")])
         gates = [slowdown_gate(speed, limit)] if speed and limit else []
-        return Answers(_submission(head), baseline, costs_of(list(head.values())), seconds, speed, gates)
+        if self.settings.max_new_crashes is not None:
+            gates += time_out_gates(head, base)
+        costs = costs_of(list(head.answers.values()))
+        costs["retried_time_outs"] = {"head": head.recovered, "base": base.recovered if base else []}
+        seconds = {task_id: each.seconds for task_id, each in head.answers.items()}
+        return Answers(_submission(head.answers), self._baseline, costs, seconds, speed, gates)
+
+    def _note(self, notices: Sequence[Notice]) -> None:
+        self._baseline = self._baseline._replace(notices=[*self._baseline.notices, *notices])
+
+    def _run_base(self, both: BothSides, tasks: Sequence[Task], problems: Sequence[Problem]) -> Speed | None:
+        head, limit = self._head, self.settings.max_slowdown
+        try:
+            self._base = base = both.run_base(problems)
+        except Incomparable as why:
+            absent, notice = not_comparable(self._baseline.source, str(why), why.brief)
+            self._baseline = self._baseline._replace(absent=absent)
+            self._note([notice])
+            return None
+        by_id = {problem.id: problem for problem in problems}
+        answered = [key for key in by_id if all(has_answer(side.answers[key].entry) for side in (head, base))]
+
+        def exact_base_peak(task_id: str) -> int | None:
+            usage = base.solver.usage([by_id[task_id]])
+            return usage and usage.peak_bytes
+
+        self._note([*both.notices, *memory_notices(answered, head.answers, base.answers, exact_base_peak)])
+        retried = {*head.recovered, *base.recovered}
+        self._note(waiting_notices([key for key in answered if key not in retried], head.answers, base.answers))
+        # The head's retries stop after a few in vain, which may have left out some that matter.
+        lost = [problem for problem in head.late(problems) if not timed_out(base.answers[problem.id])]
+        if lost and both.switch_to(head):
+            head.retry(lost)
+        submission = _submission(base.answers)
+        settle_labels(tasks, submission.answers)
+        self._baseline = self._baseline._replace(submission=submission, changed_tasks={}, doubt=both.doubt)
+        speed = measure_speed(tasks, head.answers, base.answers, both.run_both, limit)
+        self._note(total_time_notices(speed, limit) if speed and limit else [])
+        return speed
 
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
         findings = [finding for finding in result.findings if finding.task.is_plain()]
         bugs = [finding for finding in findings if shows_a_bug(finding.judgement)]
         lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
-        if not (bugs or lost) or not most or result.score.unanswered == result.score.n:
+        if not (bugs or lost) or not most or not self._can_run_head or result.score.unanswered == result.score.n:
             return []
-        ask_base = asking(self._base, require_proofs) if self._base else None
+        base = self._base if self._both and self._both.can_run_both and not self._both.doubt else None
+        ask_base = asking(base.solver, require_proofs) if base else None
         failures = [(each, ask_base) for each in varied(bug.judgement for bug in bugs if bug.is_new)]
         failures += [(each, ask_base) for each in lost]
         failures += [(each, None) for each in varied(bug.judgement for bug in bugs if not bug.is_new)]
-        chosen = {each.task.id for each, _ in failures[: 2 * most]}
-        seconds = [each.seconds for each in self._solved if each.id in chosen and not timed_out(each)]
-        for solver in filter(None, (self._head, self._base)):
-            hurry(solver, max(seconds, default=0))
+        sides = [self._head, *filter(None, [base])]
+        runs = [side.answers[each.task.id] for side in sides for each, _ in failures[: 2 * most]]
+        for side in sides:
+            hurry(side.solver, max((each.seconds for each in runs if not timed_out(each)), default=0))
         try:
-            return distinct(failures, asking(self._head, require_proofs), _SHRINKING, most)
+            return distinct(failures, asking(self._head.solver, require_proofs), _SHRINKING, most)
         except Exception as error:  # the verdict stands, whatever happens here
             console.err(f"The failures could not be shrunk ({type(error).__name__}: {error}).")
             return []
 
 
-def measure_speed(
-    paired: Paired, tasks: Sequence[Task], head: Mapping[str, Solved], base: Mapping[str, Solved], limit: float | None
-) -> Speed | None:
-    timings = _timings(tasks, head, base)
-    if not (first := estimate_slowdown(timings)):
-        return None
-    before, after = (stat_totals(side[each.id] for each in timings) for side in (base, head))
-    speed = Speed(first, timings, {name: (before.get(name), after.get(name)) for name in after | before})
-    if limit is None or first.lower_bound <= limit:
-        return speed
-    suspects = {each.id for each in first.timings} if first.measure == "search" else set()
-    suspects.update([each.id for each in timings if each.id not in suspects][:_SECOND_PASS_TASKS])
-    again = [task for task in tasks if task.id in suspects]
-    second = estimate_slowdown(_timings(again, *paired.run(_problems(again), "Confirming the slowdown")))
-    return speed._replace(estimate=second or first, was_repeated=second is not None)
-
-
-def _problems(tasks: Sequence[Task]) -> list[Problem]:
-    return [Problem(task.id, task.model()) for task in tasks]
-
-
 def _submission(solved: Mapping[str, Solved]) -> Submission:
     return Submission.of({task_id: each.entry for task_id, each in solved.items()})
-
-
-def _has_verdict(solved: Solved) -> bool:
-    return has_answer(solved.entry)
-
-
-def _timings(tasks: Sequence[Task], head: Mapping[str, Solved], base: Mapping[str, Solved]) -> list[Timing]:
-    """Only where both verdicts are right: a search that stops too soon is quick, but no yardstick."""
-    return [
-        Timing(task.id, base[task.id].cpu_seconds, head[task.id].cpu_seconds, _is_tiny(task))
-        for task in (tasks if base else ())
-        if all(read_answer(side[task.id].entry).violated is task.is_violated for side in (head, base))
-    ]
-
-
-def _is_tiny(task: Task) -> bool:
-    return 0 < (task.reachable_states or 0) <= _TINY_STATES and len(task.machine.rules) <= _TINY_RULES
 
 
 def _anchor(named: Sequence[str], settings: Settings, runner: Runner) -> str | None:

@@ -10,7 +10,9 @@ from ..baseline.fetch import baseline_patterns
 from ..circuits import SUFFIXES
 from ..settings.definitions import CONFIG_FILE, Settings
 from ..settings.task_paths import task_patterns
-from ..system.files import expand, is_pattern, refuse_overwrite, remove, same_file
+from ..submission.answer import has_answer, read_answer
+from ..submission.reader import read_submission
+from ..system.files import expand, is_pattern, is_stream, read_bytes, refuse_overwrite, remove, same_file
 
 _REPORT_START = (
     r'\{\s*"schema_version": \d+,\s*"name": ".*",\s*"passed"'
@@ -35,10 +37,35 @@ def _start_of(path: str) -> str:
     return ""
 
 
-def _refuse_saved_run(path: str) -> None:
-    """As when a flag lacks its value, and takes the first file of a glob."""
+def _holds_answers(path: str) -> bool:
+    if not _start_of(path) or is_stream(path):
+        return False
     if re.match(r'\{\s*"_meta": ', _start_of(path)):
-        raise InputError("this holds a solver's answers, which a report would overwrite. Choose another path.", path)
+        return True
+    try:
+        answers = read_submission([(path, read_bytes(path))]).answers
+    except InputError:
+        return False
+    return any(
+        has_answer(entry) or (read_answer(entry).from_reply and isinstance(entry, dict)) for entry in answers.values()
+    )
+
+
+def refuse_saved_answers(path: str) -> None:
+    """They may have cost hours. A flag that lacks its value takes the first file of a glob, for example."""
+    if _holds_answers(path):
+        raise InputError("this holds a solver's answers, which would be overwritten. Choose another path.", path)
+
+
+def check_output(path: str, settings: Settings, other_inputs: Sequence[str] = ()) -> None:
+    """For a command that writes tasks."""
+    refuse_overwrite([path], [*input_files(settings), *other_inputs])
+    refuse_saved_answers(path)
+
+
+def _refuse_other_than_page(path: str) -> None:
+    if (start := _start_of(path).lstrip("\ufeff \t\r\n")) and not start.startswith("<") and not is_stream(path):
+        raise InputError("this is not a web page, and would be overwritten by one. Choose another path.", path)
 
 
 def _clear_reports(reports: Sequence[str], named: Sequence[str]) -> None:
@@ -65,7 +92,9 @@ def fresh_reports(
         refuse_overwrite(circuits, filter(os.path.exists, circuits))
         refuse_overwrite(reports, expand(settings.submission))
         for path in reports:
-            _refuse_saved_run(path)
+            refuse_saved_answers(path)
+        for path in pages:
+            _refuse_other_than_page(path)
         for path in reports:
             remove(path)
         yield

@@ -17,11 +17,11 @@ def solver_words(settings: Settings, command: Sequence[str]) -> list[str]:
 
 
 def head_checkout(settings: Settings, runner: Runner) -> Checkout:
-    return Checkout.here([runner.token, settings.seed if settings.hide_seed else ""])
+    return Checkout.here([runner.token, settings.seed if settings.hide_seed else ""], settings.env)
 
 
 def built_solver(settings: Settings, runner: Runner, command: Sequence[str]) -> Solver:
     words, checkout = solver_words(settings, command), head_checkout(settings, runner)
-    if failure := checkout.build(settings.build):
+    if failure := checkout.build(settings.build).failure:
         raise InputError(f"the build failed with {failure.reason}")
     return own_solver(settings, words, checkout, settings.format)

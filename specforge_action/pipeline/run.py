@@ -10,7 +10,7 @@ from ..documents.document import Document, Span
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.comparison import NoComparison
-from ..scoring.gates import GatePolicy, crash_gate, evaluate
+from ..scoring.gates import GatePolicy, evaluate
 from ..scoring.labels import label_notices, settle_labels, unsettled
 from ..scoring.outcomes import Judgement
 from ..suites import STORIES, view_of
@@ -88,9 +88,10 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
         shrinks=source.command == "check",
         kept_tasks=next((path for path in settings.extra_tasks if os.path.isdir(path)), ""),
     )
-    gates = evaluate(settings.part(GatePolicy), head.score, comparison) if answers.build_log is None else []
-    if gates and is_unguarded and any(each.broke_down for each in head.score.uncredited):
-        gates.append(crash_gate(head.score))
+    crashes_fail = is_unguarded or (settings.gave("max-new-crashes") and settings.max_new_crashes is not None)
+    gates = (
+        evaluate(settings.part(GatePolicy), head.score, comparison, crashes_fail) if answers.build_log is None else []
+    )
     return Result(task_set, submission, head.score, comparison, [*gates, *answers.gates], context)
 
 

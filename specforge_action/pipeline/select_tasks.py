@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..base.errors import InputError, Notice
 from ..base.text import count, did_you_mean, listing, shorten, show
 from ..settings.definitions import CHECK_DEFAULTS, Settings
-from ..settings.task_paths import extra_files
+from ..settings.task_paths import extra_files, missed_extra_files
 from ..suites import SUITES, suite_of, view_of
 from ..suites.base import Request
 from ..system.console import progress
@@ -57,6 +57,7 @@ def request_for(settings: Settings) -> Request:
 def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles | None = None) -> Selection:
     """With `only`, the set is just the tasks that those ids, or starts of ids, name."""
     extra, notices = files.extra if files else _from_files(extra_files(settings))
+    notices = notices if files else [*missed_extra_files(settings), *notices]
     remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
         tasks, warnings = files.own if files else _from_files(settings.tasks)

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import minicheck
 
@@ -15,6 +16,9 @@ from ..scoring.score import Score
 from ..scoring.statistics import interval
 from ..task import HINT
 from .result import Finding, Result, Shrunk
+
+if TYPE_CHECKING:
+    from ..scoring.speed import Timing
 
 SCHEMA_VERSION = 1
 
@@ -65,19 +69,23 @@ def _shrunk(shrunk: Shrunk) -> dict[str, Any]:
 def _speed(result: Result) -> dict[str, Any] | None:
     if not (speed := result.context.speed):
         return None
-    ratio, lower_bound, upper_bound, measure, timings = speed.estimate
+    estimate = speed.estimate
+
+    def rows(timings: "Sequence[Timing]") -> list[dict[str, Any]]:
+        return [{"id": each.id, "base_seconds": each.base, "head_seconds": each.head} for each in timings]
+
     return {
-        "ratio": ratio,
-        "lower_bound": lower_bound,
-        "upper_bound": upper_bound,
-        "measure": measure,
-        "tasks": len(timings),
+        "ratio": estimate.ratio,
+        "lower_bound": estimate.lower_bound,
+        "upper_bound": estimate.upper_bound,
+        "measure": estimate.measure,
+        "tasks": estimate.tasks,
         "base_seconds": sum(each.base for each in speed.timings),
         "head_seconds": sum(each.head for each in speed.timings),
-        "slowed_most": [
-            {"id": each.id, "base_seconds": each.base, "head_seconds": each.head} for each in speed.slowed_most()
-        ],
+        "slowed_most": rows(speed.slowed_most()),
+        "blow_ups": rows(speed.blow_ups),
         "stats": {name: {"base": before, "head": after} for name, (before, after) in speed.stats.items()},
+        "stats_grew_most": [each._asdict() for each in speed.grown],
     }
 
 
@@ -100,6 +108,9 @@ def _comparison(result: Result) -> dict[str, Any]:
             "newly_failing": [each.task.id for each in baseline.newly_failing],
             "newly_passing": [each.task.id for each in baseline.newly_passing],
             "newly_wrong": [each.task.id for each in baseline.newly_wrong(result.score)],
+            "new_crashes": [each.task.id for each in baseline.new_crashes(result.score)],
+            **({"lost_verdicts": lost} if (lost := [each.task.id for each in baseline.lost_verdicts]) else {}),
+            **({"doubt": baseline.doubt} if baseline.doubt else {}),
             "p_value": float(baseline.p_value),
             **(left_out if baseline.new or baseline.gone else {}),
         },

@@ -1,6 +1,6 @@
 """Everything that a report may say, and the findings that every format shares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -110,13 +110,28 @@ class Result:
     @property
     def headline(self) -> str:
         if self.passed:
-            caveat = f", with {count(len(self.score.wrong), 'wrong verdict')}" if self.score.wrong else ""
-            return f"{self.score.n - len(self.score.uncredited):,} of {self.score.n:,} tasks credited{caveat}"
+            credited = f"{self.score.n - len(self.score.uncredited):,} of {self.score.n:,} tasks credited"
+            return ", ".join([credited, *self._caveats()])
         first = next(gate for gate in self.gates if not gate.passed)
         slow = [
             gate.brief for gate in self.gates if not gate.passed and gate.name == "max-slowdown" and gate is not first
         ]
         return ", and ".join([first.brief or first.message.partition(" (limit")[0], *slow])
+
+    def _caveats(self) -> Iterator[str]:
+        """What a reader of just the heading would take a pass to rule out."""
+        baseline = self.baseline
+        faults = [count(len(self.score.wrong), "wrong verdict")] if self.score.wrong else []
+        if isinstance(baseline, Comparison) and (lost := len(baseline.newly_failing) + len(baseline.lost_verdicts)):
+            faults.append(f"{count(lost, 'task')} lost since the base")
+        if faults:
+            yield f"with {' and '.join(faults)}"
+        if isinstance(baseline, Comparison):
+            why = baseline.doubt
+        else:
+            why = "" if baseline.status == "off" else baseline.brief or baseline.why
+        if why:
+            yield f"but nothing was compared: {why}"
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -124,8 +139,10 @@ class Result:
         if self.context.build_log is not None:  # no task is at fault
             return []
         blamed = {each.task.id for gate in self.gates if not gate.passed for each in gate.blamed}
-        new = {each.task.id for each in self.comparison.newly_failing} if self.comparison else None
-        unknown = {*self.comparison.new, *self.comparison.gone} if self.comparison else set()
+        new, unknown = None, set()
+        if (comparison := self.comparison) and not comparison.doubt:
+            worse = (*comparison.newly_failing, *comparison.new_crashes(self.score), *comparison.lost_verdicts)
+            new, unknown = {each.task.id for each in worse}, {*comparison.new, *comparison.gone}
         findings = [
             Finding(
                 each, each.task.id in blamed, None if new is None or each.task.id in unknown else each.task.id in new

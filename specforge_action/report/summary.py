@@ -77,7 +77,7 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
 
 def _next_step(result: Result) -> str:
     if result.context.build_log is not None:
-        return "mend the build. The end of its log is below."
+        return "fix the build. The end of its log is below."
     if result.shrunk:
         return "start with the small task below; your solver gets it wrong too."
     if worst := next((finding for finding in result.findings if finding.fails_gate), None):
@@ -85,19 +85,19 @@ def _next_step(result: Result) -> str:
         return f"start with {code(shorten(worst.task.id))}, below. {escape(advice)}"
     if any(gate.name == "max-slowdown" and not gate.passed for gate in result.gates):
         return "profile the tasks that slowed most, below. If the cost is meant, raise `max-slowdown`."
+    if any(gate.name == "repeated-time-outs" for gate in result.gates):
+        return "run the solver many times on one of those tasks, and see where it stands when it hangs."
     return f"see [what is not compared]({DOCS}/baselines.md#what-is-not-compared)."
 
 
 def _speed(result: Result) -> Iterator[str]:
     if not (speed := result.context.speed):
         return
-    from ..scoring.speed import describe_ratio
-
     found = speed.estimate
     base, head = sum(each.base for each in speed.timings), sum(each.head for each in speed.timings)
     yield "### Speed"
-    yield f"In processor time, {describe_ratio(*found[:4], len(found.timings))}. In total, {base:.2f} s → {head:.2f} s."
-    if found.lower_bound > 1 and (slowest := speed.slowed_most()):
+    yield f"In processor time, {found.describe()}. In total, {base:.2f} s → {head:.2f} s."
+    if (found.lower_bound > 1 or speed.blow_ups) and (slowest := speed.slowed_most()):
         rows = ((code(shorten(each.id)), f"{each.base:.3f} s", f"{each.head:.3f} s") for each in slowest)
         yield table(("Slowed most", "Base", "Now"), rows)
     if speed.stats:
@@ -105,6 +105,9 @@ def _speed(result: Result) -> Iterator[str]:
             ("The solver's totals", "Base", "Now"),
             ((escape(name), *map(stat, both)) for name, both in speed.stats.items()),
         )
+    if speed.grown:
+        grown = ((code(shorten(each.id)), escape(each.stat), stat(each.base), stat(each.head)) for each in speed.grown)
+        yield table(("Grew most", "Figure", "Base", "Now"), grown)
 
 
 def _comparison(comparison: Comparison) -> str:

@@ -111,6 +111,9 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "processor time", f"{speed['base_seconds']:.2f} s -> {speed['head_seconds']:.2f} s"
         for name, totals in speed["stats"].items():
             yield shorten(name, 25), f"{stat(totals['base'])} -> {stat(totals['head'])}"
+        for index, row in enumerate(speed.get("stats_grew_most", ())):
+            change = f"{row['stat']} {stat(row['base'])} -> {stat(row['head'])}"
+            yield "" if index else "grew most", f"{shorten(row['id'])}: {change}"
     if machines := report.get("machines"):
         yield "machines", f"{machines['right']:,} right, {machines['rejected']:,} rejected"
     if not machines or machines["asked"] < report["n_tasks"]:

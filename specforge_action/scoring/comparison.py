@@ -21,16 +21,34 @@ class Comparison(NamedTuple):
     p_value: Fraction
     new: Sequence[str] = ()  # ids that were left out, as the base has no answer to them
     gone: Sequence[str] = ()  # ids that the base answers, but that this set lacks or has changed
+    doubt: str = ""  # why the base may be the head itself; then its faults excuse none of the head's
 
     def newly_wrong(self, whole: Score) -> list[Judgement]:
         """Of all the head's tasks, compared or not."""
-        known = {each.task.id for each in self.base.wrong}
-        return [each for each in whole.wrong if each.task.id not in known]
+        return self._beyond(whole.wrong, self.base.wrong)
+
+    def new_crashes(self, whole: Score) -> list[Judgement]:
+        return self._beyond(whole.crashes, self.base.crashes)
+
+    def _beyond(self, faults: list[Judgement], at_base: list[Judgement]) -> list[Judgement]:
+        excused = set() if self.doubt else {each.task.id for each in at_base}
+        return [each for each in faults if each.task.id not in excused]
+
+    @property
+    def lost_verdicts(self) -> list[Judgement]:
+        """Tasks that the head no longer answers, where the base's verdict earned nothing but wasn't wrong."""
+        pairs = zip(self.base.judgements, self.head.judgements, strict=True)
+        return [
+            now
+            for then, now in pairs
+            if then.answer.is_given and not now.answer.is_given and not then.credited and not then.is_wrong
+        ]
 
 
 class NoComparison(NamedTuple):
     status: str  # "off", "no_base", "first_run" or "not_comparable"
     why: str
+    brief: str = ""  # for a heading, where `why` is long or says little
 
 
 def compare(base: Score, head: Score, source: str) -> Comparison:

@@ -22,6 +22,7 @@ class GatePolicy(NamedTuple):
     require_baseline: bool = False
     max_wrong_verdicts: int | None = None
     max_newly_wrong: int | None = None
+    max_new_crashes: int | None = None
 
 
 class Gate(NamedTuple):
@@ -33,7 +34,10 @@ class Gate(NamedTuple):
     fix: str = ""
 
 
-def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparison) -> list[Gate]:
+def evaluate(
+    policy: GatePolicy, score: Score, baseline: Comparison | NoComparison, crashes_fail: bool = False
+) -> list[Gate]:
+    """`crashes_fail` says whether they do with no base, where no fall in the score can show them."""
     gates = []
     if score.unanswered == score.n:
         gates.append(
@@ -51,10 +55,16 @@ def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparis
     gates += _wrong_verdicts(policy, score, baseline)
     if policy.max_unreplayed_claims is not None:
         gates.append(_evidence(score, policy.max_unreplayed_claims))
+    if isinstance(baseline, Comparison) and policy.max_new_crashes is not None:
+        gates.append(_new_crashes(baseline.new_crashes(score), policy.max_new_crashes))
     gates.append(_threshold(policy, score))
     if isinstance(baseline, Comparison):
         gates += _regressions(policy, baseline)
-        if policy.require_baseline and baseline.gone:
+        if policy.require_baseline and baseline.doubt:
+            gates.append(
+                Gate("require-baseline", False, f"a baseline is required, but {baseline.doubt}", brief="no baseline")
+            )
+        elif policy.require_baseline and baseline.gone:
             lacking = f"this run lacks or has changed {count(len(baseline.gone), 'task')} of it"
             gates.append(
                 Gate("require-baseline", False, f"a baseline is required, but {lacking}", brief="tasks are gone")
@@ -63,6 +73,8 @@ def evaluate(policy: GatePolicy, score: Score, baseline: Comparison | NoComparis
         gates.append(
             Gate("require-baseline", False, f"a baseline is required, but {baseline.why}", brief="no baseline")
         )
+    if isinstance(baseline, NoComparison) and crashes_fail and score.crashes:
+        gates.append(_crashes(score.crashes, policy.max_new_crashes or 0))
     return gates
 
 
@@ -81,12 +93,15 @@ def _wrong_verdicts(policy: GatePolicy, score: Score, baseline: Comparison | NoC
         yield Gate("max-newly-wrong", len(new) <= limit, message, new, found)
 
 
-def crash_gate(score: Score) -> Gate:
-    """For `check` with no base, where no fall in the score can show them."""
-    blamed = [each for each in score.uncredited if each.broke_down]
+def _crashes(blamed: list[Judgement], limit: int) -> Gate:
     found = f"{count(len(blamed), 'task')} with a crash or unreadable output"
-    fix = "To accept some, set `min-balanced-accuracy`."
-    return Gate("crashes", not blamed, f"{found}; with no base, all count", blamed, found, fix)
+    fix = "To accept some, raise `max-new-crashes`."
+    return Gate("crashes", len(blamed) <= limit, f"{found}; with no base, all count", blamed, found, fix)
+
+
+def _new_crashes(blamed: list[Judgement], limit: int) -> Gate:
+    found = f"{count(len(blamed), 'task')} with a new crash or unreadable output"
+    return Gate("max-new-crashes", len(blamed) <= limit, f"{found} (limit {limit:,})", blamed, found)
 
 
 def _evidence(score: Score, limit: int) -> Gate:

@@ -83,7 +83,7 @@ _ADVICE_BY_CAUSE = {
     "timed out": "Look for a loop that never ends, or raise the time limit.",
     "crashed": "Run the solver on this task alone; --show-stderr prints all that it said.",
     "unreadable output": "Print one JSON answer on stdout, and logs on stderr.",
-    "too much output": "Give a trace as rule labels, and a proof as cubes; both are far smaller.",
+    "too much output": "Look for a loop that prints. Traces as rule labels, and proofs as cubes, are far smaller.",
     "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
     "cut off at the token limit": "Raise --max-tokens, and go on with --resume.",
     "cut off while thinking": "Raise --max-tokens, and go on with --resume.",
@@ -120,7 +120,7 @@ class Judgement(NamedTuple):
     def broke_down(self) -> bool:
         """Unlike giving up or running out of time, this is never a mere limit."""
         if self.outcome is Outcome.UNANSWERED:
-            return self.cause in ("crashed", "unreadable output")
+            return self.cause in ("crashed", "unreadable output", "too much output")
         return self.outcome is Outcome.MALFORMED
 
     @property

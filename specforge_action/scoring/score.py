@@ -12,6 +12,7 @@ class Score:
         self.outcomes = Counter(each.outcome for each in judgements)
         self.uncredited = [each for each in judgements if not each.credited]
         self.wrong = [each for each in self.uncredited if each.is_wrong]
+        self.crashes = [each for each in self.uncredited if each.broke_down]
         self.n = len(judgements)
         labels = [each.task.is_violated for each in judgements if each.task.has_class()]
         self.violated, self.safe = labels.count(True), labels.count(False)

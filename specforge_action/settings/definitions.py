@@ -13,6 +13,7 @@ T = TypeVar("T")
 Spelling = Literal["input", "flag", "key"]
 
 CONFIG_FILE = "specforge.yml"
+PROGRAM_SECONDS = 60.0  # where `timeout` is unset
 ACTION_DEFAULTS = {"sarif-file": "specforge.sarif", "report-file": "specforge-report.json"}
 
 # What differs under `check`, which also takes HEAD's commit hash for the seed.
@@ -21,6 +22,7 @@ CHECK_DEFAULTS = {
     "n": "300",
     "max-wrong-verdicts": "0",
     "max-newly-wrong": "0",
+    "max-new-crashes": "0",
     "allow-network": "true",
 }
 
@@ -114,6 +116,8 @@ class Settings:
         "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count.")
     max_newly_wrong = Option(or_none(whole(0)), "none", _SCORING,
         "Limit on wrong verdicts where the base's was not wrong. With no base, all count.")
+    max_new_crashes = Option(or_none(whole(0)), "none", _SCORING,
+        "Limit on tasks where the solver crashes, floods or prints something unreadable, and the base did not.")
     missing_answers = Option(one_of("uncredited", "safe"), "uncredited", ("score", "run", "init", "explain", "compare"),
         "What a task with no entry counts as: uncredited or safe.")
     require_proofs = Option(boolean, "false", (*_JUDGING, "export", "fuzz", "compare"),
@@ -180,7 +184,8 @@ class Settings:
     jobs = Option(whole(1, 1024), "1", ("run", "check", "fuzz"),
         "Tasks to solve at once. fuzz uses every core unless this is set.")
     env = Option(lines, "", _SOLVING,
-        "The name of an environment variable to pass on to the program. Repeat it for more.", ("flag",))
+        "Environment variables to pass on to the solver and its build: a name per line, or per flag.",
+        ("input", "flag"))
     allow_network = Option(boolean, "false", _SOLVING,
         "Lets the program use the network.", ("input", "flag"))
     show_stderr = Option(boolean, "false", ("run", "check"),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..base.text import shorten
 from ..suites import CORNERS, DIFFICULTIES, SUITES
-from .definitions import OPTIONS, Settings, Typed
+from .definitions import OPTIONS, PROGRAM_SECONDS, Settings, Typed
 from .resolve import apply
 
 
@@ -31,6 +31,7 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "max-newly-failing": ("a wider tolerance", _limit_raised),
     "max-wrong-verdicts": ("a wider tolerance", _limit_raised),
     "max-newly-wrong": ("a wider tolerance", _limit_raised),
+    "max-new-crashes": ("a wider tolerance", _limit_raised),
     "max-slowdown": ("a wider tolerance", _limit_raised),
     "extra-tasks": ("fewer tasks", lambda old, new: not set(old) <= set(new)),
     "significance": ("more drops are excused", lambda old, new: new is not None and (old is None or new < old)),
@@ -48,7 +49,8 @@ _LOOSENINGS: dict[str, tuple[str, Callable[[Any, Any], bool]]] = {
     "baseline": ("another baseline", lambda old, new: new.lower() != "auto"),
     "hide-seed": ("the seed is no longer hidden", lambda old, new: old),
     "attempts": ("more attempts", lambda old, new: new > old),
-    "timeout": ("more time", _limit_raised),
+    "timeout": ("more time", lambda old, new: (new or PROGRAM_SECONDS) > (old or PROGRAM_SECONDS)),
+    "memory": ("more memory", _limit_raised),
 }
 
 

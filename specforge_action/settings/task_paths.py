@@ -2,27 +2,56 @@
 
 import os
 
+from ..base.errors import Notice
+from ..base.text import listing, shorten
 from ..circuits import SUFFIXES as CIRCUIT_SUFFIXES
 from ..system.files import expand, is_pattern
 from .definitions import Settings
 
 _SUFFIXES = (".json", ".jsonl", ".yml", ".yaml", *CIRCUIT_SUFFIXES)
+_NOTES = (".md", "readme", "readme.txt", "readme.rst")
+
+
+def _in_any_case(suffix: str) -> str:
+    return "".join(f"[{char}{char.upper()}]" if char.isalpha() else char for char in suffix)
+
+
+def _within(folder: str, name: str) -> str:
+    from glob import escape
+
+    return os.path.join(escape(folder), "**", name)
 
 
 def extra_patterns(settings: Settings) -> list[str]:
     patterns = []
     for path in settings.extra_tasks:
         if os.path.isdir(path):
-            from glob import escape
-
-            patterns += [os.path.join(escape(path), "**", f"*{suffix}") for suffix in _SUFFIXES]
+            patterns += [_within(path, f"*{_in_any_case(suffix)}") for suffix in _SUFFIXES]
         else:
             patterns.append(path)
     return patterns
 
 
+def _existing(patterns: list[str]) -> list[str]:
+    return [path for path in expand(patterns) if not is_pattern(path)]
+
+
 def extra_files(settings: Settings) -> list[str]:
-    return [path for path in expand(extra_patterns(settings)) if not is_pattern(path)]
+    return _existing(extra_patterns(settings))
+
+
+def missed_extra_files(settings: Settings) -> list[Notice]:
+    """A kept task that isn't read guards against nothing."""
+    notices = []
+    for path in settings.extra_tasks:
+        if is_pattern(path) and not _existing([path]):
+            notices.append(Notice("warning", f"extra-tasks has the glob {shorten(path)}, which matches no file."))
+        elif os.path.isdir(path):
+            others = (each for each in _existing([_within(path, "*")]) if not each.lower().endswith(_SUFFIXES))
+            if skipped := [shorten(each) for each in others if not each.lower().endswith(_NOTES)]:
+                fix = f"A task file's name ends in one of {', '.join(_SUFFIXES)}"
+                notices.append(Notice("warning", f"extra-tasks leaves out {listing(skipped, 3)}. {fix}."))
+    return notices
 
 
 def task_patterns(settings: Settings) -> list[str]:

@@ -5,12 +5,15 @@ import queue
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..base.errors import Notice
 from ..formats.entries import Entry
 from ..machine.compiled import Machine
 from ..question import Model, Question, shown_machine
+
+if TYPE_CHECKING:
+    from ..system.tracing import Usage
 
 
 class Problem(NamedTuple):
@@ -36,6 +39,7 @@ class Solved(NamedTuple):
     completion_tokens: int = 0
     cpu_seconds: float = 0.0
     stats: Mapping[str, float] = {}  # the solver's own figures, which never reach the submission
+    peak_bytes: int = 0
 
 
 def tokens_of(solved: Sequence[Solved]) -> tuple[int, int]:
@@ -58,6 +62,10 @@ class Solver:
 
     def limit_time(self, seconds: float) -> None:
         """Lowers its time limit for later tasks, if it has one."""
+
+    def usage(self, problems: Sequence[Problem]) -> "Usage | None":
+        """What it uses to solve these. None if that can't be seen."""
+        return None
 
     def timed(self, problem: Problem) -> Solved:
         started = time.monotonic()

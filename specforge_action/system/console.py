@@ -18,7 +18,7 @@ _REDRAW_SECONDS = 0.1
 def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def wants_colour() -> bool:

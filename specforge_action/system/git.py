@@ -5,6 +5,17 @@ import subprocess
 from collections.abc import Mapping
 
 from ..base.text import shorten
+from .files import ancestors
+from .workspace import is_within
+
+# Git sets some of these for a hook. They would point every command, in any folder, at the user's repository.
+_REPOSITORY_VARIABLES = {
+    f"GIT_{name}"
+    for name in (
+        *("DIR", "WORK_TREE", "IMPLICIT_WORK_TREE", "COMMON_DIR", "INDEX_FILE", "PREFIX", "CONFIG"),
+        *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "GRAFT_FILE", "SHALLOW_FILE"),
+    )
+}
 
 
 class GitError(Exception):
@@ -15,8 +26,25 @@ class GitMissing(GitError):
     pass
 
 
+def without_repository(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environment.items() if name not in _REPOSITORY_VARIABLES}
+
+
+def _environment_in(folder: str) -> dict[str, str]:
+    real = os.path.realpath(folder)
+    root = next((each for each in (real, *ancestors(real)) if os.path.exists(os.path.join(each, ".git"))), None)
+    if root is None:  # only GIT_DIR can say where the repository is
+        return dict(os.environ)
+    environment = without_repository(os.environ)
+    workspace = os.environ.get("GITHUB_WORKSPACE") if os.environ.get("GITHUB_ACTIONS") == "true" else None
+    if workspace and is_within(root, os.path.realpath(workspace)):
+        # In a container the workspace has another owner. Every version of git accepts a repository that is named.
+        environment |= {"GIT_DIR": os.path.join(root, ".git"), "GIT_WORK_TREE": root}
+    return environment
+
+
 def git(*arguments: str, folder: str = ".", stdin: bytes = b"", variables: Mapping[str, str] | None = None) -> bytes:
-    environment = {**os.environ, "GIT_TERMINAL_PROMPT": "0", **(variables or {})}
+    environment = {**_environment_in(folder), "GIT_TERMINAL_PROMPT": "0", **(variables or {})}
     try:
         done = subprocess.run(["git", "-C", folder, *arguments], input=stdin, capture_output=True, env=environment)
     except FileNotFoundError:
@@ -32,5 +60,19 @@ def git_text(*arguments: str, folder: str = ".") -> str:
     return os.fsdecode(git(*arguments, folder=folder)).rstrip("\n")
 
 
+def git_list(*arguments: str, folder: str = ".") -> list[str]:
+    """For a command with `-z`."""
+    return os.fsdecode(git(*arguments, folder=folder)).split("\0")[:-1]
+
+
 def commit_of(ref: str, folder: str = ".") -> str:
     return git_text("rev-parse", "--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}", folder=folder)
+
+
+def config_variables(options: list[tuple[str, str]]) -> dict[str, str]:
+    """Settings for one command, after the user's own. They are in no file or argument, where a build could look."""
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(options))}
+    for number, (key, value) in enumerate(options, first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables

@@ -17,6 +17,7 @@ from ..base.text import redact
 from ..documents.json_text import load_json
 
 _MOST_REDIRECTS = 5
+_STRICT_CHECKS = range(79, 95)  # OpenSSL's codes for an invalid authority, and for what only X509_STRICT refuses
 
 
 class Unreachable(Exception):
@@ -25,13 +26,18 @@ class Unreachable(Exception):
     def __init__(self, kind: str, detail: object) -> None:
         super().__init__(str(detail) or type(detail).__name__)
         self.kind = kind
-        untrusted = isinstance(detail, ssl.SSLCertVerificationError)
-        # Set only where trying again can't help.
-        self.fix = (
-            "If a private authority signed its certificate, set SSL_CERT_FILE to a file that holds it"
-            if untrusted
-            else ""
+        self.fix = _certificate_fix(detail) if isinstance(detail, ssl.SSLCertVerificationError) else ""
+
+
+def _certificate_fix(error: ssl.SSLCertVerificationError) -> str:
+    """Trying again can't help here."""
+    if getattr(error, "verify_code", None) in _STRICT_CHECKS:
+        return (
+            "Python 3.13 and later check certificates strictly. Issue the authority again with "
+            "`basicConstraints=critical,CA:TRUE` and `keyUsage=critical,keyCertSign`, and give it and the server's "
+            "certificate key identifiers"
         )
+    return "If a private authority signed its certificate, set SSL_CERT_FILE to a file that holds it"
 
 
 class Response(NamedTuple):

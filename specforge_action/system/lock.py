@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 from ..base.errors import InputError
 from .files import cannot_write, make_folder
@@ -33,13 +34,15 @@ def exclusively(output: str, lock_path: str) -> Iterator[None]:
         descriptor = os.open(lock_path, os.O_RDWR | os.O_CREAT, 0o666)
     except OSError as error:
         raise cannot_write(output, error) from None
-    with contextlib.ExitStack() as stack:
-        stack.callback(os.close, descriptor)
-        # A file with no name left was removed by a run that ended just now, and another may hold the new one.
-        if not _take(descriptor) or not os.fstat(descriptor).st_nlink:
-            raise InputError("another run is writing this file. Wait for it, or give this run its own -o.", output)
-        try:
-            yield
-        finally:
+    # A file with no name left was removed by a run that ended just now, and another may hold the new one.
+    if not _take(descriptor) or not os.fstat(descriptor).st_nlink:
+        os.close(descriptor)
+        raise InputError("another run is writing this file. Wait for it, or give this run its own -o.", output)
+    try:
+        yield
+    finally:
+        # Windows can't remove an open file. Elsewhere, the lock must be held until the name is gone.
+        steps = [partial(os.unlink, lock_path), partial(os.close, descriptor)]
+        for step in reversed(steps) if sys.platform == "win32" else steps:
             with contextlib.suppress(OSError):
-                os.unlink(lock_path)
+                step()

@@ -17,6 +17,7 @@ from . import watchdog
 
 _STDERR_END_BYTES = 10_000  # kept from each end: a sanitiser's verdict comes first, and an exception's last
 _MOST_SWEEPS = 20
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _BECOME_REAPER = 36  # Linux's PR_SET_CHILD_SUBREAPER
 
 
@@ -25,8 +26,9 @@ class Ended(NamedTuple):
     stderr: bytes
     code: int
     timed_out: bool
-    flooded: bool  # it wrote more than the limit to stdout
+    flooded: bool  # it wrote more than the limit to stdout, or to stderr until its time ran out
     cpu_seconds: float  # of every process in its session; on Windows, the time on the clock
+    peak_bytes: int  # of its largest process, but never below `own_peak_bytes`; 0 on Windows
 
 
 @contextlib.contextmanager
@@ -86,9 +88,13 @@ class Processes:
 
         def collect(stream: IO[bytes], kept: bytearray) -> None:
             with stream:
+                size = 0
                 while chunk := stream.read(1 << 16):
                     kept += chunk
+                    size += len(chunk)
                     if kept is stderr:
+                        if size > most_output:
+                            reasons.add("logged too much")
                         del kept[_STDERR_END_BYTES:-_STDERR_END_BYTES]
                     elif len(kept) > most_output:
                         halt("flooded")
@@ -101,7 +107,7 @@ class Processes:
         with watchdog.watching(process.pid):
             try:
                 _start_threads([timer, *readers])
-                cpu_seconds = _wait(process, started)
+                cpu_seconds, peak_bytes = _wait(process, started)
             finally:
                 timer.cancel()
                 with self._lock:
@@ -112,9 +118,9 @@ class Processes:
             reader.join(1)  # a process that left the group may hold the pipe open
         if self._stopped:
             raise KeyboardInterrupt
-        return Ended(
-            bytes(stdout), bytes(stderr), process.returncode, "timed out" in reasons, "flooded" in reasons, cpu_seconds
-        )
+        timed_out = "timed out" in reasons
+        flooded = "flooded" in reasons or (timed_out and "logged too much" in reasons)
+        return Ended(bytes(stdout), bytes(stderr), process.returncode, timed_out, flooded, cpu_seconds, peak_bytes)
 
     def _start(
         self, command: Sequence[str], folder: str, environment: Mapping[str, str], stdin: bytes
@@ -141,13 +147,22 @@ def _start_threads(threads: list[threading.Thread]) -> None:
         raise InputError("the system can't start another thread. Lower --jobs, or raise its limits.") from None
 
 
-def _wait(process: subprocess.Popen[bytes], started: float) -> float:
+def _wait(process: subprocess.Popen[bytes], started: float) -> tuple[float, int]:
     if sys.platform == "win32":
         process.wait()
-        return time.monotonic() - started
+        return time.monotonic() - started, 0
     _, status, used = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    return used.ru_utime + used.ru_stime
+    return used.ru_utime + used.ru_stime, used.ru_maxrss * _PEAK_UNIT
+
+
+def own_peak_bytes() -> int:
+    """A program starts as a copy of this process, so the system reports at least this as its peak."""
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _PEAK_UNIT
 
 
 def _end_session(session: int) -> float:

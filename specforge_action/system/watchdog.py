@@ -11,24 +11,7 @@ import sys
 from collections.abc import Iterator
 from typing import IO
 
-_SCRIPT = """
-import json, os, shutil, signal, sys
-if os.fork():
-    os._exit(0)
-watched = set()
-for line in sys.stdin:
-    watched ^= {json.loads(line)}
-sessions = [each for each in watched if isinstance(each, int)]
-others = [int(name) for name in os.listdir("/proc") if name.isdecimal()] if os.path.isdir("/proc") else []
-for pid in sessions + others:
-    try:
-        if pid in sessions or os.getsid(pid) in sessions:
-            os.killpg(pid if pid in sessions else os.getpgid(pid), signal.SIGKILL)
-    except OSError:
-        pass
-for folder in [each for each in watched if isinstance(each, str)]:
-    shutil.rmtree(folder, ignore_errors=True)
-"""
+from .helpers import helper_command, helper_environment
 
 
 @functools.cache
@@ -37,9 +20,15 @@ def _orders() -> IO[bytes] | None:
         return None
     try:
         quiet = subprocess.DEVNULL
-        command = [sys.executable, "-I", "-S", "-c", _SCRIPT]
         process = subprocess.Popen(
-            command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, cwd="/", start_new_session=True
+            helper_command("clean_up"),
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=quiet,
+            stderr=quiet,
+            cwd="/",
+            env=helper_environment(),
+            start_new_session=True,
         )
     except OSError:
         return None

@@ -49,6 +49,19 @@ class Workspace(NamedTuple):
                 return os.path.relpath(real, folder).replace(os.sep, "/")
         return self.relative(real) if root in ancestors(real) else None
 
+    def checked_out(self) -> str | None:
+        """The commit that actions/checkout left in the workspace. It is read from files, as the image has no git."""
+        name = "HEAD"
+        try:
+            for _ in range(2):  # HEAD may name a branch
+                with open(os.path.join(self.root, ".git", name.removeprefix("ref: ")), errors="replace") as file:
+                    name = file.readline().strip()
+                if not name.startswith("ref: "):
+                    return name
+        except OSError:
+            pass
+        return None
+
     def checkouts(self, path: str) -> list[str]:
         """The folders above `path` that may be the root of the job's repository, the likeliest first."""
         above = [

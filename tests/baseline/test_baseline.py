@@ -8,8 +8,9 @@ from urllib.error import URLError
 import pytest
 
 import specforge_action as api
+from specforge_action.system.http import Unreachable
 
-from ..github.stand_in import BASE, LAGGING, TOKEN
+from ..github.stand_in import BASE, HEAD, LAGGING, TOKEN
 from ..support import needs, save, without
 
 SAFE, VIOLATED, OTHER = "resource_pool_medium_45", "mutual_exclusion_medium_46", "handshake_medium_43"
@@ -31,6 +32,7 @@ def test_a_pull_request_is_compared_with_the_merges_first_parent(job):
         "delta": -0.05,
         "newly_failing": [SAFE, VIOLATED],
         "newly_passing": [OTHER],
+        "new_crashes": [],
         "newly_wrong": [],
         "p_value": 1,
     }
@@ -202,3 +204,21 @@ def test_an_untrusted_certificate_is_not_tried_again(github, job, answers, monke
     ran = job(submission=save(answers))
     assert (ran.code, pauses) == (3, [])
     assert "SSL_CERT_FILE" in ran.err
+
+
+def test_an_authority_that_fails_the_strict_checks_is_not_blamed_on_the_variable():
+    error = ssl.SSLCertVerificationError("CA cert does not include key usage extension")
+    error.verify_code = 92
+    fix = Unreachable("connect", error).fix
+    assert "keyUsage=critical,keyCertSign" in fix
+    assert "SSL_CERT_FILE" not in fix
+
+
+def test_a_checkout_of_the_pull_requests_own_branch_is_compared_with_its_fork_point(github, job, answers):
+    Path(".git/refs/heads").mkdir(parents=True)
+    Path(".git/HEAD").write_text("ref: refs/heads/topic\n")
+    Path(".git/refs/heads/topic").write_text(f"{HEAD}\n")
+    github.fork_points[f"{LAGGING}...{HEAD}"] = fork = "f" * 40
+    github.files[fork] = {"submission.json": Path(save(answers)).read_text()}
+    assert job().code == 0
+    assert job.report["baseline"]["source"] == f"base commit {fork}"

@@ -31,6 +31,7 @@ class GitHub:
         self.faults = []  # replies to give first
         self.may_write = True
         self.parents = {MERGE: [BASE, HEAD]}
+        self.fork_points = {}
         self.large_files = {}
         self.most_entries = 100_000  # in a recursive tree
         self.login = BOT
@@ -49,6 +50,8 @@ class GitHub:
         if not path.startswith(("/repos/o/r/", "/repos/o/answers/")):
             return NOT_FOUND
         kind, _, rest = path.split("/", 4)[4].partition("/")
+        if kind == "compare":
+            return 200, {"merge_base_commit": {"sha": self.fork_points[rest]}}
         if kind == "git":
             return getattr(self, rest.partition("/")[0])(rest.partition("/")[2], query)
         return self.contents(rest, query["ref"]) if kind == "contents" else self.thread(request, rest, query)

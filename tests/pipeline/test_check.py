@@ -179,7 +179,7 @@ def test_the_action_on_a_shallow_merge_with_a_submodule(base, job, tmp_path, mon
     )
     assert (job.outputs["baseline-balanced-accuracy"], job.outputs["unanswered"]) == ("1.0", "0")
     assert int(job.outputs["newly-wrong"]) > 0
-    assert ["a-made-up-token" in path.read_text() for path in tmp_path.glob("seen-*")] == [False]
+    assert {"a-made-up-token" in path.read_text() for path in tmp_path.glob("seen-*")} == {False}
     assert git("rev-list", "--all", "--count") == "1"
 
 

@@ -29,6 +29,7 @@ from .sandbox import SAT_EXIT_CODES, Sandbox, sandbox_for
 _MOST_FILES, _SHOWN_CHARACTERS = 8, 200
 _RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
 _ABC_SCRIPT = "read model.aig; pdr -d -I invariant.pla; write_cex -a witness.txt"
+_WRITING = threading.Lock()  # one for both sides, which may name the same file
 _PLACEHOLDER = re.compile(r"\{(?:witness|certificate|)\}")
 
 
@@ -61,23 +62,27 @@ class AigerCommand(Checker):
     def __init__(self, command: CommandLine, sandbox: Sandbox, wants_plain: bool = False) -> None:
         super().__init__(sandbox)
         self._wants_plain = wants_plain
-        self._command, self._writing = command, threading.Lock()
+        self._command, self._results = command, list[str]()
+        if sandbox.checkout:
+            names = re.findall(r"""[^\s'";=<>]+""", " ".join(command.words[1:]))
+            results = [name for name in names if name.endswith(_RESULT_SUFFIXES) and "{}" not in name]
+            self._results = [os.path.join(sandbox.checkout.folder, name) for name in results]
+
+    def timed(self, problem: Problem) -> Solved:
+        """Runs that write one file take turns. The wait comes first, so that it is no part of a task's time."""
+        with _WRITING if self._results else contextlib.nullcontext():
+            return super().timed(problem)
 
     @contextlib.contextmanager
     def _collecting(self, folder: str) -> Iterator[None]:
-        """In a checkout, a witness that the command names is written there. It is moved out, one run at a time."""
-        checkout = self._sandbox.checkout
-        names = re.findall(r"""[^\s'";=<>]+""", " ".join(self._command.words[1:])) if checkout else []
-        home = checkout.folder if checkout else ""
-        named = [os.path.join(home, name) for name in names if name.endswith(_RESULT_SUFFIXES) and "{}" not in name]
-        with self._writing if named else contextlib.nullcontext():
-            before = {path: _written_at(path) for path in named}
-            try:
-                yield
-            finally:
-                for number, (path, earlier) in enumerate(before.items()):
-                    if _written_at(path) not in (earlier, None):
-                        (shutil.move if earlier is None else shutil.copy)(path, os.path.join(folder, f"result{number}"))
+        """In a checkout, a witness that the command names is written there. It is moved out."""
+        before = {path: _written_at(path) for path in self._results}
+        try:
+            yield
+        finally:
+            for number, (path, earlier) in enumerate(before.items()):
+                if _written_at(path) not in (earlier, None):
+                    (shutil.move if earlier is None else shutil.copy)(path, os.path.join(folder, f"result{number}"))
 
     @classmethod
     def abc(cls, sandbox: Sandbox) -> "AigerCommand":

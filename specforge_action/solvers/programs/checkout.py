@@ -4,15 +4,20 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ...base.errors import InputError
+from ...base.text import redact, show
 from ...system import console
+from ...system.git import without_repository
 from ...system.processes import Processes
 from .last_words import last_words
 
 _WITHHELD = re.compile(
-    r"(?:GITHUB|GH)_TOKEN|ACTIONS_.*|INPUT_.*|SPECFORGE_INPUTS|GITHUB_(?:OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)"
+    r"(?:GITHUB|GH)_TOKEN|ACTIONS_.*|INPUT_.*|GITHUB_(?:OUTPUT|ENV|PATH|STATE|STEP_SUMMARY)"
+    r"|SPECFORGE_(?:INPUTS|PYTHON|LIBRARY_FOLDER)"
 )
 _NEEDS_SHELL = re.compile(r"[|&;<>()$`*?~]|^\w+=")
 _SHORTEST_SECRET = 8
@@ -24,72 +29,67 @@ class BuildFailure(NamedTuple):
     log: Sequence[str]  # its end
 
 
+class Built(NamedTuple):
+    failure: BuildFailure | None = None
+    output: str = ""  # its start and its end
+
+
+def passed_on(names: Sequence[str]) -> dict[str, str]:
+    """The variables that the setting `env` names."""
+    if unset := [name for name in names if name not in os.environ]:
+        raise InputError(
+            f"--env takes the name of a variable that is set, and {show(unset[0].partition('=')[0])} is not one."
+        )
+    return {name: os.environ[name] for name in names}
+
+
 class Checkout(NamedTuple):
     folder: str
     environment: Mapping[str, str]
+    secrets: Sequence[str] = ()  # that the environment holds, and no log may
 
     @classmethod
-    def here(cls, secrets: Sequence[str]) -> "Checkout":
-        """With every variable but the job's credentials, its command files, and any that holds one of `secrets`."""
+    def here(cls, secrets: Sequence[str], wanted: Sequence[str]) -> "Checkout":
+        """With every variable but the job's credentials, its command files, and any that holds one of `secrets`.
+
+        Those that are `wanted` are kept whatever they hold.
+        """
         hidden = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
         kept = {
             name: value
-            for name, value in os.environ.items()
+            for name, value in without_repository(os.environ).items()
             if not _WITHHELD.fullmatch(name) and not any(secret in value for secret in hidden)
         }
-        return cls(os.getcwd(), kept)
+        added = passed_on(wanted)
+        return cls(os.getcwd(), kept | added, [value for name, value in added.items() if name not in kept])
 
-    def build(self, script: str, what: str = "the solver") -> BuildFailure | None:
+    def build(self, script: str, what: str = "the solver") -> Built:
         if not script:
-            return None
+            return Built()
         console.err(f"Building {what}: {script}")
         shell = shutil.which("bash") or shutil.which("sh") or "sh"
         ended = Processes().run(
             [shell, "-ec", f"exec 1>&2\n{script}"], self.folder, self.environment, None, _MOST_LOG_BYTES
         )
-        if not ended.code:
-            return None
         said = ended.stderr.decode(errors="replace").replace(self.folder + os.sep, "")
+        for secret in self.secrets:
+            said = redact(said, secret)
+        if not ended.code:
+            return Built(None, said)
         log = said.splitlines()[-_LOG_LINES:]
         for line in log:
             console.err(f"  | {line}")
-        return BuildFailure(f"exit code {ended.code}" + (f": {last_words(said)}" if said.strip() else ""), log)
-
-
-class Mirror(NamedTuple):
-    """Leads what names the head's tree by its full path to the base's, or the head would be compared with itself."""
-
-    head_root: str
-    base_root: str
-
-    def text(self, text: str) -> str:
-        def moved(found: re.Match[str]) -> str:
-            is_tool = _is_virtual_environment(found[0]) and not os.path.exists(self.base_root + found[1])
-            return found[0] if is_tool else self.base_root + found[1]
-
-        return re.sub(rf"(?<![\w./-]){re.escape(self.head_root)}(?![\w.-])([^\s:;'\"]*)", moved, text)
-
-    def checkout(self, head: Checkout) -> Checkout:
-        environment = {name: self.text(value) for name, value in head.environment.items()}
-        environment.pop("CARGO_TARGET_DIR", None)  # or the two builds would overwrite each other
-        return Checkout(self.base_root + head.folder.removeprefix(self.head_root), environment)
-
-    def words(self, words: Sequence[str], folder: str) -> list[str]:
-        """An interpreter in the head's virtual environment serves the base too, unless its build makes its own."""
-        program = os.path.abspath(words[0])
-        is_borrowed = (
-            os.sep in words[0]
-            and _is_virtual_environment(program)
-            and not os.path.exists(os.path.join(folder, words[0]))
-        )
-        return [program if is_borrowed else self.text(words[0]), *map(self.text, words[1:])]
-
-
-def _is_virtual_environment(path: str) -> bool:
-    return any(os.path.exists(os.path.normpath(os.path.join(path, up, "pyvenv.cfg"))) for up in (".", "..", "../.."))
+        reason = f"exit code {ended.code}" + (f": {last_words(said)}" if said.strip() else "")
+        return Built(BuildFailure(reason, log), said)
 
 
 def words_of(line: str) -> list[str]:
     """A shell runs it only if it needs one, since a shell would hide a missing program and blur a crash."""
     unquoted = re.sub(r"'[^']*'|\"[^\"$`]*\"", "", line)
-    return ["sh", "-c", line] if _NEEDS_SHELL.search(unquoted) else shlex.split(line)
+    if _NEEDS_SHELL.search(unquoted):
+        return ["sh", "-c", line]
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":  # there a backslash separates folders
+        lexer.escape = ""
+    return list(lexer)

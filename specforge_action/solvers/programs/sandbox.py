@@ -10,17 +10,18 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...base.errors import InputError, Notice
 from ...base.limits import MIB, SOLVER_OUTPUT_BYTES
 from ...base.text import redact, shorten, show
-from ...settings.definitions import Settings
+from ...settings.definitions import PROGRAM_SECONDS, Settings
 from ...system import console
 from ...system.processes import Processes, scratch_folder
+from ...system.tracing import Tracer, Usage
 from ..base import Problem, Solved, Solver
-from .checkout import Checkout
+from .checkout import Checkout, passed_on
 from .last_words import last_words
 
 _KEPT_VARIABLES = (
@@ -30,7 +31,7 @@ _KEPT_VARIABLES = (
 # Toolchains that live under HOME, which a solver doesn't get: each one's variable, and its usual folder.
 _TOOLCHAINS = {"RUSTUP_HOME": ".rustup", "CARGO_HOME": ".cargo", "PYTHONUSERBASE": ".local", "PYENV_ROOT": ".pyenv"}
 SAT_EXIT_CODES = (0, 10, 20, 30)
-_PROGRAM_SECONDS = 60.0
+_TRACING_SECONDS = 30  # on top of the limit, since tracing slows every system call
 _NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
 _LIMITER = "specforge-limit"
 
@@ -91,6 +92,7 @@ class Sandbox:
             self._wrapper[:0] = ["/bin/sh", "-c", f'ulimit -d {memory * 1024} && exec "$@"', _LIMITER]
         self._lock = threading.Lock()
         self._processes = Processes()
+        self._tracer: Tracer | None = None
 
     def folder(self) -> contextlib.AbstractContextManager[str]:
         return scratch_folder()
@@ -103,8 +105,22 @@ class Sandbox:
         seconds: float = self._used.__dict__.pop("seconds", 0.0)
         return seconds
 
+    def take_peak_bytes(self) -> int:
+        peak: int = self._used.__dict__.pop("peak_bytes", 0)
+        return peak
+
+    @contextlib.contextmanager
+    def tracing(self) -> Iterator[Tracer]:
+        """Traces what is run meanwhile."""
+        with scratch_folder() as folder:
+            self._tracer = Tracer(folder)
+            try:
+                yield self._tracer
+            finally:
+                self._tracer = None
+
     def deadline(self) -> float:
-        return time.monotonic() + self._timeout
+        return time.monotonic() + self._timeout + (_TRACING_SECONDS if self._tracer else 0)
 
     def redact(self, text: str) -> str:
         """What --env passes on may be a key, and errors end up in files that are committed."""
@@ -113,7 +129,7 @@ class Sandbox:
         return text
 
     def show_stderr(self, source: str, finished: Finished) -> None:
-        if self._shows_stderr:
+        if self._shows_stderr and not self._tracer:
             with self._lock:
                 for line in finished.stderr.splitlines():
                     console.err(f"[{shorten(source)}] {line}")
@@ -122,17 +138,23 @@ class Sandbox:
         self._processes.stop()
 
     def run(self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"") -> Finished:
-        environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder)
+        environment: Mapping[str, str]
         if self.checkout:
-            folder, environment = self.checkout.folder, {**self.checkout.environment, "PWD": self.checkout.folder}
-        environment |= self._passed_on
-        try:
-            ended = self._processes.run(
-                [*self._wrapper, *command], folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin
+            folder, environment = (
+                self.checkout.folder,
+                {**self._passed_on, **self.checkout.environment, "PWD": self.checkout.folder},
             )
+        else:
+            environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder) | self._passed_on
+        wrapped = [*self._wrapper, *command]
+        if self._tracer:
+            wrapped, environment = self._tracer.wrap(wrapped, environment)
+        try:
+            ended = self._processes.run(wrapped, folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin)
         except OSError as error:
             raise _cannot_start(command, str(error.strerror)) from None
         self._used.seconds = self.take_cpu_seconds() + ended.cpu_seconds
+        self._used.peak_bytes = max(self.take_peak_bytes(), ended.peak_bytes)
         errors = (
             self.redact(ended.stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
         )
@@ -156,16 +178,20 @@ class Program(Solver):
         self._sandbox.limit_time(seconds)
 
     def timed(self, problem: Problem) -> Solved:
-        return super().timed(problem)._replace(cpu_seconds=self._sandbox.take_cpu_seconds())
+        solved = super().timed(problem)
+        return solved._replace(cpu_seconds=self._sandbox.take_cpu_seconds(), peak_bytes=self._sandbox.take_peak_bytes())
+
+    def usage(self, problems: Sequence[Problem]) -> Usage | None:
+        with self._sandbox.tracing() as tracer:
+            for problem in problems:
+                self.timed(problem)
+            return tracer.usage()
 
 
 def sandbox_for(settings: Settings, checkout: Checkout | None = None) -> Sandbox:
-    if unset := [variable for variable in settings.env if variable not in os.environ]:
-        name = show(unset[0].partition("=")[0])
-        raise InputError(f"--env takes the name of a variable that is set, and {name} is not one.")
-    variables = {variable: os.environ[variable] for variable in settings.env}
+    variables = passed_on(settings.env)
     variables |= {"SPECFORGE_REQUIRE_PROOFS": "1"} if settings.require_proofs else {}
-    timeout = settings.timeout or _PROGRAM_SECONDS
+    timeout = settings.timeout or PROGRAM_SECONDS
     return Sandbox(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr, checkout)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from specforge_action.solvers.programs.checkout import words_of
 from specforge_action.solvers.programs.sandbox import Sandbox
 
 from ...support import COMMAND, ROOT, is_dead, needs, posix_only, wait_for
@@ -228,3 +229,14 @@ def test_a_toolchain_under_home_is_found(cli, tmp_path, monkeypatch):
 )
 def test_a_failure_that_the_sandbox_may_cause_says_so(script, hint, cli):
     assert hint in run(cli, script).err
+
+
+def test_a_backslash_separates_folders_on_windows(monkeypatch):
+    assert words_of(r"a\ b #c") == ["a b", "#c"]
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert words_of(r'build\mc.exe "my file"') == [r"build\mc.exe", "my file"]
+
+
+def test_tables_are_written_as_utf_8_whatever_the_code_page():
+    ran = subprocess.run([*COMMAND, "info"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "───" in ran.stdout.decode()

@@ -1,0 +1,89 @@
+"""Which commit `check` builds as the base."""
+
+import contextlib
+import os
+
+from ..base.errors import InputError
+from ..github.base_commit import may_be_merge, pull_request_head, stated_base, why_no_base
+from ..github.runner import Runner
+from ..system.git import GitError, commit_of, git_text
+from .git_commit import resolve_ref
+from .origin import Clone, Origin
+
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+
+
+class NoBase(Exception):
+    """Its text says why."""
+
+
+def choose_base(baseline: str, runner: Runner, scratch: str) -> str:
+    if baseline.startswith("git:"):
+        return resolve_ref(baseline.removeprefix("git:"))
+    return _of_event(runner, scratch) if runner.in_actions else _of_working_tree()
+
+
+def repository_root() -> str:
+    try:
+        return os.path.abspath(git_text("rev-parse", "--show-cdup"))
+    except GitError as error:
+        fix = "Run actions/checkout first, on a runner or in a container that has git, or set `baseline: none`."
+        raise InputError(f"the base can't be built: {error}. {fix}") from None
+
+
+def has_uncommitted_changes() -> bool:
+    return bool(git_text("--no-optional-locks", "status", "--porcelain", "--untracked-files=no"))
+
+
+def _of_event(runner: Runner, scratch: str) -> str:
+    if (stated := stated_base(runner)) is None:
+        raise NoBase(why_no_base(runner))
+    if not runner.event_name.startswith("pull_request"):
+        return stated
+    try:
+        head = commit_of("HEAD")
+    except GitError:
+        return stated
+    if head != pull_request_head(runner) and may_be_merge(runner) and len(parents := _parents(runner.sha)) == 2:
+        return parents[0]
+    return _fork_point(head, stated, runner, scratch)
+
+
+def _parents(commit: str) -> list[str]:
+    """A shallow checkout lacks the parents, but its commit still names them."""
+    try:
+        header = git_text("cat-file", "commit", commit_of(commit)).partition("\n\n")[0]
+    except GitError:
+        return []
+    return [line.removeprefix("parent ") for line in header.splitlines() if line.startswith("parent ")]
+
+
+def _fork_point(head: str, tip: str, runner: Runner, scratch: str) -> str:
+    """A branch that was checked out unmerged lacks what the base branch has gained since, and mustn't pay for that."""
+    if head == tip or tip in _parents(head):
+        return tip
+    with contextlib.suppress(GitError):
+        if git_text("rev-parse", "--is-shallow-repository") == "false":
+            return git_text("merge-base", head, tip)
+    with contextlib.suppress(GitError):
+        history = Clone(os.path.join(scratch, "history"), Origin.of(repository_root(), runner), tip)
+        history.git("fetch", "-q", "--no-tags", "--filter=tree:0", "origin", head, tip)
+        return history.git("merge-base", head, tip).decode().strip()
+    return tip
+
+
+def _of_working_tree() -> str:
+    try:
+        head = commit_of("HEAD")
+        if has_uncommitted_changes():
+            return head
+    except GitError as error:
+        if "dubious ownership" in str(error):
+            raise NoBase("git doesn't trust this repository, which has another owner (see safe.directory)") from None
+        raise NoBase("this is not a git repository with a commit") from None
+    for branch in _DEFAULT_BRANCHES:
+        with contextlib.suppress(GitError):
+            if (fork := git_text("merge-base", head, commit_of(branch))) == head:
+                raise NoBase(f"nothing has changed since {branch} (try --baseline git:HEAD~1)")
+            return fork
+    raise NoBase("nothing has changed, and no default branch was found (try --baseline git:BRANCH)")

@@ -1,0 +1,164 @@
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from specforge_action.sides.mirror import Mirror
+from specforge_action.solvers.programs.checkout import Checkout
+from specforge_action.system import tracing
+
+from ..support import commit, git, needs, posix_only, wait_for
+from .project import SET_UPS, Project, SetUp
+
+pytestmark = [needs("git"), needs("make"), posix_only]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+def warnings(report):
+    return [notice["message"] for notice in report["notices"] if notice["level"] == "warning"]
+
+
+@needs("cmake")
+@pytest.mark.parametrize("name", SET_UPS)
+def test_both_sides_run_their_own_code_and_the_head_stays_installed(name, project):
+    project.merge({"safe1": "unknown"})
+    project.propose({"bug1": "wrong"})
+    before = project.state()
+    code, report, log = project.check(SET_UPS[name])
+    assert code == 1, log
+    assert report["baseline"]["newly_wrong"] == ["bug1"]
+    assert report["baseline"]["newly_passing"] == ["safe1"]
+    assert len(warnings(report)) == (name == "a build that runs only once")
+    assert project.installed_version(SET_UPS[name]) == project.versions
+    assert project.state() == before
+
+
+def test_builds_that_keep_to_their_own_trees_run_once_each(project):
+    project.propose({})
+    assert project.check(SetUp("make -s", "out/mc")).log.count("Building ") == 2
+
+
+def test_the_head_is_put_back_after_a_base_that_installs_and_then_fails(project):
+    project.propose({})
+    set_up = SetUp('make install && test "$PWD" -ef "$(cat $PREFIX/job)"', "mc", "pwd > $PREFIX/job")
+    code, report, _ = project.check(set_up)
+    assert code == 0
+    assert "but nothing was compared: the base doesn't build" in report["reason"]
+    assert project.installed_version(set_up) == project.versions
+
+
+@pytest.mark.parametrize("pause_in", ["build", "solver"])
+def test_the_head_is_put_back_after_ctrl_c(pause_in, project):
+    project.propose({})
+    pause = 'test "$(mc --version)" != 1 || { touch $PREFIX/paused; sleep 60; }'
+    set_up = SetUp(f"make install; {pause}", "mc") if pause_in == "build" else SetUp("make install", f"{pause}; mc")
+    process = project.start(set_up)
+    wait_for((project.folder / "prefix/paused").exists)
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    assert process.returncode == 130
+    assert project.shell("mc --version") == "2"
+
+
+@pytest.mark.parametrize(
+    ("set_up", "doubt"),
+    [
+        (SetUp("", "sh wrapper.sh", "make install"), "the base ran this change's code"),
+        (SetUp("", "sh wrapper.sh", 'ln -s "$PWD/src/mysolver/__init__.py" $PREFIX/bin/mc'), "the base ran this"),
+        (SetUp("true", "mc", "make install && echo >> $PREFIX/bin/mc"), "both sides may have run the same program"),
+    ],
+    ids=["a copy", "a link", "an unknown program"],
+)
+def test_a_base_that_may_run_the_heads_code_excuses_nothing(set_up, doubt, project):
+    project.propose({"safe1": "unknown"})
+    code, report, _ = project.check(set_up)
+    assert code == 0
+    assert f"but nothing was compared: {doubt}" in report["reason"]
+    assert project.check(set_up._replace(earlier_step=""), "--require-baseline").code == 1
+    project.shell("rm $PREFIX/bin/mc")
+    project.propose({"safe1": "crash"})
+    assert project.check(set_up).report["baseline"]["new_crashes"] == ["safe1"]
+
+
+def test_a_head_that_runs_an_old_installation_is_refused(project):
+    project.propose({"bug1": "wrong"})
+    code, _, log = project.check(SetUp("", "mc", "git checkout -q origin/main && make install && git checkout -q -"))
+    assert code == 3
+    assert "which is the base's version of src/mysolver/__init__.py" in log
+
+
+def test_a_slowdown_is_confirmed_with_a_build_between_the_sides(project, cli, monkeypatch):
+    monkeypatch.setattr("specforge_action.sides.timing.blow_ups", lambda timings, limit: timings)
+    project.propose({})
+    monkeypatch.chdir(project.job)
+    monkeypatch.setattr(os, "environ", project.environment)
+    set_up = SetUp("make install", 'echo "$(mc --version) $PWD" >> $PREFIX/runs; mc', installed="mc")
+    flags = ["--tasks", "tasks.json", "--baseline", "git:origin/main", "--json"]
+    ran = cli("check", *flags, "--build", set_up.build, "--solver", set_up.solver)
+    assert (ran.code, len(ran.report["speed"]["blow_ups"])) == (1, 4), ran.err
+    runs = {tuple(line.split()) for line in (project.folder / "prefix/runs").read_text().splitlines()}
+    assert {(version, folder == str(project.job)) for version, folder in runs} == {("2", True), ("1", False)}
+    assert project.installed_version(set_up) == 2
+
+
+def test_a_system_that_cannot_trace_says_so_and_builds_again(project, cli, monkeypatch):
+    monkeypatch.setattr(tracing.Tracer, "usage", lambda self: None)
+    project.propose({"bug1": "wrong"})
+    monkeypatch.chdir(project.job)
+    monkeypatch.setattr(os, "environ", project.environment)
+    flags = ["--tasks", "tasks.json", "--baseline", "git:origin/main", "--json"]
+    ran = cli("check", *flags, "--build", "make install", "--solver", "sh wrapper.sh")
+    assert ran.report["baseline"]["newly_wrong"] == ["bug1"]
+    assert "not verified that it ran its own code" in ran.err
+    assert project.shell("mc --version") == "2"
+
+
+def test_inside_a_hook_the_commit_is_the_one_that_was_staged(project):
+    project.propose({})
+    hook = project.job / ".git/hooks/pre-commit"
+    check = f"{sys.executable} -m specforge_action check --tasks tasks.json --require-baseline"
+    hook.write_text(
+        f"#!/bin/sh\n{check} --build 'test -e docs/moved.txt || git read-tree HEAD; make' --solver out/mc\n"
+    )
+    hook.chmod(0o755)
+    git("mv", "docs/large.txt", "docs/moved.txt", folder=project.job)
+    git("commit", "-qam", "move", folder=project.job)
+    assert git("ls-tree", "--name-only", "HEAD:docs", folder=project.job) == "moved.txt"
+
+
+@pytest.mark.parametrize(
+    ("text", "mirrored"),
+    [
+        ("{head}/mc", "/base/mc"),
+        ("-I{head}/include -o{head}/mc", "-I/base/include -o/base/mc"),
+        ("--prefix={head}", "--prefix=/base"),
+        ("/usr/bin:{head}/bin:{home}/link/out", "/usr/bin:/base/bin:/base/out"),
+        ("~/link/mc $HOME/link/mc ${{HOME}}/link", "/base/mc /base/mc /base"),
+        ('"$HOME"/link/mc', '""/base/mc'),
+        ("{head}/.venv/bin/python {head}2/mc $UNSET/mc a/b", "{head}/.venv/bin/python {head}2/mc $UNSET/mc a/b"),
+    ],
+)
+@pytest.mark.parametrize("name", ["head", "my head"])
+def test_paths_into_the_checkout_lead_to_the_bases(text, mirrored, name, workspace):
+    head = workspace / name
+    (head / ".venv").mkdir(parents=True)
+    (head / ".venv/pyvenv.cfg").touch()
+    Path("link").symlink_to(head)
+    mirror = Mirror(Checkout(str(head), {"HOME": str(workspace)}), str(head), "/base")
+    assert mirror.text(text.format(head=head, home=workspace)) == mirrored.format(head=head)
+
+
+def test_env_reaches_the_build_and_stays_out_of_its_log(cli, monkeypatch):
+    monkeypatch.setenv("ACTIONS_RUNTIME_TOKEN", "a-made-up-token")
+    commit()
+    ran = cli(
+        "check", "--env", "ACTIONS_RUNTIME_TOKEN", "--build", "echo got $ACTIONS_RUNTIME_TOKEN; false", "--", "cat"
+    )
+    assert "got ***" in ran.text
+    assert "a-made-up-token" not in ran.text
