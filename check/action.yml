@@ -28,6 +28,8 @@ inputs:
     description: "Limit on missed violations plus false alarms. Unknown, time-outs and crashes don't count. Default: 0."
   max-newly-wrong:
     description: "Limit on wrong verdicts where the base's was not wrong. With no base, all count. Default: 0."
+  max-new-crashes:
+    description: "Limit on tasks where the solver crashes, floods or prints something unreadable, and the base did not. Default: 0."
   require-proofs:
     description: "A safe verdict earns credit only with a proof that checks. Default: false."
   baseline:
@@ -81,6 +83,8 @@ inputs:
     description: "Memory for each run of a program, in MiB or as 2G. Linux only."
   jobs:
     description: "Tasks to solve at once. fuzz uses every core unless this is set. Default: 1."
+  env:
+    description: "Environment variables to pass on to the solver and its build: a name per line, or per flag."
   allow-network:
     description: "Lets the program use the network. Default: true."
   show-stderr:
@@ -149,7 +153,8 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
+      continue-on-error: true # it has no build for some systems, where the job's own Python serves
       with:
         python-version: "3.13"
         update-environment: false # the job keeps its own Python and PATH
@@ -159,8 +164,43 @@ runs:
         SPECFORGE_PYTHON: ${{ steps.python.outputs.python-path }}
         SPECFORGE_INPUTS: ${{ toJSON(inputs) }}
       run: |
+        is_usable() { "$@" -I -c 'import pip, ssl, sys; sys.exit(sys.version_info < (3, 10))' 2> /dev/null; }
+        # Away from the place where it was built, setup-python's interpreter must be told where its library is.
+        own_library="${SPECFORGE_PYTHON%/*}/../lib"
+        with_library=(env "LD_LIBRARY_PATH=$own_library" "SPECFORGE_LIBRARY_FOLDER=$own_library"
+          ${LD_LIBRARY_PATH+"SPECFORGE_JOB_LIBRARY_PATH=$LD_LIBRARY_PATH"})
+        if is_usable "$SPECFORGE_PYTHON"; then
+          python=("$SPECFORGE_PYTHON")
+        elif is_usable "${with_library[@]}" "$SPECFORGE_PYTHON"; then
+          python=("${with_library[@]}" "$SPECFORGE_PYTHON")
+        elif is_usable python3; then
+          python=(python3)
+        else
+          echo "::error title=specforge::No Python starts here. Install Python 3.10 or later, with pip, before this step."
+          echo "passed=false" >> "$GITHUB_OUTPUT"
+          exit 3
+        fi
+
         libraries="$(mktemp -d "$RUNNER_TEMP/specforge.XXXXXX")"
         trap 'rm -rf "$libraries"' EXIT
-        SPECFORGE_INPUTS='' "$SPECFORGE_PYTHON" -I -m pip install --quiet --disable-pip-version-check --no-compile \
-          --no-deps --require-hashes --only-binary :all: --target "$libraries" -r "$GITHUB_ACTION_PATH/../requirements.lock"
-        "$SPECFORGE_PYTHON" -I -B "$GITHUB_ACTION_PATH/entrypoint.py" "$libraries"
+        # The job's index, proxy and certificates apply. Its settings for what to install, and where, don't.
+        install() {
+          SPECFORGE_INPUTS='' PIP_REQUIRE_VIRTUALENV=0 PIP_REQUIRE_VENV=0 PIP_DRY_RUN=0 PIP_PYTHON='' \
+            PIP_CONSTRAINT="$libraries/empty" PIP_REQUIREMENT="$libraries/empty" PIP_NO_BINARY=:none: \
+            "${python[@]}" -I -m pip install --quiet --disable-pip-version-check --no-compile --no-deps --no-user \
+            --prefix '' --root / --require-hashes --only-binary :all: --target "$libraries" -r "$1"
+        }
+        : > "$libraries/empty"
+        if ! install "$GITHUB_ACTION_PATH/../requirements.lock"; then
+          echo "Z3 may have no build for this system. Installing without it; only proofs and certificates need it."
+          sed '/^z3-solver/,$d' "$GITHUB_ACTION_PATH/../requirements.lock" > "$libraries/without-z3"
+          install "$libraries/without-z3"
+        fi
+
+        # A cancelled job signals only this shell. The gate must hear of it, to put the head's build back.
+        set -m
+        "${python[@]}" -I -B "$GITHUB_ACTION_PATH/entrypoint.py" "$libraries" &
+        gate=$!
+        set +m
+        trap 'kill "$gate"; wait "$gate"' INT TERM
+        wait "$gate"
