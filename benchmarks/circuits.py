@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from functools import partial
 
-from specforge_action.circuits.aig import Aig
-from specforge_action.circuits.builder import Circuit
-from specforge_action.circuits.reader import read_model
-from specforge_action.evidence.certificate import check_certificate
-from specforge_action.evidence.simulation import replay_witness
-from specforge_action.formats.plain_circuit import PlainCircuit
+from specforge_action.kinds.circuit.builder import GateBuilder
+from specforge_action.kinds.circuit.evidence.certificate import check_certificate
+from specforge_action.kinds.circuit.evidence.simulation import replay_witness
+from specforge_action.kinds.circuit.model import Circuit
+from specforge_action.kinds.circuit.plain import PlainCircuit
+from specforge_action.kinds.circuit.reader import read_model
 
 from .measure import seconds
 
 _WIDTH = 8
 
 
-def _twin_adders(pairs: int) -> tuple[Aig, str]:
+def _twin_adders(pairs: int) -> tuple[Circuit, str]:
     """Each pair adds the same inputs to two registers. Only their top bits are watched, so the proof needs the rest."""
-    graph = Circuit(_WIDTH * pairs, 2 * _WIDTH * pairs)
+    graph = GateBuilder(_WIDTH * pairs, 2 * _WIDTH * pairs)
     nexts = []
     for number in range(2 * pairs):
         carry, added = 0, graph.inputs[number // 2 * _WIDTH :]
@@ -31,7 +31,7 @@ def _twin_adders(pairs: int) -> tuple[Aig, str]:
     return circuit, PlainCircuit(circuit).certificate(cubes)
 
 
-def _must_check(circuit: Aig, certificate: str) -> None:
+def _must_check(circuit: Circuit, certificate: str) -> None:
     if not (check := check_certificate(circuit, certificate)).valid:
         raise RuntimeError(check.reason)
 
@@ -42,7 +42,7 @@ def circuits() -> Iterator[str]:
     yield f"a certificate for {len(large.left):,} gates and {large.latches:,} latches: {taken:.1f} s (target: 2.5)"
     small, _ = _twin_adders(13)
 
-    def replay(circuit: Aig, frames: int) -> float:
+    def replay(circuit: Circuit, frames: int) -> float:
         witness = "0" * circuit.latches + f"\n{'1' * circuit.inputs}" * frames
         return seconds(partial(replay_witness, circuit, witness), 2)
 

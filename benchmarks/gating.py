@@ -11,21 +11,21 @@ from pathlib import Path
 from statistics import median
 
 from specforge_action import Task, generate
-from specforge_action.audit.broken.solver import BrokenSolver
-from specforge_action.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.github.runner import Runner
+from specforge_action.kinds.machine.search.settle import settle
 from specforge_action.pipeline.fuzzing import Fuzzer
 from specforge_action.pipeline.own_solver import built_solver
-from specforge_action.pipeline.shrinking import shows_a_bug, varied
+from specforge_action.pipeline.shrinking import most_varied_first, shows_a_bug
 from specforge_action.scoring.outcomes import Judgement, judge
-from specforge_action.search.settle import settle
 from specforge_action.settings.resolve import resolve
 from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
 from specforge_action.sides.paired import Paired
 from specforge_action.sides.side import Side
 from specforge_action.sides.timing import measure_speed
-from specforge_action.solvers.base import Problem, Solved, Solver
+from specforge_action.solvers.solver import Problem, Solved, Solver
 from specforge_action.submission.answer import read_answer
+from specforge_action.suites.audit.broken.solver import BrokenSolver
+from specforge_action.suites.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.system.parallel import cores, ordered_map
 
 from .measure import PRODUCT, process
@@ -141,7 +141,7 @@ def _shrunk(tasks: list[Task], number: int) -> tuple[int, int, bool]:
     """The first failure, which `check` would choose among the small tasks."""
     ask = partial(_judged, CATALOGUE[number])
     small = [task for task in tasks if len(task.machine.fields) < 20 and (task.reachable_states or 0) < 2000]
-    failed = varied(filter(shows_a_bug, map(ask, small))) or [next(filter(shows_a_bug, map(ask, tasks)))]
+    failed = most_varied_first(filter(shows_a_bug, map(ask, small))) or [next(filter(shows_a_bug, map(ask, tasks)))]
     shrinker = Shrinker(failed[0], ask, Budget(60, 1000))
     for _ in shrinker.steps():
         pass

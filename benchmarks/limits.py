@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from specforge_action import generate
-from specforge_action.base import limits
+from specforge_action.basics import limits
 
 from .measure import PRODUCT, last_output, process
 

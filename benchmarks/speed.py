@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from specforge_action import generate
-from specforge_action.evidence.proof import check_proof
-from specforge_action.machine.compiled import Machine
-from specforge_action.search.settle import settle
+from specforge_action.kinds.machine.evidence.proof import check_proof
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.machine.search.settle import settle
 from specforge_action.system.parallel import cores
 
 from .measure import PRODUCT, process, seconds, yardstick

@@ -8,12 +8,12 @@ from statistics import median
 from typing import Any
 
 from specforge_action import Task, generate
-from specforge_action.audit.counts import counts
-from specforge_action.machine.compiled import Machine
-from specforge_action.question import Question
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.story.model import Question
 from specforge_action.scoring.kinds import check_evidence
 from specforge_action.submission.answer import Answer
 from specforge_action.suites import ASKS, DIFFICULTIES, STORIES, VIEWS
+from specforge_action.suites.audit.counts import counts
 
 from .measure import PRODUCT, process
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from specforge_action import Task, generate
-from specforge_action.audit import measures
-from specforge_action.audit.counts import counts
-from specforge_action.audit.structure import fingerprint
-from specforge_action.base.progress import silently
-from specforge_action.search.settle import settle
+from specforge_action.basics.progress import silently
+from specforge_action.kinds.machine.search.settle import settle
+from specforge_action.kinds.machine.structure import fingerprint
 from specforge_action.suites import DIFFICULTIES
+from specforge_action.suites.audit import measures
+from specforge_action.suites.audit.counts import counts
 from specforge_action.system.parallel import cores, ordered_map
 
 from .measure import PRODUCT, last_output, process

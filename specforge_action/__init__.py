@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .base.about import VERSION as __version__
+from .basics.about import VERSION as __version__
 
 if TYPE_CHECKING:
     from .api import (

@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Mapping
 
-from .base.errors import EXIT_PASSED, InputError, Notice
-from .base.text import count, did_you_mean, for_log, shorten, show
+from .basics.errors import EXIT_PASSED, InputError, Notice
+from .basics.text import count, did_you_mean, for_log, shorten, show
 from .github.runner import Runner
 from .pipeline.exit_codes import guarded
 from .pipeline.output_paths import check_output
@@ -33,7 +33,7 @@ def check() -> int:
 
 
 def _check(runner: Runner, given: dict[str, str]) -> int:
-    from .pipeline.check_source import Check
+    from .pipeline.check_source import CheckSource
 
     inputs = [name for name, each in OPTIONS.items() if "input" in each.spellings and "check" in each.commands]
     unknown = (
@@ -41,7 +41,7 @@ def _check(runner: Runner, given: dict[str, str]) -> int:
     )
     refused = next(unknown, None) or _enter(given.get("working-directory"))
     known = {name: value for name, value in given.items() if name in inputs}
-    return run_gate(Check(resolve(known, "check", in_action=True, refused=refused), runner))
+    return run_gate(CheckSource(resolve(known, "check", in_action=True, refused=refused), runner))
 
 
 def _run(runner: Runner) -> int:

@@ -6,30 +6,30 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .base.errors import Fault
-from .base.text import show
-from .evidence.replay import replay
-from .formats.prompt import to_prompt
-from .machine.compiled import Machine
-from .machine.spec_check import Compiler
+from .basics.errors import Fault
+from .basics.text import show
+from .kinds.machine.evidence.replay import replay
+from .kinds.machine.formats.prompt import to_prompt
+from .kinds.machine.model import Machine
+from .kinds.machine.search.invariant import prove
+from .kinds.machine.search.settle import settle_past_overflow
+from .kinds.machine.spec_check import Compiler
 from .report.json_report import build_report, task_row, trace_summary
 from .report.result import Context, Result
 from .report.terminal import render_terminal
 from .scoring.assess import ScoringPolicy, score_submission
 from .scoring.comparison import NoComparison
 from .scoring.gates import GatePolicy, evaluate
-from .search.invariant import prove
-from .search.settle import settle_past_overflow
 from .submission.reader import META, Submission
 from .suites import SUITES, Suite, classic, view_of
-from .suites.base import Request
 from .suites.classic import DIFFICULTIES as DIFFICULTIES
 from .suites.classic import SHAPES as SHAPES
+from .suites.flat_rows import task_of
+from .suites.generator import Request
 from .task import Task as Task
 from .task import TaskSet, digest_of, summary_of
 from .training.reward import judge_reply
 from .training.reward import reward as reward
-from .training.rows import task_of
 
 _STREAM_BATCH = 20
 

@@ -23,7 +23,7 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState, generate
 
 from . import api
-from .training.rows import flat_row
+from .suites.flat_rows import flat_row
 
 
 @metric

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import minicheck
 
-from .base.hashing import content_hash, hash_after
-from .base.text import count, shorten
-from .evidence.check import Check
-from .evidence.values import read_state
-from .machine.compiled import RULE_KEYS, SPEC_KEYS, Machine, Spec
-from .question import Model, Question, Story, blind_row, needs_machine
+from .basics.hashing import content_hash, hash_after
+from .basics.text import count, shorten
+from .kinds.machine.evidence.check import Check
+from .kinds.machine.evidence.values import read_state
+from .kinds.machine.model import RULE_KEYS, SPEC_KEYS, Machine, Spec
+from .kinds.story.model import Model, Question, Story, blind_row, needs_machine
 
 if TYPE_CHECKING:
-    from .circuits.aig import Aig
+    from .kinds.circuit.model import Circuit
 
 SHRUNK_PREFIX = "shrunk_"
 HINT = "suggests"  # in a task's `meta`: one sentence on what a failure suggests checking
@@ -36,7 +36,7 @@ class Task:
     meta: dict[str, Any] = field(default_factory=dict)
     proof: dict[str, Any] | None = None
     row_has_evidence: bool = False
-    circuit: "Aig | None" = None  # then `spec` holds only its file's hash
+    circuit: "Circuit | None" = None  # then `spec` holds only its file's hash
     label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
     witness: Check | None = None  # that settled a circuit
     story: Story | None = None
@@ -84,7 +84,7 @@ class Task:
         if self.is_violated:
             steps = self.counterexample or []
             return {"trace": [step["label"] for step in steps[1:]] if self.machine.labels_are_unique else steps}
-        from .search.invariant import prove
+        from .kinds.machine.search.invariant import prove
 
         return {"proof": self.proof or prove(self.machine)}
 

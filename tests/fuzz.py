@@ -9,21 +9,22 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["specforge_action"]):
-    import specforge_action.documents.yaml_text
     import specforge_action.evidence.equivalence
     import specforge_action.evidence.induction
     import specforge_action.evidence.repair
+
+    import specforge_action.documents.yaml_text
     import specforge_action.submission.replies  # noqa: F401
-    from specforge_action.base.errors import InputError
-    from specforge_action.circuits.reader import read_model
-    from specforge_action.evidence.certificate import check_certificate
-    from specforge_action.evidence.simulation import replay_witness
-    from specforge_action.formats.aiger import Encoding, to_aiger
-    from specforge_action.formats.plain_circuit import PlainCircuit
-    from specforge_action.formats.promela import to_promela
-    from specforge_action.formats.prompt import to_prompt
-    from specforge_action.formats.witness import read_result
-    from specforge_action.question import Question, Story
+    from specforge_action.basics.errors import InputError
+    from specforge_action.kinds.circuit.evidence.certificate import check_certificate
+    from specforge_action.kinds.circuit.evidence.simulation import replay_witness
+    from specforge_action.kinds.circuit.plain import PlainCircuit
+    from specforge_action.kinds.circuit.reader import read_model
+    from specforge_action.kinds.circuit.results import read_result
+    from specforge_action.kinds.machine.formats.aiger import Encoding, to_aiger
+    from specforge_action.kinds.machine.formats.promela import to_promela
+    from specforge_action.kinds.machine.formats.prompt import to_prompt
+    from specforge_action.kinds.story.model import Question, Story
     from specforge_action.report import annotations, json_report, junit, sarif, summary
     from specforge_action.report.result import Context, Result
     from specforge_action.scoring.assess import ScoringPolicy, score_submission
@@ -33,11 +34,11 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.settings.definitions import OPTIONS, Settings
     from specforge_action.settings.goalposts import changes
     from specforge_action.settings.resolve import read_settings_file
-    from specforge_action.solvers.programs.json_command import read_output
+    from specforge_action.solvers.adapters.json_command import read_output
     from specforge_action.submission.answer import read_answer
     from specforge_action.submission.reader import read_submission
-    from specforge_action.suites.task_file import read_tasks
     from specforge_action.task import TaskSet, digest_of
+    from specforge_action.taskfiles.reading import read_tasks
 
 from .support import ROOT, mutex
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import minicheck
 import pytest
 
-from specforge_action.machine.compiled import Machine
+from specforge_action.kinds.machine.model import Machine
 from specforge_action.scoring.assess import ScoringPolicy, score_submission
 from specforge_action.submission.reader import Submission
 from specforge_action.task import TaskSet

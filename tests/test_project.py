@@ -12,11 +12,11 @@ import pytest
 import yaml
 
 import specforge_action as api
-from specforge_action.audit.catalogue import CATALOGUE
-from specforge_action.base import limits
+from specforge_action.basics import limits
 from specforge_action.cli.help import COMMANDS, FLAG_GROUPS
 from specforge_action.scoring.outcomes import Outcome
 from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS, default_under
+from specforge_action.suites.audit.catalogue import CATALOGUE
 
 from .support import ROOT, needs, posix_only, save
 

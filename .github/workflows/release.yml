@@ -13,7 +13,7 @@ jobs:
         with:
           persist-credentials: false
       - name: The tag matches the package's version
-        run: grep -qx "VERSION = \"${GITHUB_REF_NAME#v}\"" specforge_action/base/about.py
+        run: grep -qx "VERSION = \"${GITHUB_REF_NAME#v}\"" specforge_action/basics/about.py
       - name: The image builds and scores
         run: bash .ci/image
       - name: Move v1

@@ -3,7 +3,7 @@
 import contextlib
 import os
 
-from ..base.errors import InputError
+from ..basics.errors import InputError
 from ..github.base_commit import may_be_merge, pull_request_head, stated_base, why_no_base
 from ..github.runner import Runner
 from ..system.git import GitError, commit_of, git_text

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Callable, Iterable
 
-from ..base.errors import InputError, Notice
-from ..base.text import listing
+from ..basics.errors import InputError, Notice
+from ..basics.text import listing
 from ..settings.definitions import Settings, Typed
 from ..settings.goalposts import Change, changes
 from ..settings.resolve import read_settings_file
@@ -84,14 +84,14 @@ class BaseFiles:
         patterns = task_patterns(settings)
         if not patterns:
             return {}, []
-        from ..suites.task_file import meanings
+        from ..taskfiles.reading import content_hashes
 
         try:
             earlier = {path: file for pattern in patterns for path, file in self.matching(pattern).items()}
             current = {os.path.abspath(path): read_bytes(path) for path in task_files(settings)}
             same = {path for path, data in current.items() if path in earlier and earlier[path].holds(data)}
-            then = meanings((path, file.read()) for path, file in earlier.items() if path not in same)
-            now = meanings((path, data) for path, data in current.items() if path not in same)
+            then = content_hashes((path, file.read()) for path, file in earlier.items() if path not in same)
+            now = content_hashes((path, data) for path, data in current.items() if path not in same)
         except (InputError, LeavesRepository):
             return None, []
         changed = {task_id: task_id in then for task_id, meaning in now.items() if then.get(task_id) != meaning}

@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Callable
 from functools import partial
 
-from ..base.errors import InputError
-from ..base.text import count, listing, shorten
+from ..basics.errors import InputError
+from ..basics.text import count, listing, shorten
 from ..github.runner import Runner
 from ..system.git import GitError, commit_of, git, git_list, git_text
 from .commit import SUBMODULE

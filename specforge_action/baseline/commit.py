@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ..base.errors import InputError, too_large
-from ..base.limits import FILE_BYTES
-from ..base.text import shorten
+from ..basics.errors import InputError, too_large
+from ..basics.limits import FILE_BYTES
+from ..basics.text import shorten
 
 LINK, FOLDER, SUBMODULE = "120000", "040000", "160000"  # git's modes; any other is a file
 _MOST_LINKS = 40

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..base.errors import InputError, Level, Notice
-from ..base.text import count, listing, shorten
+from ..basics.errors import InputError, Level, Notice
+from ..basics.text import count, listing, shorten
 from ..scoring.assess import Assessment
 from ..scoring.comparison import Comparison, NoComparison, compare
 from ..scoring.outcomes import Judgement

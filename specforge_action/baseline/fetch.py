@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..base.errors import InputError, Notice
-from ..base.text import listing
+from ..basics.errors import InputError, Notice
+from ..basics.text import listing
 from ..github.runner import Runner
 from ..scoring.comparison import NoComparison
 from ..settings import values

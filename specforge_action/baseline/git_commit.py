@@ -5,8 +5,8 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 
-from ..base.errors import InputError
-from ..base.text import show
+from ..basics.errors import InputError
+from ..basics.text import show
 from ..system.git import GitError, GitMissing, commit_of, git, git_text
 from .commit import Commit, Node, unreadable
 

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from ..base.errors import InputError
+from ..basics.errors import InputError
 from ..system.git import GitError, git, git_text
 
 

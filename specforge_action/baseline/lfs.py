@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 
-from ..base.text import shorten
+from ..basics.text import shorten
 from ..system.git import GitError, git_list
 from .commit import POINTER_BYTES, Pointer, read_pointer
 from .git_commit import LocalCommit

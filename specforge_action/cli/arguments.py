@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from ..base.about import NAME
-from ..base.errors import InputError
-from ..base.lazy import load
-from ..base.text import did_you_mean, shorten, show
+from ..basics.about import NAME
+from ..basics.errors import InputError
+from ..basics.lazy import load
+from ..basics.text import did_you_mean, shorten, show
 from ..github.runner import Runner
 from ..settings import values
 from ..settings.definitions import OPTIONS, Settings, default_under

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..audit.measures import WALK_STEPS, WALKS, audit
-from ..base.errors import EXIT_PASSED, Notice
-from ..base.text import for_log, json_for_log
+from ..basics.errors import EXIT_PASSED, Notice
+from ..basics.text import for_log, json_for_log
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import request_for, select_tasks
 from ..report.terminal import text_table
 from ..settings.definitions import Settings
 from ..suites import SUITES
+from ..suites.audit.measures import WALK_STEPS, WALKS, audit
 from ..system import console
 from ..task import Task
 from .arguments import Invocation

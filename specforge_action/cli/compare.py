@@ -1,7 +1,7 @@
 """The `compare` command."""
 
-from ..base.about import NAME, VERSION
-from ..base.errors import EXIT_PASSED, InputError
+from ..basics.about import NAME, VERSION
+from ..basics.errors import EXIT_PASSED, InputError
 from ..leaderboard.page import render_page
 from ..leaderboard.text import render_markdown, render_text
 from ..pipeline.comparing import compare_history, compare_runs

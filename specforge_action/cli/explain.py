@@ -2,7 +2,7 @@
 
 import os
 
-from ..base.errors import EXIT_PASSED, InputError, Notice
+from ..basics.errors import EXIT_PASSED, InputError, Notice
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
 from ..report.explain import render_explanation

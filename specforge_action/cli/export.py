@@ -1,12 +1,12 @@
 """The `export` command."""
 
-from ..base.errors import EXIT_PASSED, InputError, Notice
-from ..base.text import count, shorten
+from ..basics.errors import EXIT_PASSED, InputError, Notice
+from ..basics.text import count, shorten
 from ..export import FORMATS, Job
+from ..kinds.story.model import needs_machine
 from ..pipeline.output_paths import check_output, input_files
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
-from ..question import needs_machine
 from ..system import console
 from .arguments import Invocation
 

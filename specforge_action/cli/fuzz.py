@@ -2,14 +2,21 @@
 
 import os
 
-from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
-from ..base.text import count, for_log, listing, shorten
+from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
+from ..basics.text import count, for_log, listing, shorten
+from ..kinds.machine.reduce.files import row_text
 from ..pipeline.fuzzing import Fuzzer
 from ..pipeline.own_solver import built_solver
-from ..pipeline.shrinking import asking, distinct, hurry, one_of_each_limit, shows_a_bug, varied
+from ..pipeline.shrinking import (
+    judging_with,
+    limit_time_for_shrinking,
+    most_varied_first,
+    one_of_each_limit,
+    shows_a_bug,
+    shrink_distinct,
+)
 from ..report.result import Context
 from ..report.small_tasks import render_small, small_blocks
-from ..shrink.files import row_text
 from ..shrink.shrinker import Budget
 from ..system import console, parallel
 from ..system.files import write_atomically
@@ -37,11 +44,11 @@ def main(invocation: Invocation) -> int:
         reason = next((each.reason for each in fuzzer.failures.values()), "none finished in time")
         raise InputError(f"the solver answered none of {count(fuzzer.tried, 'task')} ({reason}). Check its command.")
     hangs = one_of_each_limit(each for each in fuzzer.failures.values() if each.cause == "timed out")
-    bugs = varied(filter(shows_a_bug, fuzzer.failures.values()))
+    bugs = most_varied_first(filter(shows_a_bug, fuzzer.failures.values()))
     failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
-    hurry(solver, fuzzer.slowest)
+    limit_time_for_shrinking(solver, fuzzer.slowest)
     budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
-    found = distinct(failures, asking(solver, settings.require_proofs), budget, _MOST_FAILURES)
+    found = shrink_distinct(failures, judging_with(solver, settings.require_proofs), budget, _MOST_FAILURES)
     for shrunk in found:
         write_atomically(path := os.path.join(folder, f"{shrunk.small.task.id}.json"), shrunk.text)
         console.out(f"{render_small(shrunk)}\n{for_log(f'  Wrote {path}.')}\n\n")

@@ -1,7 +1,7 @@
 """The `generate` command."""
 
-from ..base.errors import EXIT_PASSED
-from ..base.text import count
+from ..basics.errors import EXIT_PASSED
+from ..basics.text import count
 from ..export.rows import write_task_file
 from ..pipeline.output_paths import check_output
 from ..pipeline.publish import announce

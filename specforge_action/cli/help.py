@@ -1,6 +1,6 @@
 """The commands and the flags, grouped by job."""
 
-from ..base.about import DOCS, NAME
+from ..basics.about import DOCS, NAME
 
 JOBS = {
     "Gate a solver that lives in this repository": {

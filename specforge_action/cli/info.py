@@ -2,7 +2,7 @@
 
 import json
 
-from ..base.errors import EXIT_PASSED
+from ..basics.errors import EXIT_PASSED
 from ..report.terminal import text_table
 from ..suites import SUITES
 from ..suites.classic import SHAPES

@@ -5,9 +5,9 @@ import os
 import re
 import shlex
 
-from ..base.about import DOCS, NAME, REPOSITORY
-from ..base.errors import EXIT_PASSED, InputError
-from ..base.text import for_log
+from ..basics.about import DOCS, NAME, REPOSITORY
+from ..basics.errors import EXIT_PASSED, InputError
+from ..basics.text import for_log
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
 from ..suites import FRESH

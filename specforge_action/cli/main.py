@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..base.about import NAME, VERSION
-from ..base.errors import EXIT_PASSED, InputError
-from ..base.text import did_you_mean, show
+from ..basics.about import NAME, VERSION
+from ..basics.errors import EXIT_PASSED, InputError
+from ..basics.text import did_you_mean, show
 from ..github.runner import Runner
 from ..pipeline.exit_codes import guarded
 from ..system import console

@@ -3,20 +3,20 @@
 import os
 import time
 
-from ..base.errors import EXIT_PASSED, InputError
-from ..base.text import count, for_log, shorten
+from ..basics.errors import EXIT_PASSED, InputError
+from ..basics.text import count, for_log, shorten
+from ..kinds.machine.reduce.files import row_text, spec_text
+from ..kinds.story.model import shown_machine
 from ..pipeline.output_paths import check_output
 from ..pipeline.own_solver import built_solver, solver_words
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
-from ..pipeline.shrinking import asking, describe_size, hurry, run_shrinker, shrunk_by
-from ..question import shown_machine
+from ..pipeline.shrinking import describe_size, judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
-from ..shrink.files import row_text, spec_text
 from ..shrink.shrinker import Budget, Shrinker
-from ..suites.task_file import load_tasks
 from ..system import console
 from ..system.files import is_stream, write_atomically
+from ..taskfiles.reading import load_tasks
 from .arguments import Invocation
 
 
@@ -39,11 +39,11 @@ def main(invocation: Invocation) -> int:
     shown_machine(excerpt.tasks[0].id, excerpt.tasks[0].model())
     announce(invocation.runner, notices)
     solver, (task,) = built_solver(settings, invocation.runner, invocation.solver_command), excerpt.tasks
-    ask, started = asking(solver, settings.require_proofs), time.monotonic()
+    ask, started = judging_with(solver, settings.require_proofs), time.monotonic()
     if (failed := ask(task)).credited:
         raise InputError(f"the solver doesn't fail on {shorten(task.id)}: {failed.reason}. There is nothing to shrink.")
     is_spec = output.endswith((".yml", ".yaml"))
-    hurry(solver, time.monotonic() - started)
+    limit_time_for_shrinking(solver, time.monotonic() - started)
     shrinker = Shrinker(failed, ask, Budget(settings.seconds, settings.calls - 1))
     try:
         run_shrinker(shrinker)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..base.limits import NESTING
-from ..base.unreadable import KeyPath
+from ..basics.limits import NESTING
+from ..basics.unreadable import KeyPath
 
 TOO_DEEP = f"it is nested deeper than the limit of {NESTING} levels."
 

@@ -14,10 +14,10 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from ..base.errors import InputError
-from ..base.limits import CONTAINERS, DIGITS, NESTING
-from ..base.text import show
-from ..base.unreadable import Repeated, Unreadable, make_integer, make_object
+from ..basics.errors import InputError
+from ..basics.limits import CONTAINERS, DIGITS, NESTING
+from ..basics.text import show
+from ..basics.unreadable import Repeated, Unreadable, make_integer, make_object
 from .document import TOO_DEEP, Document, Member
 
 _SPACE = re.compile(r"[ \t\n\r]*")

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from ..base.errors import InputError
-from ..base.text import show
+from ..basics.errors import InputError
+from ..basics.text import show
 from .document import Document
 from .json_text import parse_json
 

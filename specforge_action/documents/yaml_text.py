@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from ..base.errors import InputError, too_large
-from ..base.limits import NESTING, YAML_BYTES, YAML_VALUES
-from ..base.text import shorten, show
-from ..base.unreadable import Unreadable, make_integer, make_object
+from ..basics.errors import InputError, too_large
+from ..basics.limits import NESTING, YAML_BYTES, YAML_VALUES
+from ..basics.text import shorten, show
+from ..basics.unreadable import Unreadable, make_integer, make_object
 from .document import TOO_DEEP, Document, Member
 
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base.lazy import load
+from ..basics.lazy import load
 from ..task import Task, TaskSet
 
 Skipped = dict[str, str]  # the ids of the tasks that a format can't hold, each with the reason

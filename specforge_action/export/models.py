@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..base.errors import InputError
-from ..formats.aiger import Encoding, to_aiger
-from ..formats.numbering import Numbering
-from ..formats.promela import to_promela
-from ..formats.tla import CONFIGURATION, to_tla
-from ..question import shown_machine
+from ..basics.errors import InputError
+from ..kinds.machine.formats.aiger import Encoding, to_aiger
+from ..kinds.machine.formats.numbering import Numbering
+from ..kinds.machine.formats.promela import to_promela
+from ..kinds.machine.formats.tla import CONFIGURATION, to_tla
+from ..kinds.story.model import shown_machine
 from ..system.console import progress
 from ..system.files import refuse_overwrite, write_atomically
 from ..task import Task

@@ -8,19 +8,19 @@ from typing import Any
 
 import minicheck
 
-from ..audit.structure import fingerprint
-from ..base.about import NAME, VERSION
-from ..base.errors import Fault, InputError
-from ..base.hashing import content_hash
-from ..base.text import shorten
-from ..formats.prompt import to_prompt
-from ..machine.compiled import Machine, Spec
+from ..basics.about import NAME, VERSION
+from ..basics.errors import Fault, InputError
+from ..basics.hashing import content_hash
+from ..basics.text import shorten
+from ..kinds.machine.formats.prompt import to_prompt
+from ..kinds.machine.model import Machine, Spec
+from ..kinds.machine.structure import fingerprint
 from ..scoring.outcomes import judge
 from ..submission.answer import read_answer
 from ..suites import suite_of
+from ..suites.flat_rows import flat_row
 from ..system.files import refuse_overwrite, remove, write_atomically
 from ..task import Task
-from ..training.rows import flat_row
 from . import Job
 
 SPLITS = ("train", "validation", "test")

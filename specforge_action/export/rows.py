@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..formats.prompt import to_prompt
+from ..kinds.machine.formats.prompt import to_prompt
 from ..system import parallel
 from ..system.console import progress
 from ..system.files import write_atomically

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from ..base.text import shorten
+from ..basics.text import shorten
 from ..system.http import Client, Response, Unreachable
 from ..system.retries import Retries, Transient
 from .runner import Runner

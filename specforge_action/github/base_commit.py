@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from ..base.errors import InputError
+from ..basics.errors import InputError
 from .api import Api, ApiError
 from .runner import Runner
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..base.errors import InputError, Notice
-from ..base.hashing import content_hash
+from ..basics.errors import InputError, Notice
+from ..basics.hashing import content_hash
 from .api import Api, ApiError
 from .runner import Runner
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from ..base.errors import InputError
-from ..base.text import printable
+from ..basics.errors import InputError
+from ..basics.text import printable
 from ..system.files import append, read_bytes
 from ..system.workspace import Workspace
 

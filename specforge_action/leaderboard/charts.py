@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from ..base.text import shorten
+from ..basics.text import shorten
 from .sections import Report, amount, name_of, score_of
 
 _WIDTH, _ROW, _TICKS = 900, 30, (0, 0.25, 0.5, 0.75, 1)

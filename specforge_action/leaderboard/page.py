@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from html import escape
 
-from ..base.about import NAME, VERSION
-from ..base.text import printable
+from ..basics.about import NAME, VERSION
+from ..basics.text import printable
 from . import charts
 from .sections import Report, Section, outline
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..base.text import count, listing, shorten
+from ..basics.text import count, listing, shorten
 from ..scoring.figures import exact, figure, figures, p_figure, signed
 from ..submission.author import author_of
 from ..task import describe_set

@@ -1,6 +1,6 @@
 """A comparison for the terminal, and as Markdown."""
 
-from ..base.text import for_log
+from ..basics.text import for_log
 from ..report.markup import escape, table
 from ..report.terminal import text_table
 from .sections import Report, Section, outline

@@ -4,9 +4,9 @@ import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..base.errors import Notice
 from ..baseline.base_choice import NoBase
 from ..baseline.fetch import Baseline, fetch_baseline, no_base, not_comparable
+from ..basics.errors import Notice
 from ..github.runner import Runner
 from ..report.result import Result, Shrunk
 from ..scoring.comparison import NoComparison
@@ -22,10 +22,10 @@ from ..sides.installation import Installation
 from ..sides.side import Side, timed_out
 from ..sides.time_outs import time_out_gates, time_out_notices
 from ..sides.timing import measure_speed
-from ..solvers.base import Problem, Solved
 from ..solvers.choose import own_solver
 from ..solvers.programs.checkout import Checkout, words_of
-from ..solvers.runner import costs_of
+from ..solvers.solver import Problem, Solved
+from ..solvers.solving import costs_of
 from ..submission.answer import has_answer
 from ..submission.reader import Submission
 from ..system import console
@@ -35,13 +35,20 @@ from ..task import Task, TaskSet
 from .own_solver import head_checkout, solver_words
 from .publish import announce
 from .select_tasks import use_check_defaults
-from .shrinking import asking, distinct, hurry, one_of_each_limit, shows_a_bug, varied
+from .shrinking import (
+    judging_with,
+    limit_time_for_shrinking,
+    most_varied_first,
+    one_of_each_limit,
+    shows_a_bug,
+    shrink_distinct,
+)
 from .source import Answers, Source
 
 _SHRINKING = Budget(seconds=60, calls=300)
 
 
-class Check(Source):
+class CheckSource(Source):
     command = "check"
 
     def __init__(self, settings: Settings, runner: Runner, typed: Sequence[str] = ()) -> None:
@@ -154,16 +161,18 @@ class Check(Source):
         if not (bugs or lost) or not most or not self._can_run_head or result.score.unanswered == result.score.n:
             return []
         base = self._base if self._both and self._both.can_run_both and not self._both.doubt else None
-        ask_base = asking(base.solver, require_proofs) if base else None
-        failures = [(each, ask_base) for each in varied(bug.judgement for bug in bugs if bug.is_new)]
+        ask_base = judging_with(base.solver, require_proofs) if base else None
+        failures = [(each, ask_base) for each in most_varied_first(bug.judgement for bug in bugs if bug.is_new)]
         failures += [(each, ask_base) for each in lost]
-        failures += [(each, None) for each in varied(bug.judgement for bug in bugs if not bug.is_new)]
+        failures += [(each, None) for each in most_varied_first(bug.judgement for bug in bugs if not bug.is_new)]
         sides = [self._head, *filter(None, [base])]
         runs = [side.answers[each.task.id] for side in sides for each, _ in failures[: 2 * most]]
         for side in sides:
-            hurry(side.solver, max((each.seconds for each in runs if not timed_out(each)), default=0))
+            limit_time_for_shrinking(
+                side.solver, max((each.seconds for each in runs if not timed_out(each)), default=0)
+            )
         try:
-            return distinct(failures, asking(self._head.solver, require_proofs), _SHRINKING, most)
+            return shrink_distinct(failures, judging_with(self._head.solver, require_proofs), _SHRINKING, most)
         except Exception as error:  # the verdict stands, whatever happens here
             console.err(f"The failures could not be shrunk ({type(error).__name__}: {error}).")
             return []

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..base.errors import InputError, Notice
-from ..base.text import count, listing, shorten
 from ..baseline.base_files import BaseFiles
 from ..baseline.commit import LeavesRepository, read
 from ..baseline.git_commit import LocalCommit
 from ..baseline.history import Revision, history_of
+from ..basics.errors import InputError, Notice
+from ..basics.text import count, listing, shorten
 from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
 from ..scoring.assess import ScoringPolicy, score_submission
@@ -20,10 +20,10 @@ from ..settings.resolve import apply, conflict_in
 from ..settings.task_paths import extra_patterns
 from ..submission.reader import Submission, read_submission, spelling
 from ..suites import VIEWS
-from ..suites.task_file import read_tasks
 from ..system.console import progress
 from ..system.files import expand, read_bytes
 from ..task import TaskSet
+from ..taskfiles.reading import read_tasks
 from .select_tasks import TaskFiles, select_tasks
 
 Compared = tuple[dict[str, Any], list[Notice]]

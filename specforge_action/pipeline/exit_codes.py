@@ -6,9 +6,9 @@ import os
 import signal
 from collections.abc import Callable
 
-from ..base.about import HOME
-from ..base.errors import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, InputError
-from ..base.text import shorten, show
+from ..basics.about import HOME
+from ..basics.errors import EXIT_BAD_INPUT, EXIT_FAULT, EXIT_INTERRUPTED, InputError
+from ..basics.text import shorten, show
 from ..github.runner import Runner
 from ..system import console
 

@@ -5,10 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Hashable
 
-from ..base.text import count
+from ..basics.text import count
 from ..scoring.outcomes import Judgement, judge
 from ..shrink.shrinker import failure_of
-from ..solvers.base import Problem, Solver
+from ..solvers.solver import Problem, Solver
 from ..submission.answer import read_answer
 from ..suites.corners_v1.generate import make_task
 from ..suites.corners_v1.rota import slot_of

@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from ..base.errors import InputError
 from ..baseline.fetch import baseline_patterns
-from ..circuits import SUFFIXES
+from ..basics.errors import InputError
+from ..kinds.circuit import SUFFIXES
 from ..settings.definitions import CONFIG_FILE, Settings
 from ..settings.task_paths import task_patterns
 from ..submission.answer import has_answer, read_answer

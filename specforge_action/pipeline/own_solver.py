@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..base.errors import InputError
+from ..basics.errors import InputError
 from ..github.runner import Runner
 from ..settings.definitions import Settings
-from ..solvers.base import Solver
 from ..solvers.choose import own_solver
 from ..solvers.programs.checkout import Checkout, words_of
+from ..solvers.solver import Solver
 
 
 def solver_words(settings: Settings, command: Sequence[str]) -> list[str]:

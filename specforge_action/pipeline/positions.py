@@ -9,9 +9,9 @@ import contextlib
 import json
 import os
 
-from ..base.errors import InputError
-from ..base.hashing import content_hash
-from ..suites.base import Request
+from ..basics.errors import InputError
+from ..basics.hashing import content_hash
+from ..suites.generator import Request
 from ..system.files import read_bytes, write_atomically
 
 _MOST_SETS = 50

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from ..base.errors import EXIT_GATE_FAILED, EXIT_PASSED, Notice
+from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, Notice
 from ..github.runner import Runner
 from ..report.json_report import build_report, report_text
 from ..report.result import Result

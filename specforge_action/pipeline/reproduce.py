@@ -4,8 +4,8 @@ import itertools
 import os
 import shlex
 
-from ..base.about import NAME
-from ..base.text import printable
+from ..basics.about import NAME
+from ..basics.text import printable
 from ..settings import values
 from ..settings.definitions import OPTIONS, STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES
 from ..settings.task_paths import task_files

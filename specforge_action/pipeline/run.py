@@ -3,9 +3,9 @@
 import os
 from functools import partial
 
-from ..base.errors import Notice
-from ..base.text import count, listing
 from ..baseline.compare import base_answers, compare_with
+from ..basics.errors import Notice
+from ..basics.text import count, listing
 from ..documents.document import Document, Span
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ..base.errors import InputError, Notice
-from ..base.text import count, did_you_mean, listing, shorten, show
+from ..basics.errors import InputError, Notice
+from ..basics.text import count, did_you_mean, listing, shorten, show
 from ..settings.definitions import CHECK_DEFAULTS, Settings
 from ..settings.task_paths import extra_files, missed_extra_files
 from ..suites import SUITES, suite_of, view_of
-from ..suites.base import Request
+from ..suites.generator import Request
 from ..system.console import progress
 from ..task import SHRUNK_PREFIX, Task, TaskSet, digest_of
 from . import positions
@@ -100,7 +100,7 @@ def chosen_part(task_set: TaskSet, settings: Settings) -> list[Task]:
 def _from_files(patterns: Sequence[str]) -> tuple[list[Task], list[Notice]]:
     if not patterns:
         return [], []
-    from ..suites.task_file import load_tasks
+    from ..taskfiles.reading import load_tasks
 
     return load_tasks(patterns)
 

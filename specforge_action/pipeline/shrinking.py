@@ -3,12 +3,12 @@
 import time
 from collections.abc import Hashable, Iterable, Sequence
 
-from ..base.text import count
+from ..basics.text import count
+from ..kinds.machine.reduce.files import row_text
 from ..report.result import Shrunk
 from ..scoring.outcomes import Judgement, Outcome, judge
-from ..shrink.files import row_text
 from ..shrink.shrinker import Ask, Budget, Shrinker, failure_of, likeness
-from ..solvers.base import Problem, Solver
+from ..solvers.solver import Problem, Solver
 from ..submission.answer import read_answer
 from ..system import console
 from ..task import Task
@@ -17,14 +17,14 @@ _REPORT_EVERY_SECONDS = 2
 _SLACK_FACTOR, _SLACK_SECONDS = 5, 2  # a smaller task that takes this much longer has gone astray
 
 
-def asking(solver: Solver, require_proofs: bool) -> Ask:
+def judging_with(solver: Solver, require_proofs: bool) -> Ask:
     def ask(task: Task) -> Judgement:
         return judge(task, read_answer(solver.timed(Problem(task.id, task.machine)).entry), require_proofs)
 
     return ask
 
 
-def hurry(solver: Solver, seconds_taken: float) -> None:
+def limit_time_for_shrinking(solver: Solver, seconds_taken: float) -> None:
     solver.limit_time(_SLACK_FACTOR * seconds_taken + _SLACK_SECONDS)
 
 
@@ -51,7 +51,7 @@ def shows_a_bug(judgement: Judgement) -> bool:
     return not judgement.credited and (judgement.outcome is not Outcome.UNPROVED or judgement.rejected_proof)
 
 
-def varied(failures: Iterable[Judgement]) -> list[Judgement]:
+def most_varied_first(failures: Iterable[Judgement]) -> list[Judgement]:
     """The smallest of each kind of failure first, then of each shape within a kind, then the rest."""
     seen: dict[Hashable, int] = {}
 
@@ -67,12 +67,14 @@ def varied(failures: Iterable[Judgement]) -> list[Judgement]:
 def one_of_each_limit(failures: Iterable[Judgement]) -> list[Judgement]:
     """The smallest task for each way of giving no answer. Each time-out takes long, so one is enough."""
     smallest: dict[Hashable, Judgement] = {}
-    for each in varied(each for each in failures if not shows_a_bug(each) and each.cause != "not run"):
+    for each in most_varied_first(each for each in failures if not shows_a_bug(each) and each.cause != "not run"):
         smallest.setdefault(failure_of(each), each)
     return list(smallest.values())
 
 
-def distinct(failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget: Budget, most: int) -> list[Shrunk]:
+def shrink_distinct(
+    failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget: Budget, most: int
+) -> list[Shrunk]:
     """Shrinks one failure after another, each with its base's solver if that matters. The seconds are for them all."""
     found: dict[Hashable, Shrunk] = {}
     deadline = time.monotonic() + budget.seconds

@@ -4,14 +4,14 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ..base.errors import InputError
 from ..baseline.fetch import fetch_baseline
+from ..basics.errors import InputError
 from ..github.runner import Runner
 from ..settings.definitions import Settings
 from ..solvers.choose import Choice, choose_solver
 from ..solvers.journal import locked
 from ..solvers.programs.command_line import named_files
-from ..solvers.runner import Run, solve_tasks
+from ..solvers.solving import SolvingJob, solve_tasks
 from ..submission.reader import read_submission
 from ..task import Task, TaskSet
 from .publish import announce
@@ -37,7 +37,9 @@ class SolverRun(Source):
             yield
 
     def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
-        run = Run(self._solver, self._choice.solver_name(self.settings), self.solver_words, self._output, self._resume)
+        run = SolvingJob(
+            self._solver, self._choice.solver_name(self.settings), self.solver_words, self._output, self._resume
+        )
         text, costs, seconds = solve_tasks(run, task_set, tasks, self.settings, partial(announce, self.runner))
         return Answers(
             read_submission([(self._output or "the solver's output", text.encode())]), self._baseline, costs, seconds

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..base.text import count, for_log, shorten
+from ..basics.text import count, for_log, shorten
 from .result import Result
 
 _PER_LEVEL = 10  # GitHub shows no more for one step

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ..base.text import count, for_log, listing, shorten
-from ..circuits.aig import Aig
-from ..evidence.check import Check
-from ..evidence.replay import replay
-from ..formats.prompt import describe_rule
-from ..machine.compiled import Machine
+from ..basics.text import count, for_log, listing, shorten
+from ..kinds.circuit.model import Circuit
+from ..kinds.machine.evidence.check import Check
+from ..kinds.machine.evidence.replay import replay
+from ..kinds.machine.formats.prompt import describe_rule
+from ..kinds.machine.model import Machine
+from ..kinds.machine.steps import step_rows
 from ..scoring.kinds import check_evidence
 from ..scoring.outcomes import Judgement
 from ..task import Task
-from .steps import step_rows
 
 _MOST_STEPS, _MOST_RULES, _MOST_FIELDS = 300, 500, 100
 
@@ -20,7 +20,7 @@ def render_explanation(task: Task, judgement: Judgement | None, source: str) -> 
     return "\n".join(for_log(shorten(line, 4000)) for line in _lines(task, judgement, source))
 
 
-def _about_circuit(task: Task, circuit: Aig) -> Iterator[str]:
+def _about_circuit(task: Task, circuit: Circuit) -> Iterator[str]:
     yield f"Inputs: {circuit.inputs:,}. Latches: {circuit.latches:,}. Gates: {len(circuit.left):,}."
     for title, kind, signals in (
         ("Never to be set", "b", circuit.bad),

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import minicheck
 
-from ..base.about import NAME, VERSION
-from ..base.text import json_for_log
-from ..evidence.check import Check
+from ..basics.about import NAME, VERSION
+from ..basics.text import json_for_log
+from ..kinds.machine.evidence.check import Check
 from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement, Outcome
 from ..scoring.score import Score

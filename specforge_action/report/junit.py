@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..base.text import printable
+from ..basics.text import printable
 from .result import Result
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ..base.text import printable
-from ..evidence.check import StepRow
+from ..basics.text import printable
+from ..kinds.machine.evidence.check import StepRow
 
 # An underscore inside a word starts no emphasis, and ids are full of them.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..base.errors import Notice
-from ..base.text import count, shorten
-from ..base.unreadable import KeyPath
+from ..basics.errors import Notice
+from ..basics.text import count, shorten
+from ..basics.unreadable import KeyPath
 from ..documents.document import Document, Span
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.gates import Gate

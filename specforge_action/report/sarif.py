@@ -7,14 +7,14 @@ from urllib.parse import quote
 import attr
 import sarif_om as om
 
-from ..base.about import DOCS, HOME, NAME, VERSION
-from ..base.hashing import content_hash
-from ..base.text import shorten
+from ..basics.about import DOCS, HOME, NAME, VERSION
+from ..basics.hashing import content_hash
+from ..basics.text import shorten
 from ..documents.document import Span
+from ..kinds.machine.steps import step_rows
 from ..scoring.outcomes import UNCREDITED
 from .line_hash import LineHashes
 from .result import Finding, Place, Result
-from .steps import step_rows
 
 MOST_RESULTS = 5000  # GitHub keeps no more
 _FLOW_STEPS, _ALL_FLOW_STEPS = 100, 30_000  # so that the file stays under 10 MB when gzipped

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..base.text import count, for_log, listing, shorten
-from ..formats.prompt import describe_rule
-from ..machine.compiled import Machine, State
+from ..basics.text import count, for_log, listing, shorten
+from ..kinds.machine.formats.prompt import describe_rule
+from ..kinds.machine.model import Machine, State
 from ..scoring.outcomes import UNCREDITED, Judgement
 from .markup import code, escape, fenced, folded, node_label
 from .result import Context, Shrunk

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..base.about import DOCS
-from ..base.text import count, listing, shorten
+from ..basics.about import DOCS
+from ..basics.text import count, listing, shorten
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.figures import figure, figures, p_figure, signed
 from ..scoring.outcomes import Outcome

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from ..base.text import count, shorten
+from ..basics.text import count, shorten
+from ..kinds.machine.steps import step_rows
 from ..scoring.comparison import Comparison
 from ..scoring.outcomes import Judgement, Outcome
 from .markup import code, diagram, escape, folded, table
 from .result import Finding, Result
-from .steps import step_rows
 
 _TRACES = 3
 _TABLE_STEPS, _DIAGRAM_STEPS = 8, 4

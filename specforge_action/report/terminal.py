@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..base.text import for_log, listing, shorten
+from ..basics.text import for_log, listing, shorten
 from ..scoring.figures import exact, figure, figures, p_figure, signed
 from ..scoring.outcomes import UNCREDITED
 from ..submission.author import author_of

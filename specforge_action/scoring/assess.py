@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from ..base.progress import Progress, silently
+from ..basics.progress import Progress, silently
 from ..submission.answer import NO_ENTRY, Answer, read_answer
 from ..submission.matching import Match, match
 from ..submission.reader import Submission

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..base.text import count
+from ..basics.text import count
 from .comparison import Comparison, NoComparison
 from .figures import figures, p_figure
 from .outcomes import Judgement

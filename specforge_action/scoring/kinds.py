@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..base.text import show
-from ..evidence.check import Check
-from ..evidence.proof import check_proof
-from ..evidence.replay import replay
-from ..machine.compiled import Machine
-from ..question import Model, Question, wants_machine
+from ..basics.text import show
+from ..kinds.machine.evidence.check import Check
+from ..kinds.machine.evidence.proof import check_proof
+from ..kinds.machine.evidence.replay import replay
+from ..kinds.machine.model import Machine
+from ..kinds.story.model import Model, Question, wants_machine
 from ..submission.answer import Answer
 
 if TYPE_CHECKING:
-    from ..circuits.aig import Aig
+    from ..kinds.circuit.model import Circuit
 
 _UNUSABLE = "the witness can't be used"
 
@@ -29,8 +29,8 @@ def _unusable(why: str) -> Check:
 def _machine_violation(machine: Machine, answer: Answer) -> Check:
     if answer.trace is not None or answer.witness is None:
         return _unusable(answer.reason) if answer.cause else replay(machine, answer.trace)
-    from ..formats.aiger import Encoding
-    from ..formats.witness import read_result
+    from ..kinds.circuit.results import read_result
+    from ..kinds.machine.formats.aiger import Encoding
 
     entry = read_result(Encoding(machine), "", [answer.witness]) if isinstance(answer.witness, str) else None
     if entry and "trace" in entry:
@@ -44,16 +44,16 @@ def _machine_violation(machine: Machine, answer: Answer) -> Check:
 def _machine_safety(machine: Machine, answer: Answer) -> Check:
     if answer.proof is not None or answer.certificate is None:
         return check_proof(machine, answer.proof)
-    from ..circuits.reader import read_aiger
-    from ..evidence.certificate import check_certificate
-    from ..formats.aiger import to_aiger
+    from ..kinds.circuit.evidence.certificate import check_certificate
+    from ..kinds.circuit.reader import read_aiger
+    from ..kinds.machine.formats.aiger import to_aiger
 
     return check_certificate(read_aiger(to_aiger(machine), "the export"), answer.certificate)
 
 
-def _circuit_evidence(circuit: "Aig", answer: Answer) -> Check:
-    from ..evidence.certificate import check_certificate
-    from ..evidence.simulation import replay_witness
+def _circuit_evidence(circuit: "Circuit", answer: Answer) -> Check:
+    from ..kinds.circuit.evidence.certificate import check_certificate
+    from ..kinds.circuit.evidence.simulation import replay_witness
 
     check, text = (replay_witness, answer.witness) if answer.violated else (check_certificate, answer.certificate)
     if not isinstance(text, str):
@@ -69,8 +69,8 @@ _MACHINE, _CIRCUIT = Kind(_machine_violation, _machine_safety), Kind(_circuit_ev
 
 
 def _machine_answer(question: Question, answer: Answer) -> Check | None:
-    from ..evidence.equivalence import check_model
-    from ..evidence.repair import check_repair
+    from ..kinds.story.evidence.equivalence import check_model
+    from ..kinds.story.evidence.repair import check_repair
 
     if answer.spec is None:
         return None

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..base.errors import InputError, Notice
-from ..base.text import count, listing, shorten
+from ..basics.errors import InputError, Notice
+from ..basics.text import count, listing, shorten
 from ..submission.answer import read_answer
 from ..task import Task
 from .kinds import check_evidence

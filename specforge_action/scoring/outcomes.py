@@ -3,9 +3,9 @@
 from enum import Enum
 from typing import NamedTuple
 
-from ..base.errors import Fault
-from ..base.text import count, shorten
-from ..evidence.check import Check
+from ..basics.errors import Fault
+from ..basics.text import count, shorten
+from ..kinds.machine.evidence.check import Check
 from ..submission.answer import Answer
 from ..task import Task
 from .kinds import check_evidence

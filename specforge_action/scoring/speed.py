@@ -11,8 +11,8 @@ from math import exp, inf, log, sqrt
 from statistics import fmean, geometric_mean, median, stdev
 from typing import NamedTuple
 
-from ..base.errors import Notice
-from ..base.text import count, listing, shorten
+from ..basics.errors import Notice
+from ..basics.text import count, listing, shorten
 from .gates import Gate
 
 LEAST_TASKS = 5

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from ..base.errors import InputError, Notice
-from ..base.limits import TASKS
+from ..basics.errors import InputError, Notice
+from ..basics.limits import TASKS
 from ..suites import ASKS, CLASSIC, CORNERS, DIFFICULTIES, SUITES, VIEWS
 from . import values
 from .values import boolean, lines, one_of, or_none, paths, share, text, whole

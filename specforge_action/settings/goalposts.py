@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ..base.text import shorten
+from ..basics.text import shorten
 from ..suites import CORNERS, DIFFICULTIES, SUITES
 from .definitions import OPTIONS, PROGRAM_SECONDS, Settings, Typed
 from .resolve import apply

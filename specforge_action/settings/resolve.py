@@ -3,10 +3,10 @@
 import os
 from collections.abc import Mapping
 
-from ..base.errors import InputError
-from ..base.limits import SETTINGS_BYTES
-from ..base.text import did_you_mean, show
-from ..base.unreadable import Repeated
+from ..basics.errors import InputError
+from ..basics.limits import SETTINGS_BYTES
+from ..basics.text import did_you_mean, show
+from ..basics.unreadable import Repeated
 from ..suites import FRESH, SUITES, Suite, view_of
 from ..system.files import read_bytes
 from .definitions import ACTION_DEFAULTS, CHECK_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed

@@ -2,9 +2,9 @@
 
 import os
 
-from ..base.errors import Notice
-from ..base.text import listing, shorten
-from ..circuits import SUFFIXES as CIRCUIT_SUFFIXES
+from ..basics.errors import Notice
+from ..basics.text import listing, shorten
+from ..kinds.circuit import SUFFIXES as CIRCUIT_SUFFIXES
 from ..system.files import expand, is_pattern
 from .definitions import Settings
 

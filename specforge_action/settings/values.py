@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import TypeVar
 
-from ..base.text import as_unicode, did_you_mean
+from ..basics.text import as_unicode, did_you_mean
 from ..task import Shard
 
 T = TypeVar("T")

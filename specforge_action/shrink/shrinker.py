@@ -9,13 +9,13 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..audit.structure import fingerprint
-from ..base.hashing import content_hash
-from ..machine.compiled import Spec
+from ..basics.hashing import content_hash
+from ..kinds.machine.model import Spec
+from ..kinds.machine.reduce.edits import EDITS, Edit, plain_names, size
+from ..kinds.machine.reduce.labels import labelled, meets_overflow_first
+from ..kinds.machine.structure import fingerprint
 from ..scoring.outcomes import Judgement, Outcome
 from ..task import Task
-from .edits import EDITS, Edit, plain_names, size
-from .labels import labelled, meets_overflow_first
 
 Ask = Callable[[Task], Judgement]
 

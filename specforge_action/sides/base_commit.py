@@ -3,18 +3,18 @@
 import os
 from collections.abc import Callable, Sequence
 
-from ..base.errors import InputError, Notice
-from ..base.text import listing, shorten
 from ..baseline.base_choice import choose_base, has_uncommitted_changes, repository_root
 from ..baseline.base_files import BaseFiles
 from ..baseline.base_tree import BaseTree
 from ..baseline.fetch import Baseline
 from ..baseline.git_commit import LocalCommit
+from ..basics.errors import InputError, Notice
+from ..basics.text import listing, shorten
 from ..github.runner import Runner
 from ..settings.definitions import Settings
-from ..solvers.base import Solver
 from ..solvers.choose import own_solver
 from ..solvers.programs.checkout import Checkout, words_of
+from ..solvers.solver import Solver
 from ..system.git import commit_of
 from .installation import Installation
 from .mirror import Mirror

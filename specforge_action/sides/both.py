@@ -10,10 +10,10 @@ import os
 import shutil
 from collections.abc import Sequence
 
-from ..base.errors import InputError, Notice
-from ..base.text import shorten
-from ..solvers.base import Problem, Solved, Solver
+from ..basics.errors import InputError, Notice
+from ..basics.text import shorten
 from ..solvers.programs.checkout import Checkout
+from ..solvers.solver import Problem, Solved, Solver
 from ..submission.answer import has_answer, read_answer
 from ..system import console
 from ..system.tracing import Usage

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ..base.errors import Notice
-from ..base.limits import MIB
-from ..base.text import count, listing, shorten
+from ..basics.errors import Notice
+from ..basics.limits import MIB
+from ..basics.text import count, listing, shorten
 from ..scoring.speed import Growth
-from ..solvers.base import Solved
+from ..solvers.solver import Solved
 from ..system.processes import own_peak_bytes
 
 Answers = Mapping[str, Solved]

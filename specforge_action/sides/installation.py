@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Collection, Iterable, Iterator
 
-from ..base.text import listing, shorten
+from ..basics.text import listing, shorten
 from ..solvers.programs.checkout import BuildFailure, Checkout
 from ..system.git import GitError, git_list
 from ..system.workspace import is_within

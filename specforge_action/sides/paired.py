@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from ..solvers.base import Problem, Solved, Solver
+from ..solvers.solver import Problem, Solved, Solver
 from ..system.console import progress
 
 

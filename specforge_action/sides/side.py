@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..base.errors import InputError
-from ..formats.entries import unanswered
-from ..solvers.base import Problem, Solved, Solver
+from ..basics.errors import InputError
+from ..kinds.machine.formats.entries import unanswered
+from ..solvers.solver import Problem, Solved, Solver
 from ..system.console import progress
 
 _HOPELESS_TIME_OUTS = 8  # before any answer

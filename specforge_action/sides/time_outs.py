@@ -1,7 +1,7 @@
 """Time-outs that leave no mark on the score: those that passed on a retry, and those that both sides had."""
 
-from ..base.errors import Notice
-from ..base.text import count, listing, shorten
+from ..basics.errors import Notice
+from ..basics.text import count, listing, shorten
 from ..scoring.gates import Gate
 from .side import Side, timed_out
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil
 
 from ..scoring.speed import Speed, Timing, blow_ups, estimate_slowdown, long_tasks, seems_slower
-from ..solvers.base import Problem, Solved
-from ..solvers.runner import stat_totals
+from ..solvers.solver import Problem, Solved
+from ..solvers.solving import stat_totals
 from ..submission.answer import read_answer
 from ..task import Task
 from .growth import grown_stats

@@ -4,13 +4,13 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 
-from ..formats.entries import unanswered, violation
-from ..machine.compiled import Machine
-from ..search.invariant import prove
-from ..search.settle import settle_past_overflow
+from ..kinds.machine.formats.entries import unanswered, violation
+from ..kinds.machine.model import Machine
+from ..kinds.machine.search.invariant import prove
+from ..kinds.machine.search.settle import settle_past_overflow
 from ..settings.definitions import Settings
 from ..system import parallel
-from .base import Problem, Solved, Solver
+from .solver import Problem, Solved, Solver
 
 
 class AlwaysSafe(Solver):

@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..base.errors import InputError
-from ..base.hashing import content_hash
-from ..base.lazy import load
-from ..base.text import as_unicode, did_you_mean, show
+from ..basics.errors import InputError
+from ..basics.hashing import content_hash
+from ..basics.lazy import load
+from ..basics.text import as_unicode, did_you_mean, show
 from ..settings.definitions import Settings
-from .base import Solver
+from .solver import Solver
 
 if TYPE_CHECKING:
     from .programs.checkout import Checkout
@@ -27,15 +27,15 @@ _REQUEST = ("system-prompt", "request-field", "header")
 SOLVERS = {
     "bfs": Row("builtin:breadth_first", ("timeout",)),
     "always-safe": Row("builtin:always_safe", ()),
-    "abc": Row("programs.aiger_command:abc", _PROGRAM),
-    "spin": Row("programs.spin:spin", _PROGRAM[:-1]),
-    "tlc": Row("programs.tlc:tlc", _PROGRAM),
+    "abc": Row("adapters.aiger_command:abc", _PROGRAM),
+    "spin": Row("adapters.spin:spin", _PROGRAM[:-1]),
+    "tlc": Row("adapters.tlc:tlc", _PROGRAM),
     "llm": Row("language_model.llm:language_model", (*_LLM, *_REQUEST)),
 }
 # For a user's own command, by `--format`. These factories also take the command's words.
 COMMANDS = {
-    "json": Row("programs.json_command:json_command", _PROGRAM),
-    "aiger": Row("programs.aiger_command:aiger_command", _PROGRAM),
+    "json": Row("adapters.json_command:json_command", _PROGRAM),
+    "aiger": Row("adapters.aiger_command:aiger_command", _PROGRAM),
 }
 
 

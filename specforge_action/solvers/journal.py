@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from ..base import text
-from ..base.errors import InputError, Notice
+from ..basics import text
+from ..basics.errors import InputError, Notice
 from ..submission.answer import has_answer, read_answer
 from ..submission.author import Author, author_of
 from ..submission.matching import check_meta
@@ -16,7 +16,7 @@ from ..submission.reader import META, Submission, read_submission
 from ..system.files import append, cannot_write, is_stream, read_bytes, remove, write_atomically
 from ..system.lock import exclusively
 from ..task import TaskSet
-from .base import Solved, tokens_of
+from .solver import Solved, tokens_of
 
 _ANY_SIZE = 1 << 40
 
@@ -46,7 +46,7 @@ def locked(output: str | None) -> contextlib.AbstractContextManager[None]:
     )
 
 
-def worth(entry: Any) -> int:
+def value_of_keeping(entry: Any) -> int:
     """An answer is worth most, then a reply that someone paid for."""
     return 2 if has_answer(entry) else int(read_answer(entry).from_reply)
 
@@ -117,7 +117,9 @@ class Journal:
             # The ids are the same in every view of a story, but the answers are to another text.
             views = [meta.get("view") for _, meta in earlier.metas if isinstance(meta, dict)]
             now = entries if all(view == self._meta.get("view") for view in views) else {}
-            lost = sum(worth(entry) > worth(now.get(key)) for key, entry in earlier.answers.items())
+            lost = sum(
+                value_of_keeping(entry) > value_of_keeping(now.get(key)) for key, entry in earlier.answers.items()
+            )
             if not lost:
                 return []
             what = f"This run has no answer to {text.count(lost, 'task')} that the file answered. The earlier file is"

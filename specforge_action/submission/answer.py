@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..base.limits import REPLY_CHARACTERS
-from ..base.text import nearest, shorten, show
-from ..base.unreadable import Repeated, Unreadable
+from ..basics.limits import REPLY_CHARACTERS
+from ..basics.text import nearest, shorten, show
+from ..basics.unreadable import Repeated, Unreadable
 
 _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
 _WITHHELD = {

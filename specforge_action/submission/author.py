@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ..base.text import listing, shorten
+from ..basics.text import listing, shorten
 
 _NAME_KEYS = ("solver_name", "solver-name", "solver")
 _TOKEN_KEYS = ("prompt_tokens", "completion_tokens")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..base.errors import InputError, Notice
-from ..base.limits import TASKS
-from ..base.text import count, listing, nearest, shorten, show
+from ..basics.errors import InputError, Notice
+from ..basics.limits import TASKS
+from ..basics.text import count, listing, nearest, shorten, show
 from ..suites import STORIES, suite_of
 from ..task import Shard, Task, TaskSet, digest_of
 from .lost_shards import lost_shards, may_be_shards

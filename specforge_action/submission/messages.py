@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..base.text import show
+from ..basics.text import show
 
 _ABSENT = object()
 _ANSWER_KEYS = {"violated", "reply", "spec", "transitions", "error"}

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..base.errors import InputError, Notice
-from ..base.text import count, listing, shorten, show
-from ..base.unreadable import KeyPath, Unreadable, pairs_of
+from ..basics.errors import InputError, Notice
+from ..basics.text import count, listing, shorten, show
+from ..basics.unreadable import KeyPath, Unreadable, pairs_of
 from ..documents.document import Document
 from ..documents.read import read_document
 from ..suites import STORIES
@@ -19,7 +19,7 @@ _UNSAVED = "the submission"
 _SHAPES = 'Give an object keyed by task id, or records such as {"id": ..., "reply": ...} in a list or as JSON Lines.'
 
 
-class Entry(NamedTuple):
+class PlacedEntry(NamedTuple):
     value: Any
     document: Document
     path: KeyPath
@@ -33,7 +33,7 @@ class SubmissionFile(NamedTuple):
 
 class Submission(NamedTuple):
     answers: dict[str, Any]  # by task id
-    places: dict[str, Entry]  # where each answer stands
+    places: dict[str, PlacedEntry]  # where each answer stands
     files: list[SubmissionFile]
     metas: list[tuple[str, Any]]  # each `_meta`, after the name of its file
     sha256: str | None = None
@@ -66,7 +66,7 @@ def load_submission(patterns: Iterable[str]) -> Submission:
 
 def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
     files: list[SubmissionFile] = []
-    entries: dict[str, Entry] = {}
+    entries: dict[str, PlacedEntry] = {}
     hashes, notices, repeats = [], [], []
     skipped = 0
     for name, data in contents:
@@ -102,7 +102,7 @@ def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
     return submission
 
 
-def _entries(document: Document) -> Iterator[tuple[str | None, Entry]]:
+def _entries(document: Document) -> Iterator[tuple[str | None, PlacedEntry]]:
     for index, value in enumerate(document.values):
         if isinstance(value, list):
             for position, record in enumerate(value):
@@ -111,26 +111,26 @@ def _entries(document: Document) -> Iterator[tuple[str | None, Entry]]:
             yield from _object_entries(document, value, (index,))
 
 
-def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[tuple[str | None, Entry]]:
+def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[tuple[str | None, PlacedEntry]]:
     if not isinstance(value, dict):
-        yield value.task_id if isinstance(value, Unreadable) else None, Entry(value, document, path)
+        yield value.task_id if isinstance(value, Unreadable) else None, PlacedEntry(value, document, path)
         return
     _refuse_other_files(value, document.name)
     if value.keys().isdisjoint(("violated", "reply", "spec")) and value.keys() & {"id", "custom_id", "doc_id"}:
         from .messages import harness_row
 
         if found := harness_row(value):
-            yield found[0], Entry(found[1], document, path)
+            yield found[0], PlacedEntry(found[1], document, path)
             return
     task_id = value.get("id")
     if isinstance(task_id, str | int):
         repeated = sum(key == "id" for key, _ in pairs_of(value)) > 1
-        yield None if repeated else str(task_id), Entry(value, document, path)
+        yield None if repeated else str(task_id), PlacedEntry(value, document, path)
     elif value.keys() & {"id", "violated", "reply", "doc_id"}:
-        yield None, Entry(value, document, path)
+        yield None, PlacedEntry(value, document, path)
     else:
         for key, answer in pairs_of(value):
-            yield key, Entry(answer, document, (*path, key))
+            yield key, PlacedEntry(answer, document, (*path, key))
 
 
 def _refuse_other_files(value: dict[str, Any], name: str) -> None:
@@ -145,7 +145,7 @@ def _refuse_other_files(value: dict[str, Any], name: str) -> None:
         raise InputError("this is a report, not a submission. Pass your solver's answers.", name)
 
 
-def _require_same(task_id: str, first: Entry, second: Entry) -> None:
+def _require_same(task_id: str, first: PlacedEntry, second: PlacedEntry) -> None:
     if first.value == second.value:
         return
     lines = first.document.lines(first.path)[0], second.document.lines(second.path)[-1]

@@ -3,11 +3,11 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..base.lazy import load
-from ..base.limits import DIGITS
+from ..basics.lazy import load
+from ..basics.limits import DIGITS
 
 if TYPE_CHECKING:
-    from .base import Generator
+    from .generator import Generator
 
 DIFFICULTIES = ("easy", "medium", "hard", "extreme")
 VIEWS = ("table", "prose", "code")

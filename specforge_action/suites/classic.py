@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ..base.hashing import content_hash
-from ..machine.compiled import Machine
-from ..search.settle import Settled, settle
+from ..basics.hashing import content_hash
+from ..kinds.machine.model import Machine
+from ..kinds.machine.search.settle import Settled, settle
 from ..task import Task
 from . import CLASSIC
-from .base import Generator, Request
+from .generator import Generator, Request
 
 DIFFICULTIES = {
     "easy": {"components": 2, "extra_fields": 0, "bound": 4},

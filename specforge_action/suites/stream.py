@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from ..base.hashing import content_hash
+from ..basics.hashing import content_hash
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from ..base.errors import InputError
-from ..base.text import for_log
+from ..basics.errors import InputError
+from ..basics.text import for_log
 
 T = TypeVar("T")
 _QUIET_SECONDS = 1.0

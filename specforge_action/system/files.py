@@ -4,8 +4,8 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator
 
-from ..base.errors import InputError, too_large
-from ..base.limits import FILE_BYTES
+from ..basics.errors import InputError, too_large
+from ..basics.limits import FILE_BYTES
 
 
 def _advice_on_missing(path: str) -> str:

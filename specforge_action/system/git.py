@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 
-from ..base.text import shorten
+from ..basics.text import shorten
 from .files import ancestors
 from .workspace import is_within
 

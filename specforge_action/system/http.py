@@ -11,9 +11,9 @@ from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from ..base.about import NAME, VERSION
-from ..base.limits import FILE_BYTES
-from ..base.text import redact
+from ..basics.about import NAME, VERSION
+from ..basics.limits import FILE_BYTES
+from ..basics.text import redact
 from ..documents.json_text import load_json
 
 _MOST_REDIRECTS = 5

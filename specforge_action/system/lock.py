@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
-from ..base.errors import InputError
+from ..basics.errors import InputError
 from .files import cannot_write, make_folder
 
 

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
-from ..base.errors import InputError
+from ..basics.errors import InputError
 from . import watchdog
 
 _STDERR_END_BYTES = 10_000  # kept from each end: a sanitiser's verdict comes first, and an exception's last

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..base.errors import Fault
+from ..basics.errors import Fault
 from ..scoring.outcomes import Judgement, judge
 from ..submission.answer import read_answer
 from ..submission.messages import entry_of
+from ..suites.flat_rows import COLUMNS, task_of
 from ..task import Task
-from .rows import COLUMNS, task_of
 
 
 def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool) -> Judgement:

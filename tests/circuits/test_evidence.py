@@ -4,14 +4,14 @@ from itertools import product
 
 import pytest
 
-from specforge_action.base import limits
-from specforge_action.circuits.builder import Circuit
-from specforge_action.circuits.reader import read_model
-from specforge_action.evidence.certificate import check_certificate
-from specforge_action.evidence.simulation import replay_witness
-from specforge_action.solvers.base import Problem
-from specforge_action.solvers.programs.aiger_command import AigerCommand
-from specforge_action.solvers.programs.sandbox import Sandbox
+from specforge_action.basics import limits
+from specforge_action.kinds.circuit.builder import GateBuilder
+from specforge_action.kinds.circuit.evidence.certificate import check_certificate
+from specforge_action.kinds.circuit.evidence.simulation import replay_witness
+from specforge_action.kinds.circuit.reader import read_model
+from specforge_action.solvers.adapters.aiger_command import AigerCommand
+from specforge_action.solvers.programs.launcher import Launcher
+from specforge_action.solvers.solver import Problem
 
 from ..support import SHARED, needs
 from .oracle import forgery, random_circuit
@@ -63,7 +63,7 @@ def test_the_reachable_states_are_a_certificate_just_when_it_is_safe():
 
 @needs("berkeley-abc")
 def test_abc_earns_credit_on_random_circuits():
-    rng, abc = random.Random(4), AigerCommand.abc(Sandbox(60))
+    rng, abc = random.Random(4), AigerCommand.abc(Launcher(60))
     for _ in range(80):
         small = random_circuit(rng)
         entry = abc.solve(Problem("t", circuit := model(small.text(rng)))).entry
@@ -118,7 +118,7 @@ def test_what_a_certificate_is_told(certificate, reason):
 
 def pigeons(holes):
     """Safe, since it is bad only if one more pigeon than holes each have a hole of their own."""
-    graph = Circuit(holes * (holes + 1), 0)
+    graph = GateBuilder(holes * (holes + 1), 0)
     rows = [graph.inputs[at : at + holes] for at in range(0, len(graph.inputs), holes)]
     clashes = [
         graph.both(a, b) for at, row in enumerate(rows) for other in rows[:at] for a, b in zip(row, other, strict=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.circuits.reader import read_model
-from specforge_action.formats.aiger import to_aiger
+from specforge_action.kinds.circuit.reader import read_model
+from specforge_action.kinds.machine.formats.aiger import to_aiger
 
 from ..support import ROOT, SHARED, commit, machine_of, mutex, needs, posix_only, save
 from .test_evidence import HOLD, STUCK

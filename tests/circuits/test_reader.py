@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from specforge_action.base.errors import InputError
-from specforge_action.circuits.reader import read_model
-from specforge_action.formats.aiger import to_aiger
-from specforge_action.formats.plain_circuit import PlainCircuit
+from specforge_action.basics.errors import InputError
+from specforge_action.kinds.circuit.plain import PlainCircuit
+from specforge_action.kinds.circuit.reader import read_model
+from specforge_action.kinds.machine.formats.aiger import to_aiger
 
 from ..support import mutex
 from .oracle import random_circuit

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.base import limits
-from specforge_action.base.errors import Fault
-from specforge_action.base.unreadable import Repeated
-from specforge_action.evidence import induction, proof
-from specforge_action.evidence.cubes import describe_cube, read_cube, write_cube
-from specforge_action.evidence.proof import check_proof
-from specforge_action.machine.compiled import Machine
-from specforge_action.search.invariant import prove
+from specforge_action.basics import limits
+from specforge_action.basics.errors import Fault
+from specforge_action.basics.unreadable import Repeated
+from specforge_action.kinds.machine.evidence import induction, proof
+from specforge_action.kinds.machine.evidence.cubes import describe_cube, read_cube, write_cube
+from specforge_action.kinds.machine.evidence.proof import check_proof
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.machine.search.invariant import prove
 
 from ..support import COMMAND, Oracle, machine_of, mutex, posix_only, random_spec
 

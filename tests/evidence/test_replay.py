@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from specforge_action.base.unreadable import Repeated
-from specforge_action.evidence import replay as module
-from specforge_action.evidence.replay import replay
-from specforge_action.machine.compiled import Machine
+from specforge_action.basics.unreadable import Repeated
+from specforge_action.kinds.machine.evidence import replay as module
+from specforge_action.kinds.machine.evidence.replay import replay
+from specforge_action.kinds.machine.model import Machine
 
 from ..support import Oracle, machine_of, mutex, random_spec
 

@@ -142,7 +142,7 @@ def test_a_solver_that_always_hangs_is_given_up_on(base, cli):
 def test_a_slowdown_is_confirmed_and_fails(base, cli, monkeypatch):
     """The clock is replaced, so that nothing here depends on how fast this machine is."""
     monkeypatch.setattr(
-        "specforge_action.solvers.programs.sandbox.Sandbox.take_cpu_seconds",
+        "specforge_action.solvers.programs.launcher.Launcher.take_cpu_seconds",
         lambda self: 3.0 if self.checkout.folder == os.getcwd() else 1.0,
     )
     ran = cli("check", "--json", "--baseline", "git:HEAD", "--max-slowdown", "2x")

@@ -11,7 +11,7 @@ import jsonschema
 import pytest
 
 import specforge_action as api
-from specforge_action.base.text import shorten
+from specforge_action.basics.text import shorten
 from specforge_action.documents.document import Document
 from specforge_action.report.line_hash import LineHashes
 

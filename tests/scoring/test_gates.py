@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import specforge_action as api
-from specforge_action.base import limits
+from specforge_action.basics import limits
 from specforge_action.scoring.comparison import NoComparison, compare
 from specforge_action.scoring.gates import GatePolicy, evaluate
 from specforge_action.settings.resolve import resolve

@@ -4,13 +4,13 @@ from statistics import median
 import pytest
 
 import specforge_action as api
-from specforge_action.audit.broken.search import Search
-from specforge_action.audit.broken.solver import BrokenSolver
-from specforge_action.audit.catalogue import CATALOGUE, CORRECT
+from specforge_action.kinds.machine.search.settle import settle
 from specforge_action.scoring.outcomes import judge
-from specforge_action.search.settle import settle
 from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
 from specforge_action.submission.answer import read_answer
+from specforge_action.suites.audit.broken.search import Search
+from specforge_action.suites.audit.broken.solver import BrokenSolver
+from specforge_action.suites.audit.catalogue import CATALOGUE, CORRECT
 
 BUGS = {solver.bug: solver for solver in CATALOGUE}
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.base.limits import MIB
+from specforge_action.basics.limits import MIB
 from specforge_action.sides.growth import grown_stats, memory_notices, waiting_notices
-from specforge_action.solvers.base import Solved
+from specforge_action.solvers.solver import Solved
 
 from ..support import commit, needs, posix_only
 

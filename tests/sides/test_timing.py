@@ -7,7 +7,7 @@ import pytest
 import specforge_action as api
 from specforge_action.scoring.speed import slowdown_gate, total_time_notices
 from specforge_action.sides.timing import measure_speed
-from specforge_action.solvers.base import Solved
+from specforge_action.solvers.solver import Solved
 
 LIMIT = 1.5
 

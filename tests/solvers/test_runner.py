@@ -46,7 +46,7 @@ def test_a_file_that_holds_something_else_is_kept(cli):
 
 
 def test_a_file_too_large_to_score_is_announced(cli, monkeypatch):
-    monkeypatch.setattr("specforge_action.solvers.runner.FILE_BYTES", 1000)
+    monkeypatch.setattr("specforge_action.solvers.solving.FILE_BYTES", 1000)
     assert "warning: out.json has" in cli("run", "bfs", "-o", "out.json").err
 
 

@@ -6,9 +6,9 @@ import random
 import pytest
 
 import specforge_action as api
-from specforge_action.evidence import repair
-from specforge_action.machine.compiled import Machine
-from specforge_action.search.settle import settle
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.machine.search.settle import settle
+from specforge_action.kinds.story.evidence import repair
 
 from .support import edited, graph_of, judged, stories
 

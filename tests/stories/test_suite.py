@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from specforge_action.search.settle import settle
+from specforge_action.kinds.machine.search.settle import settle
 from specforge_action.suites.stories_v1.compose import PLANS, compose
 from specforge_action.suites.stories_v1.design import spec_of
 from specforge_action.suites.stories_v1.protocols import PROTOCOLS

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import specforge_action as api
-from specforge_action.base.errors import InputError
+from specforge_action.basics.errors import InputError
 from specforge_action.submission.answer import read_answer
 from specforge_action.submission.reader import read_submission
 

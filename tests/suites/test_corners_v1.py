@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import specforge_action as api
-from specforge_action.audit.catalogue import CATALOGUE, CONTROLS
-from specforge_action.audit.structure import fingerprint
-from specforge_action.search.settle import settle
+from specforge_action.kinds.machine.search.settle import settle
+from specforge_action.kinds.machine.structure import fingerprint
+from specforge_action.suites.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.suites.corners_v1.hints import HINTS
 
 from ..support import COMMAND, ROOT, Oracle, needs, pin

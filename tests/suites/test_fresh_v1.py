@@ -9,10 +9,10 @@ import minicheck
 import pytest
 
 import specforge_action as api
-from specforge_action.audit.catalogue import CORRECT, PLAIN
-from specforge_action.audit.measures import walks_find_violation
-from specforge_action.audit.structure import fingerprint
-from specforge_action.machine.compiled import Machine
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.machine.structure import fingerprint
+from specforge_action.suites.audit.catalogue import CORRECT, PLAIN
+from specforge_action.suites.audit.measures import walks_find_violation
 from specforge_action.system import parallel
 
 from ..support import COMMAND, pin

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.machine.compiled import Machine
-from specforge_action.machine.spec_check import check_spec
-from specforge_action.search import invariant
-from specforge_action.search.packed import StateSpace
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.machine.search import invariant
+from specforge_action.kinds.machine.search.packed import StateSpace
+from specforge_action.kinds.machine.spec_check import check_spec
 
 from ..support import ROOT, Oracle, mutex, random_spec, spec_of
 

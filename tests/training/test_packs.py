@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import specforge_action as api
-from specforge_action.audit.structure import fingerprint
-from specforge_action.machine.compiled import Machine
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.machine.structure import fingerprint
 from specforge_action.submission.answer import read_answer
 
 from ..support import save

@@ -4,9 +4,9 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from ...base.errors import InputError
-from ...base.text import redact, shorten, show
-from ...formats.entries import Entry
+from ...basics.errors import InputError
+from ...basics.text import redact, shorten, show
+from ...kinds.machine.formats.entries import Entry
 from ...submission.messages import entry_of
 from ...system.http import Client, Response, Unreachable
 from ...system.retries import Retries, Transient

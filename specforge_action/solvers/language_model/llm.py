@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...base.errors import InputError
-from ...formats.entries import Entry, unanswered
-from ...formats.prompt import to_prompt
-from ...question import Model, wants_machine
+from ...basics.errors import InputError
+from ...kinds.machine.formats.entries import Entry, unanswered
+from ...kinds.machine.formats.prompt import to_prompt
+from ...kinds.story.model import Model, wants_machine
 from ...scoring.kinds import check_evidence
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ...submission.reasoning import outside_reasoning
-from ..base import Problem, Solved, Solver
+from ..solver import Problem, Solved, Solver
 from .chat import Chat, NoCompletion
 from .request import credentials, request_fields
 

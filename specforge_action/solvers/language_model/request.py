@@ -4,8 +4,8 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ...base.errors import InputError
-from ...base.text import shorten
+from ...basics.errors import InputError
+from ...basics.text import shorten
 from ...settings.definitions import Settings
 
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")

@@ -3,11 +3,11 @@
 import os
 import shutil
 
-from ...base.errors import InputError
-from ...formats.entries import LEAVES_BOUND, Entry
-from ...machine.compiled import Machine
-from ..base import Problem, Solved
-from .sandbox import Program
+from ...basics.errors import InputError
+from ...kinds.machine.formats.entries import LEAVES_BOUND, Entry
+from ...kinds.machine.model import Machine
+from ..solver import Problem, Solved
+from .launcher import Program
 
 
 def installed(hint: str, *names: str) -> str:
@@ -22,12 +22,12 @@ class Checker(Program):
         raise NotImplementedError
 
     def solve(self, problem: Problem) -> Solved:
-        deadline = self._sandbox.deadline()
-        with self._sandbox.folder() as folder:
+        deadline = self._launcher.deadline()
+        with self._launcher.folder() as folder:
             entry = self.check(problem.machine, folder, deadline, True)
         if entry.get("error") == LEAVES_BOUND:
             # It met the bound first. A violation within the bound still counts; "safe" no longer can.
-            with self._sandbox.folder() as folder:
+            with self._launcher.folder() as folder:
                 again = self.check(problem.machine, folder, deadline, False)
             entry = again if again["violated"] is True else entry
         return Solved(problem.id, entry)

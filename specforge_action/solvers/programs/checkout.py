@@ -8,8 +8,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...base.errors import InputError
-from ...base.text import redact, show
+from ...basics.errors import InputError
+from ...basics.text import redact, show
 from ...system import console
 from ...system.git import without_repository
 from ...system.processes import Processes

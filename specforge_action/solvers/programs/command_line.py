@@ -8,8 +8,8 @@ import shutil
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...base.errors import InputError
-from ...base.text import shorten, show
+from ...basics.errors import InputError
+from ...basics.text import shorten, show
 from .checkout import Checkout
 
 

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from ...base.errors import Fault
-from ...base.hashing import content_hash
-from ...evidence.proof import check_proof
-from ...evidence.replay import replay
+from ...basics.errors import Fault
+from ...basics.hashing import content_hash
+from ...kinds.machine.evidence.proof import check_proof
+from ...kinds.machine.evidence.replay import replay
 from ...task import HINT, Task
 from .. import CORNERS
-from ..base import Generator, Request
+from ..generator import Generator, Request
 from ..stream import Stream
 from .assembly import Property, assemble
 from .explore import explore, picker

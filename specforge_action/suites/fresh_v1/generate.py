@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from ...base.errors import Fault
-from ...base.hashing import content_hash
-from ...evidence.cubes import read_cube, write_cube
-from ...evidence.proof import check_proof
-from ...evidence.replay import replay
-from ...machine.compiled import Machine, Spec
+from ...basics.errors import Fault
+from ...basics.hashing import content_hash
+from ...kinds.machine.evidence.cubes import read_cube, write_cube
+from ...kinds.machine.evidence.proof import check_proof
+from ...kinds.machine.evidence.replay import replay
+from ...kinds.machine.model import Machine, Spec
 from ...task import Task
-from ..base import Generator, Request
+from ..generator import Generator, Request
 from ..stream import Stream
 from .closure import closure
 from .compose import Composition, compose

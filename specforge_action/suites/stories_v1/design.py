@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...base.hashing import content_hash
+from ...basics.hashing import content_hash
 
 IDLE, NOBODY = "idle", "nobody"
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...base.errors import Fault
-from ...evidence.replay import replay
-from ...question import Story
+from ...basics.errors import Fault
+from ...kinds.machine.evidence.replay import replay
+from ...kinds.story.model import Story
 from ...task import Task
-from ..base import Generator, Request
+from ..generator import Generator, Request
 from ..stream import Stream
 from .compose import PLANS, Plan, compose
 from .design import spec_of, story_id

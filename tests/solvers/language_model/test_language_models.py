@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.formats.prompt import to_prompt
+from specforge_action.kinds.machine.formats.prompt import to_prompt
 
 from ...support import mutex
 

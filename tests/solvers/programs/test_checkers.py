@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.base.limits import PROOF_CUBES
-from specforge_action.evidence.proof import check_proof
-from specforge_action.evidence.replay import replay
-from specforge_action.formats.aiger import Encoding
-from specforge_action.formats.witness import read_result
-from specforge_action.machine.compiled import Machine
+from specforge_action.basics.limits import PROOF_CUBES
+from specforge_action.kinds.circuit.results import read_result
+from specforge_action.kinds.machine.evidence.proof import check_proof
+from specforge_action.kinds.machine.evidence.replay import replay
+from specforge_action.kinds.machine.formats.aiger import Encoding
+from specforge_action.kinds.machine.model import Machine
 from specforge_action.scoring.kinds import check_evidence
-from specforge_action.solvers.base import Problem
-from specforge_action.solvers.programs.aiger_command import AigerCommand
-from specforge_action.solvers.programs.sandbox import Sandbox
-from specforge_action.solvers.programs.spin import Spin
+from specforge_action.solvers.adapters.aiger_command import AigerCommand
+from specforge_action.solvers.adapters.spin import Spin
+from specforge_action.solvers.programs.launcher import Launcher
+from specforge_action.solvers.solver import Problem
 from specforge_action.submission.answer import read_answer
 
 from ...support import ROOT, Oracle, mutex, needs, posix_only, random_spec
@@ -57,7 +57,7 @@ def test_against_minicheck_on_random_machines(build, each):
         spec = random_spec(rng)
         if not Oracle(spec).bad(Oracle(spec).initial) or rng.random() < 0.1:
             by_verdict[Oracle(spec).verdict()].append(Machine(spec, "p"))
-    solver = build(Sandbox(60))
+    solver = build(Launcher(60))
     for verdict, machines in by_verdict.items():
         for machine in machines[:each]:
             entry = solver.solve(Problem("t", machine)).entry

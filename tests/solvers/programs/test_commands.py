@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from specforge_action.solvers.programs.checkout import words_of
-from specforge_action.solvers.programs.sandbox import Sandbox
+from specforge_action.solvers.programs.launcher import Launcher
 
 from ...support import COMMAND, ROOT, is_dead, needs, posix_only, wait_for
 
@@ -110,7 +110,7 @@ def test_relative_paths_work_as_typed(command, cli):
 
 
 def test_no_network_unless_allowed(cli):
-    if Sandbox(1).has_network:
+    if Launcher(1).has_network:
         pytest.skip("this system has no unprivileged network namespaces")
     with socket.create_server(("127.0.0.1", 0)) as server:
         script = f"import socket; socket.create_connection({server.getsockname()}, 5); {SAFE}"

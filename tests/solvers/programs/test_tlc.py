@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from specforge_action.evidence.replay import replay
-from specforge_action.machine.compiled import Machine
-from specforge_action.solvers.base import Problem
-from specforge_action.solvers.programs.sandbox import Sandbox
-from specforge_action.solvers.programs.tlc import Tlc, read_tlc
+from specforge_action.kinds.machine.evidence.replay import replay
+from specforge_action.kinds.machine.model import Machine
+from specforge_action.solvers.adapters.tlc import Tlc, read_tlc
+from specforge_action.solvers.programs.launcher import Launcher
+from specforge_action.solvers.solver import Problem
 
 from ...support import Oracle, machine_of, mutex, random_spec
 
@@ -38,7 +38,7 @@ def test_a_missing_jar_is_named(cli, monkeypatch):
 
 @needs_jar
 def test_a_real_tlc_against_minicheck():
-    rng, solver, left = random.Random(1), Tlc(Sandbox(120)), {True: 8, False: 6, None: 2}
+    rng, solver, left = random.Random(1), Tlc(Launcher(120)), {True: 8, False: 6, None: 2}
     while any(left.values()):
         machine = Machine(spec := random_spec(rng), "p")
         if not left[verdict := Oracle(spec).verdict()]:
@@ -55,4 +55,4 @@ def test_a_real_tlc_against_minicheck():
 def test_a_violation_beyond_an_overflow_is_found():
     rules = [("out", {}, {"a": {"incr": 60}}), ("up", {}, {"b": {"incr": 1}})]
     machine = machine_of({"a": 60, "b": 0}, rules, forbid={"b": 3})
-    assert replay(machine, Tlc(Sandbox(120)).solve(Problem("t", machine)).entry["trace"]).valid
+    assert replay(machine, Tlc(Launcher(120)).solve(Problem("t", machine)).entry["trace"]).valid

@@ -1,0 +1,37 @@
+"""The `states` proof: a set that holds the initial state, no bad state, and every successor of its members."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ....basics.limits import INT_BOUND
+from ..model import Machine, State
+from .check import Check, Refusal
+from .diagnose import broken_step
+from .values import read_state
+
+
+def check_closed_set(machine: Machine, listed: Sequence[Any]) -> Check:
+    members: dict[State, int] = {}
+    for index, raw in enumerate(listed):
+        try:
+            members.setdefault(read_state(machine, raw), index)
+        except Refusal as refusal:
+            return Check("wrong", "the proof can't be read", f"states[{index}]: {refusal.reason}", ("states", index))
+    if machine.initial not in members:
+        cause = "the set lacks the initial state"
+        reason = f"{cause} ({machine.describe_state(machine.initial)})"
+        return Check("wrong", cause, reason, ("states",), ((None, machine.initial),))
+    for state, index in members.items():
+        if machine.is_bad(state):
+            cause = "the set holds a bad state"
+            reason = f"{cause}: states[{index}] is ({machine.describe_state(state)}), and {machine.describe_property()}"
+            return Check("wrong", cause, reason, ("states", index), ((None, state),))
+    for state, index in members.items():
+        for rule, after in machine.successors(state):
+            if rule.escaped_field(after) is not None:
+                cause, arrival = "a step leaves the integer bound", f"which is past ±{INT_BOUND}"
+                return broken_step(machine, state, rule, cause, arrival, "states", index)
+            if after not in members:
+                cause, arrival = "the set is not closed", "and that state is not in the set"
+                return broken_step(machine, state, rule, cause, arrival, "states", index)
+    return Check("valid")

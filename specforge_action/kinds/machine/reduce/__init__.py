@@ -1,0 +1,1 @@
+"""Makes a machine smaller."""

@@ -1,0 +1,1 @@
+"""Stories: machines that come with a text, to verify, model or repair."""

@@ -1,0 +1,202 @@
+"""Runs a program with a time limit, bounded output, a scrubbed environment and, where possible, no network.
+
+This keeps an honest solver from depending on things by accident. It does not contain a hostile one.
+"""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ...basics.errors import InputError, Notice
+from ...basics.limits import MIB, SOLVER_OUTPUT_BYTES
+from ...basics.text import redact, shorten, show
+from ...settings.definitions import PROGRAM_SECONDS, Settings
+from ...system import console
+from ...system.processes import Processes, scratch_folder
+from ...system.tracing import Tracer, Usage
+from ..solver import Problem, Solved, Solver
+from .checkout import Checkout, passed_on
+from .last_words import last_words
+
+_KEPT_VARIABLES = (
+    *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
+    *("SYSTEMROOT", "PATHEXT", "COMSPEC"),
+)
+# Toolchains that live under HOME, which a solver doesn't get: each one's variable, and its usual folder.
+_TOOLCHAINS = {"RUSTUP_HOME": ".rustup", "CARGO_HOME": ".cargo", "PYTHONUSERBASE": ".local", "PYENV_ROOT": ".pyenv"}
+SAT_EXIT_CODES = (0, 10, 20, 30)
+_TRACING_SECONDS = 30  # on top of the limit, since tracing slows every system call
+_NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
+_LIMITER = "specforge-limit"
+
+
+class Finished(NamedTuple):
+    stdout: str
+    stderr: str
+    code: int
+    stopped_for: str | None
+
+    def failure(self, good_codes: Sequence[int] = (0,)) -> str | None:
+        if self.stopped_for:
+            return self.with_stderr(self.stopped_for)
+        if self.code in good_codes:
+            return None
+        return self.with_stderr(f"crashed: {f'signal {-self.code}' if self.code < 0 else f'exit code {self.code}'}")
+
+    def with_stderr(self, problem: str) -> str:
+        tail = last_words(self.stderr)
+        return f"{problem}; stderr: {tail}" if tail else problem
+
+
+def _network_wrapper() -> list[str]:
+    unshare = shutil.which("unshare")
+    for flags in _NO_NETWORK if unshare else ():
+        wrapper = [str(unshare), *flags, "--"]
+        if subprocess.run([*wrapper, "true"], capture_output=True, check=False).returncode == 0:
+            return wrapper
+    return []
+
+
+class Launcher:
+    def __init__(
+        self,
+        timeout: float,
+        memory: int | None = None,
+        variables: Mapping[str, str] | None = None,
+        allow_network: bool = False,
+        shows_stderr: bool = False,
+        checkout: Checkout | None = None,
+    ) -> None:
+        """In a `checkout`, the program runs there, with that environment."""
+        self.checkout, self._used = checkout, threading.local()
+        self._timeout, self._shows_stderr = timeout, shows_stderr
+        self._environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        for name, usual in _TOOLCHAINS.items():
+            if os.path.isdir(folder := os.environ.get(name) or os.path.expanduser(f"~/{usual}")):
+                self._environment[name] = folder
+        self._passed_on = dict(variables or {})
+        self._wrapper = [] if allow_network else _network_wrapper()
+        self.has_network = not self._wrapper
+        exposed = Notice("notice", "This system can't take the network from the solver without privileges.")
+        self.notices = [exposed] if self.has_network and not allow_network else []
+        if memory is not None:
+            if sys.platform != "linux":
+                raise InputError("--memory works only on Linux. Leave it out.")
+            # The data limit, not the address space: Node and Java reserve far more than they use.
+            self._wrapper[:0] = ["/bin/sh", "-c", f'ulimit -d {memory * 1024} && exec "$@"', _LIMITER]
+        self._lock = threading.Lock()
+        self._processes = Processes()
+        self._tracer: Tracer | None = None
+
+    def folder(self) -> contextlib.AbstractContextManager[str]:
+        return scratch_folder()
+
+    def limit_time(self, seconds: float) -> None:
+        self._timeout = min(self._timeout, seconds)
+
+    def take_cpu_seconds(self) -> float:
+        """What this thread's programs have used since it last asked."""
+        seconds: float = self._used.__dict__.pop("seconds", 0.0)
+        return seconds
+
+    def take_peak_bytes(self) -> int:
+        peak: int = self._used.__dict__.pop("peak_bytes", 0)
+        return peak
+
+    @contextlib.contextmanager
+    def tracing(self) -> Iterator[Tracer]:
+        """Traces what is run meanwhile."""
+        with scratch_folder() as folder:
+            self._tracer = Tracer(folder)
+            try:
+                yield self._tracer
+            finally:
+                self._tracer = None
+
+    def deadline(self) -> float:
+        return time.monotonic() + self._timeout + (_TRACING_SECONDS if self._tracer else 0)
+
+    def redact(self, text: str) -> str:
+        """What --env passes on may be a key, and errors end up in files that are committed."""
+        for value in self._passed_on.values():
+            text = redact(text, value)
+        return text
+
+    def show_stderr(self, source: str, finished: Finished) -> None:
+        if self._shows_stderr and not self._tracer:
+            with self._lock:
+                for line in finished.stderr.splitlines():
+                    console.err(f"[{shorten(source)}] {line}")
+
+    def stop(self) -> None:
+        self._processes.stop()
+
+    def run(self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"") -> Finished:
+        environment: Mapping[str, str]
+        if self.checkout:
+            folder, environment = (
+                self.checkout.folder,
+                {**self._passed_on, **self.checkout.environment, "PWD": self.checkout.folder},
+            )
+        else:
+            environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder) | self._passed_on
+        wrapped = [*self._wrapper, *command]
+        if self._tracer:
+            wrapped, environment = self._tracer.wrap(wrapped, environment)
+        try:
+            ended = self._processes.run(wrapped, folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin)
+        except OSError as error:
+            raise _cannot_start(command, str(error.strerror)) from None
+        self._used.seconds = self.take_cpu_seconds() + ended.cpu_seconds
+        self._used.peak_bytes = max(self.take_peak_bytes(), ended.peak_bytes)
+        errors = (
+            self.redact(ended.stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
+        )
+        if ended.code in (126, 127) and errors.startswith(("unshare:", f"{_LIMITER}:")):
+            raise _cannot_start(command, errors.strip().rpartition(": ")[2])
+        if ended.flooded:
+            return Finished("", errors, ended.code, f"too much output: more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+        if ended.timed_out:
+            return Finished("", errors, ended.code, f"timed out: still running after {self._timeout:g} s (--timeout)")
+        return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code, None)
+
+
+class Program(Solver):
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+
+    def stop(self) -> None:
+        self._launcher.stop()
+
+    def limit_time(self, seconds: float) -> None:
+        self._launcher.limit_time(seconds)
+
+    def timed(self, problem: Problem) -> Solved:
+        solved = super().timed(problem)
+        return solved._replace(
+            cpu_seconds=self._launcher.take_cpu_seconds(), peak_bytes=self._launcher.take_peak_bytes()
+        )
+
+    def usage(self, problems: Sequence[Problem]) -> Usage | None:
+        with self._launcher.tracing() as tracer:
+            for problem in problems:
+                self.timed(problem)
+            return tracer.usage()
+
+
+def launcher_for(settings: Settings, checkout: Checkout | None = None) -> Launcher:
+    variables = passed_on(settings.env)
+    variables |= {"SPECFORGE_REQUIRE_PROOFS": "1"} if settings.require_proofs else {}
+    timeout = settings.timeout or PROGRAM_SECONDS
+    return Launcher(timeout, settings.memory, variables, settings.allow_network, settings.show_stderr, checkout)
+
+
+def _cannot_start(command: Sequence[str], why: str) -> InputError:
+    name = show(os.path.basename(command[0]))
+    return InputError(f"the command {name} can't be started: {shorten(why)}. Check it and its #! line.")

@@ -1,0 +1,112 @@
+"""What every solver is given and gives back."""
+
+import math
+import queue
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..basics.errors import Notice
+from ..kinds.machine.formats.entries import Entry
+from ..kinds.machine.model import Machine
+from ..kinds.story.model import Model, Question, shown_machine
+
+if TYPE_CHECKING:
+    from ..system.tracing import Usage
+
+
+class Problem(NamedTuple):
+    """A task with no answer key."""
+
+    id: str
+    model: Model
+
+    @property
+    def machine(self) -> Machine:
+        return shown_machine(self.id, self.model)
+
+    @property
+    def readable(self) -> Machine | Question:
+        return self.model if isinstance(self.model, Question) else self.machine
+
+
+class Solved(NamedTuple):
+    id: str
+    entry: Entry
+    seconds: float = 0.0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cpu_seconds: float = 0.0
+    stats: Mapping[str, float] = {}  # the solver's own figures, which never reach the submission
+    peak_bytes: int = 0
+
+
+def tokens_of(solved: Sequence[Solved]) -> tuple[int, int]:
+    return sum(each.prompt_tokens for each in solved), sum(each.completion_tokens for each in solved)
+
+
+class Solver:
+    notices: Sequence[Notice] = ()  # what the user should know before it runs
+    sampling: Mapping[str, Any] = {}  # the settings that shape a language model's replies
+
+    def solve(self, problem: Problem) -> Solved:
+        raise NotImplementedError
+
+    def may_do_better(self, entry: Entry) -> bool:
+        """Whether a limit that this saved entry met has grown since."""
+        return False
+
+    def stop(self) -> None:
+        """Ends whatever is still running."""
+
+    def limit_time(self, seconds: float) -> None:
+        """Lowers its time limit for later tasks, if it has one."""
+
+    def usage(self, problems: Sequence[Problem]) -> "Usage | None":
+        """What it uses to solve these. None if that can't be seen."""
+        return None
+
+    def timed(self, problem: Problem) -> Solved:
+        started = time.monotonic()
+        return self.solve(problem)._replace(seconds=time.monotonic() - started)
+
+    def solve_all(self, problems: Sequence[Problem], jobs: int, deadline: float = math.inf) -> Iterator[Solved]:
+        """In the order that they finish; none starts after the deadline.
+
+        The threads are daemons, so that Ctrl-C needn't wait for a reply.
+        """
+        waiting, stopping = list(reversed(problems)), threading.Event()
+        finished: queue.SimpleQueue[Solved | BaseException | None] = queue.SimpleQueue()
+
+        def work() -> None:
+            while not stopping.is_set():
+                try:
+                    problem = waiting.pop()
+                except IndexError:
+                    return
+                try:
+                    finished.put(self.timed(problem) if time.monotonic() < deadline else None)
+                except BaseException as error:
+                    stopping.set()
+                    finished.put(error)
+
+        for started in range(min(jobs, len(problems))):
+            try:
+                threading.Thread(target=work, daemon=True).start()
+            except RuntimeError:  # the system has no more threads
+                if not started:
+                    yield from map(self.timed, problems)
+                    return
+                break
+        try:
+            for _ in problems:
+                outcome = finished.get()
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                if outcome:
+                    yield outcome
+        except BaseException:
+            stopping.set()
+            self.stop()
+            raise

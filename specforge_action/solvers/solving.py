@@ -1,0 +1,152 @@
+"""Gives a solver its tasks, and saves the submission."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ..basics.errors import InputError, Notice
+from ..basics.hashing import content_hash
+from ..basics.limits import FILE_BYTES, MIB
+from ..basics.text import count, shorten
+from ..kinds.machine.formats.entries import Entry
+from ..settings.definitions import Settings
+from ..submission.answer import has_answer, read_answer
+from ..submission.author import Author
+from ..submission.writer import meta_for, submission_text
+from ..system.console import progress
+from ..system.files import is_stream, write_atomically
+from ..task import Task, TaskSet
+from .journal import Journal, Saved, value_of_keeping
+from .solver import Problem, Solved, Solver, tokens_of
+
+_SLOWEST, _MOST_STATS = 5, 12
+_MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
+_NO_NETWORK = re.compile("ENETUNREACH|EADDRNOTAVAIL|Network is unreachable|assign requested address|name resolution")
+_FOLDER_HINT = (
+    "Each run starts in a fresh temporary folder, which is its HOME too. Name the files that the solver opens in its "
+    "command, pass `--env HOME` to keep your own, or use `check`, which runs it in your checkout."
+)
+_NETWORK_HINT = "The solver has no network, not even a loopback. --allow-network gives it one."
+
+Announce = Callable[[Iterable[Notice]], None]
+
+
+class SolvingJob(NamedTuple):
+    solver: Solver
+    name: str
+    words: Sequence[str]  # that name the solver on the command line
+    output: str | None
+    resume: bool
+
+
+class Answered(NamedTuple):
+    text: str  # the submission
+    costs: dict[str, Any]
+    seconds: dict[str, float]
+
+
+def solve_tasks(
+    run: SolvingJob, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce
+) -> Answered:
+    meta, journal, recovered = meta_for(task_set, settings.shard), None, Saved()
+    if run.output and not is_stream(run.output):
+        journal = Journal(run.output, task_set, meta, content_hash(list(run.words), settings.model))
+        if run.resume:
+            recovered = journal.recover()
+        else:
+            announce(journal.set_aside())
+    ids = {task.id for task in tasks}
+    saved = {each.id: each for each in recovered.solved if each.id in ids}
+    done = {key: each for key, each in saved.items() if not _needs_another_try(run, each.entry, settings)}
+    author = _author(run, recovered, any(value_of_keeping(each.entry) for each in saved.values()), announce)
+    if len(done) == len(tasks) and recovered.author.name:  # this solver will answer nothing
+        author = recovered.author
+    if journal:
+        journal.start(saved.values(), author)
+    if run.resume:
+        idle = [Notice("warning", "Every task has a saved answer, so the solver was not run.")]
+        announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")])
+        announce(idle if len(done) == len(tasks) else [])
+    problems = [Problem(task.id, task.model()) for task in tasks if task.id not in done]
+    try:
+        for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
+            earlier, author = saved.get(solved.id), author.having_spent(*tokens_of([solved]))
+            keeps_earlier = earlier and value_of_keeping(earlier.entry) > value_of_keeping(solved.entry)
+            done[solved.id] = solved._replace(entry=earlier.entry) if earlier and keeps_earlier else solved
+            if journal:
+                journal.add(done[solved.id])
+    except BaseException as error:
+        run.solver.stop()
+        if journal and not done and not saved:
+            journal.discard()
+        elif journal and isinstance(error, KeyboardInterrupt | InputError):
+            answered = sum(not each.entry.get("error") for each in done.values())
+            kept = f"{count(answered, 'answer')} saved in {journal.path}; go on with --resume."
+            error.args = (f"{error} {kept}".strip(),)
+        raise
+    entries = {task.id: done[task.id].entry for task in tasks}
+    submission = submission_text(meta | author.as_meta(), entries.items())
+    if journal:
+        announce(journal.set_output_aside(entries))
+    if run.output:
+        write_atomically(run.output, submission)
+        announce([_too_large(run.output, len(submission))] if len(submission) > FILE_BYTES else [])
+    if journal:
+        journal.discard()
+    announce(_hints([str(entry.get("error", "")) for entry in entries.values()], settings.allow_network))
+    costs = costs_of(list(done.values()), author.prompt_tokens, author.completion_tokens)
+    return Answered(submission, costs, {key: each.seconds for key, each in done.items()})
+
+
+def _author(run: SolvingJob, saved: Saved, has_answers: bool, announce: Announce) -> Author:
+    earlier = saved.author
+    author = Author(run.name, run.solver.sampling, earlier.prompt_tokens, earlier.completion_tokens)
+    if not has_answers:
+        return author
+    others = [name for name in earlier.mixed_with if name != run.name]
+    if (earlier.name and not author.is_like(earlier)) or not saved.is_same_command:
+        name = earlier.name or "an unnamed solver"
+        others.append(name if name != run.name else f"{name} with other settings")
+        message = f"The saved answers came from another solver: {shorten(others[-1], 200)}. They are kept."
+        announce([Notice("warning", message)])
+    elif not earlier.name:
+        announce([Notice("notice", "The saved answers name no solver, and are taken to be this one's.")])
+    return author._replace(mixed_with=tuple(dict.fromkeys(others)))
+
+
+def _hints(errors: list[str], has_network: bool) -> list[Notice]:
+    if not has_network and any(map(_NO_NETWORK.search, errors)):
+        return [Notice("notice", _NETWORK_HINT)]
+    never_ran = all(error.startswith("crashed") for error in errors)
+    return [Notice("notice", _FOLDER_HINT)] if never_ran or any(map(_MISSING_FILE.search, errors)) else []
+
+
+def stat_totals(solved: Iterable[Solved]) -> dict[str, float]:
+    totals: dict[str, float] = {}
+    for name, value in (pair for each in solved for pair in each.stats.items()):
+        if name in totals or len(totals) < _MOST_STATS:
+            totals[name] = totals.get(name, 0) + value
+    return totals
+
+
+def _needs_another_try(run: SolvingJob, entry: Entry, settings: Settings) -> bool:
+    answer = read_answer(entry)
+    is_bare = answer.violated is False and answer.proof is None and answer.certificate is None
+    has_more_room = run.solver.may_do_better(entry) and not has_answer(entry)
+    return bool(entry.get("error")) or (settings.require_proofs and is_bare) or has_more_room
+
+
+def _too_large(path: str, size: int) -> Notice:
+    problem = f"{path} has {size // MIB} MiB, and `score` reads at most {FILE_BYTES // MIB} from one file"
+    return Notice("warning", f"{problem}. Use --shard 1/{size // FILE_BYTES + 2} and so on, or smaller evidence.", path)
+
+
+def costs_of(solved: list[Solved], prompt: int = 0, completion: int = 0) -> dict[str, Any]:
+    slowest = sorted(solved, key=lambda each: -each.seconds)[:_SLOWEST]
+    tokens = {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
+    return {
+        "total_seconds": round(sum(each.seconds for each in solved), 3),
+        "slowest": [{"id": each.id, "seconds": round(each.seconds, 3)} for each in slowest],
+        **({"tokens": tokens} if prompt or completion else {}),
+        **({"stats": stats} if (stats := stat_totals(solved)) else {}),
+    }

@@ -1,0 +1,1 @@
+"""Reads task files, and offers each file or row to the kinds."""
