@@ -13,4 +13,4 @@ COPY entrypoint.py /opt/specforge/
 COPY specforge_action /opt/specforge/specforge_action
 
 # No shell, which would drop INPUT_MIN-BALANCED-ACCURACY. -I keeps the workspace off the import path.
-ENTRYPOINT ["/opt/specforge/python", "-I", "-B", "/opt/specforge/entrypoint.py"]
+ENTRYPOINT ["/opt/specforge/python", "-I", "-B", "-X", "utf8", "/opt/specforge/entrypoint.py"]

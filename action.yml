@@ -10,11 +10,11 @@ inputs:
   submission:
     description: "The answers to score: a file, or several files or globs, one per line. Default: submission.json."
   suite:
-    description: "corners-v1 gates a checker, fresh-v1 ranks solvers, stories-v1 tests reading. classic is easily passed. Default: classic."
+    description: "corners-v1 gates a checker, fresh-v1 ranks solvers, stories-v1 tests reading. classic is easily passed. Default: classic, or corners-v1 with `defaults: check`."
   seed:
-    description: "Any text, such as a commit hash or a secret. classic takes only an integer. Default: 0."
+    description: "Any text, such as a commit hash or a secret. classic takes only an integer. Default: 0, or HEAD's commit hash with `defaults: check`."
   n:
-    description: "Number of tasks, 1 to 100,000. Default: 20."
+    description: "Number of tasks, 1 to 100,000. Default: 20, or 300 with `defaults: check`."
   difficulty:
     description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
   view:

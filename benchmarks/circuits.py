@@ -9,6 +9,7 @@ from specforge_action.kinds.circuit.evidence.simulation import replay_witness
 from specforge_action.kinds.circuit.model import Circuit
 from specforge_action.kinds.circuit.plain import PlainCircuit
 from specforge_action.kinds.circuit.reader import read_model
+from specforge_action.kinds.circuit.writer import to_binary
 
 from .measure import seconds
 
@@ -26,7 +27,7 @@ def _twin_adders(pairs: int) -> tuple[Circuit, str]:
             carry = graph.choose(graph.differ(bit, other), carry, bit)
     twins = [(at, at + _WIDTH) for at in range(len(nexts)) if at // _WIDTH % 2 == 0]
     differ = (graph.differ(graph.latches[one], graph.latches[other]) for one, other in twins[_WIDTH - 1 :: _WIDTH])
-    circuit = read_model(graph.binary(nexts, graph.any(differ)), "adders")
+    circuit = read_model(to_binary(graph.finish(nexts, [graph.any(differ)])), "adders")
     cubes = [{one: bits[0], other: bits[1]} for one, other in twins for bits in ("01", "10")]
     return circuit, PlainCircuit(circuit).certificate(cubes)
 

@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from specforge_action import Task, generate
+from specforge_action import generate
 from specforge_action.github.runner import Runner
 from specforge_action.kinds.machine.search.settle import settle
-from specforge_action.pipeline.fuzzing import Fuzzer
+from specforge_action.pipeline.fuzzing import Fuzzer, small_tasks
 from specforge_action.pipeline.own_solver import built_solver
 from specforge_action.pipeline.shrinking import most_varied_first, shows_a_bug
 from specforge_action.scoring.outcomes import Judgement, judge
@@ -22,16 +22,21 @@ from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
 from specforge_action.sides.paired import Paired
 from specforge_action.sides.side import Side
 from specforge_action.sides.timing import measure_speed
-from specforge_action.solvers.solver import Problem, Solved, Solver
+from specforge_action.solvers.solver import Solved, Solver
 from specforge_action.submission.answer import read_answer
 from specforge_action.suites.audit.broken.solver import BrokenSolver
 from specforge_action.suites.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.system.parallel import cores, ordered_map
+from specforge_action.task import Problem, Task
 
 from .measure import PRODUCT, process
 
 _ROOT = Path(__file__).resolve().parent.parent
 _LIMIT = 1.5
+
+
+def _corners(seed: int) -> list[Task]:
+    return [task.frozen() for task in generate(300, seed=seed, suite="corners-v1")]
 
 
 def _history() -> None:
@@ -76,7 +81,7 @@ def _searching_twice() -> str:
 def _blowing_up(tasks: list[Task], name: str) -> str:
     """The example checker, which takes thirty times as long on the three tasks that take it longest."""
     side = _side("history/mc")
-    side.answer([Problem(task.id, task.machine) for task in tasks])
+    side.answer([task.problem for task in tasks])
     largest = sorted(side.answers, key=lambda task_id: side.answers[task_id].cpu_seconds)[-3:]
     is_chosen = " || ".join(rf'strstr(member(task, "\"id\"")->text, "{task_id}")' for task_id in largest)
     source = Path("history/mc.c").read_text()
@@ -95,7 +100,7 @@ def _raises_alarm(program: str, tasks: list[Task], takes_turns: bool) -> bool:
     """`takes_turns` times the sides as `check` must when their builds overwrite each other."""
     head, base = _side(program), _side("history/mc")
     for side in (head, base):
-        side.answer([Problem(task.id, task.machine) for task in tasks])
+        side.answer([task.problem for task in tasks])
 
     def run_both(problems: Sequence[Problem], doing: str) -> tuple[list[Solved], list[Solved]]:
         if takes_turns:
@@ -112,7 +117,7 @@ def _raises_alarm(program: str, tasks: list[Task], takes_turns: bool) -> bool:
 def alarms() -> Iterator[str]:
     """The solving and timing of `check`, on five seeds. In every other run, the sides take turns."""
     _history()
-    sets = [generate(300, seed=seed, suite="corners-v1") for seed in range(1, 6)]
+    sets = [_corners(seed) for seed in range(1, 6)]
     cases = (
         ("against itself", ["history/mc"] * len(sets), 50),
         ("searching twice", [_searching_twice()] * len(sets), 10),
@@ -134,26 +139,24 @@ def alarms() -> Iterator[str]:
 
 
 def _judged(solver: BrokenSolver, task: Task) -> Judgement:
-    return judge(task, read_answer(solver.answer(task.machine)), False)
+    return judge(task, read_answer(solver.answer(task.model)), False)
 
 
 def _shrunk(tasks: list[Task], number: int) -> tuple[int, int, bool]:
     """The first failure, which `check` would choose among the small tasks."""
     ask = partial(_judged, CATALOGUE[number])
-    small = [task for task in tasks if len(task.machine.fields) < 20 and (task.reachable_states or 0) < 2000]
+    small = [task for task in tasks if len(task.model.fields) < 20 and (task.key.states or 0) < 2000]
     failed = most_varied_first(filter(shows_a_bug, map(ask, small))) or [next(filter(shows_a_bug, map(ask, tasks)))]
     shrinker = Shrinker(failed[0], ask, Budget(60, 1000))
     for _ in shrinker.steps():
         pass
     task = shrinker.best.task
-    is_sound = failure_of(ask(task)) == failure_of(failed[0]) and settle(task.machine).violated is task.is_violated
-    return len(task.machine.rules), shrinker.calls, is_sound
+    is_sound = failure_of(ask(task)) == failure_of(failed[0]) and settle(task.model).violated is task.key.violated
+    return len(task.model.rules), shrinker.calls, is_sound
 
 
 def shrinking() -> Iterator[str]:
-    tasks = sorted(
-        generate(300, seed=1, suite="corners-v1"), key=lambda task: (not task.is_violated, task.reachable_states or 0)
-    )
+    tasks = sorted(_corners(1), key=lambda task: (not task.key.violated, task.key.states or 0))
     rules, calls, sound = zip(*ordered_map(partial(_shrunk, tasks), range(len(CATALOGUE)), cores()), strict=True)
     yield f"median {median(rules):g} rules (target: 3) in {median(calls):g} calls (target: 150)"
     yield f"at most {max(rules)} rules and {max(calls)} calls"
@@ -166,11 +169,14 @@ class _InProcess(Solver):
         self._solver = solver
 
     def solve(self, problem: Problem) -> Solved:
-        return Solved(problem.id, self._solver.answer(problem.machine))
+        return Solved(problem.id, self._solver.answer(problem.model))
 
 
 def _seconds_to_a_failure(solvers: list[BrokenSolver], most: float, number: int) -> float | None:
-    fuzzer, started = Fuzzer(_InProcess(solvers[number]), "benchmark", False), time.monotonic()
+    fuzzer, started = (
+        Fuzzer(_InProcess(solvers[number]), small_tasks("corners-v1", "benchmark"), False),
+        time.monotonic(),
+    )
     fuzzer.run(most, 1, until_one_fails=True)
     return time.monotonic() - started if fuzzer.failures else None
 

@@ -27,7 +27,7 @@ def _earns_credit(program: str, mode: str, task: Task) -> bool:
     try:
         given = json.dumps(task.blind()).encode() + b"\n"
         done = subprocess.run([program, mode], input=given, capture_output=True, timeout=_SECONDS, check=True)
-        return judge(task, read_answer(json.loads(done.stdout)), False).credited
+        return judge(task.frozen(), read_answer(json.loads(done.stdout)), False).credited
     except (subprocess.SubprocessError, ValueError):
         return False
 

@@ -8,10 +8,10 @@ from statistics import median
 from typing import Any
 
 from specforge_action import Task, generate
+from specforge_action.kinds.answer import Answer
 from specforge_action.kinds.machine.model import Machine
+from specforge_action.kinds.story.kind import STORY
 from specforge_action.kinds.story.model import Question
-from specforge_action.scoring.kinds import check_evidence
-from specforge_action.submission.answer import Answer
 from specforge_action.suites import ASKS, DIFFICULTIES, STORIES, VIEWS
 from specforge_action.suites.audit.counts import counts
 
@@ -107,9 +107,9 @@ def repairs() -> Iterator[str]:
         stated = Question(task.story._replace(keep=keep), task.machine)
         found = Counter[str]()
         for spec in _added_conditions(task):
-            check = check_evidence(stated, Answer(None, spec=spec), False)
+            check = STORY.check(stated, Answer(None, spec=spec), False)
             if check and check.valid:
-                whole = check_evidence(task.model(), Answer(None, spec=spec), False)
+                whole = task.frozen().check(Answer(None, spec=spec), False)
                 found[
                     "ours" if spec == task.repaired else "credited" if whole and whole.valid else "an unlisted run"
                 ] += 1

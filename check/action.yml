@@ -82,7 +82,7 @@ inputs:
   memory:
     description: "Memory for each run of a program, in MiB or as 2G. Linux only."
   jobs:
-    description: "Tasks to solve at once. fuzz uses every core unless this is set. Default: 1."
+    description: "Tasks to solve at once. Default: 1."
   env:
     description: "Environment variables to pass on to the solver and its build: a name per line, or per flag."
   allow-network:
@@ -199,7 +199,7 @@ runs:
 
         # A cancelled job signals only this shell. The gate must hear of it, to put the head's build back.
         set -m
-        "${python[@]}" -I -B "$GITHUB_ACTION_PATH/entrypoint.py" "$libraries" &
+        "${python[@]}" -I -B -X utf8 "$GITHUB_ACTION_PATH/entrypoint.py" "$libraries" &
         gate=$!
         set +m
         trap 'kill "$gate"; wait "$gate"' INT TERM

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from .basics.errors import EXIT_PASSED, InputError, Notice
 from .basics.text import count, did_you_mean, for_log, shorten, show
 from .github.runner import Runner
+from .kinds.uses import Use, require
 from .pipeline.exit_codes import guarded
 from .pipeline.output_paths import check_output
 from .pipeline.publish import announce
@@ -57,8 +58,8 @@ def _run(runner: Runner) -> int:
     known = {name: _in_container(name, value, runner) for name, value in given.items() if name in inputs}
     unknown = [name for name in given if name not in inputs]
     refused = _misspelt(unknown, inputs) or _misplaced(known, mode) or _enter(known.get("working-directory"))
-    settings = resolve(known, mode, in_action=True, refused=refused)
-    settings.notices += [_ignored(name, inputs) for name in unknown]
+    notices = [_ignored(name, inputs) for name in unknown]
+    settings = resolve(known, mode, in_action=True, refused=refused, notices=notices)
     return _write_tasks(settings, runner) if mode == "tasks" else run_gate(Files(settings, runner))
 
 
@@ -111,6 +112,7 @@ def _write_tasks(settings: Settings, runner: Runner) -> int:
     remove(settings.tasks_file)
     task_set, notices, _ = select_tasks(settings)
     tasks = chosen_part(task_set, settings)
+    require(tasks, Use.JSON)
     write_rows(Job(settings.tasks_file, task_set, tasks, blind=True))
     announce(runner, [*settings.notices, *notices])
     console.out(for_log(f"Wrote {count(len(tasks), 'blind task')} to {settings.tasks_file} ({task_set.describe()})."))

@@ -9,7 +9,6 @@ from typing import Any
 from .basics.errors import Fault
 from .basics.text import show
 from .kinds.machine.evidence.replay import replay
-from .kinds.machine.formats.prompt import to_prompt
 from .kinds.machine.model import Machine
 from .kinds.machine.search.invariant import prove
 from .kinds.machine.search.settle import settle_past_overflow
@@ -26,11 +25,12 @@ from .suites.classic import DIFFICULTIES as DIFFICULTIES
 from .suites.classic import SHAPES as SHAPES
 from .suites.flat_rows import task_of
 from .suites.generator import Request
-from .task import Task as Task
+from .suites.public_task import PublicTask
 from .task import TaskSet, digest_of, summary_of
 from .training.reward import judge_reply
 from .training.reward import reward as reward
 
+Task = PublicTask
 _STREAM_BATCH = 20
 
 
@@ -93,7 +93,7 @@ def generate_one(seed: int, *, shape: str | None = None, difficulty: str = "medi
 def validate_trace(task: Task, trace: Any) -> dict[str, Any]:
     """`supplied`, `valid`, and `reason` or `length` (in states)."""
     check = replay(_compiled([task])[0].machine, trace)
-    return trace_summary(trace, check.valid, check.reason, check.length)
+    return trace_summary(trace is not None, check.valid, check.reason, check.length)
 
 
 def score(
@@ -108,9 +108,9 @@ def score(
         raise ValueError(f"missing_answers is {missing_answers!r}; choose uncredited or safe")
     if not isinstance(submission, Mapping):
         raise ValueError("the submission must map task ids to answers")
-    own = _compiled(tasks)
+    own = [task.frozen() for task in _compiled(tasks)]
     task_set, answers = TaskSet(own, digest_of(own)), Submission.of(submission)
-    if META in submission and _is_part_of(answers, own):
+    if META in submission and _is_part_of(answers, [task.id for task in own]):
         answers = answers._replace(metas=[])
     try:
         scored, first, matched, _ = score_submission(answers, task_set, ScoringPolicy(require_proofs, missing_answers))
@@ -134,16 +134,14 @@ def _needs_proofs(task: Task | Mapping[str, Any], asked: bool) -> bool:
 
 def prompt(task: Task | Mapping[str, Any], *, require_proofs: bool = False) -> str:
     """What `run llm` sends."""
-    return to_prompt(_own(task).readable(), _needs_proofs(task, require_proofs))
+    own = _own(task).frozen()
+    return own.kind.prompt(own.model, _needs_proofs(task, require_proofs))
 
 
 def judge(task: Task | Mapping[str, Any], reply: Any, *, require_proofs: bool = False) -> dict[str, Any]:
     """The report's `per_task` row for one reply: text, a message, a conversation, a chat completion or an answer."""
-    return task_row(
-        judge_reply(
-            task_of(task) if isinstance(task, Mapping) else _own(task), reply, _needs_proofs(task, require_proofs)
-        )
-    )
+    own = task_of(task) if isinstance(task, Mapping) else _own(task)
+    return task_row(judge_reply(own.frozen(), reply, _needs_proofs(task, require_proofs)))
 
 
 def stream(
@@ -169,9 +167,9 @@ def stream(
     return distinct()
 
 
-def _is_part_of(submission: Submission, tasks: Sequence[Task]) -> bool:
+def _is_part_of(submission: Submission, ids: Sequence[str]) -> bool:
     """A caller may score some of a saved run's tasks, which its `_meta` then doesn't describe."""
-    return {task.id for task in tasks} < submission.answers.keys()
+    return set(ids) < submission.answers.keys()
 
 
 def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict[str, Any]:
@@ -181,7 +179,7 @@ def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict
     if any(task.wants_machine() for task in own):
         raise ValueError("a search gives verdicts, but these tasks ask for machines; `task.answer()` has one")
     for machine in dict.fromkeys(task.machine for task in own):
-        violated, trace, _, _ = settle_past_overflow(machine)
+        violated, trace, *_ = settle_past_overflow(machine)
         answers[machine] = {"violated": "unknown" if violated is None else violated, "trace": trace}
         if require_proofs and violated is False:
             answers[machine]["proof"] = prove(machine)
@@ -194,4 +192,4 @@ def always_safe_baseline(tasks: Iterable[Task]) -> dict[str, Any]:
 
 def summarise(tasks: Iterable[Task] | Mapping[str, Any]) -> dict[str, Any] | str:
     """For tasks, the `summary` of a task file. For a report, the text that `score` prints."""
-    return render_terminal(tasks) if isinstance(tasks, Mapping) else summary_of(list(tasks))
+    return render_terminal(tasks) if isinstance(tasks, Mapping) else summary_of([task.frozen() for task in tasks])

@@ -1,8 +1,7 @@
 """The task for Inspect: `inspect eval specforge_action/specforge`. Only Inspect imports this, by its entry point."""
 
 import json
-from collections import defaultdict
-from statistics import fmean
+from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
@@ -23,7 +22,12 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState, generate
 
 from . import api
+from .basics.means import balanced_mean
 from .suites.flat_rows import flat_row
+
+
+def _class_of(row: dict[str, Any]) -> bool:
+    return row.get("ask", "verdict") == "verdict" and bool(row.get("violated"))
 
 
 @metric
@@ -31,11 +35,8 @@ def balanced_accuracy() -> Metric:
     """The gate's score: the mean, over the classes, of the credited share."""
 
     def compute(scores: list[SampleScore]) -> float:
-        as_number, classes = value_to_float(), defaultdict(list)
-        for each in scores:
-            row = each.sample_metadata or {}
-            classes[row.get("ask", "verdict") == "verdict" and row.get("violated")].append(as_number(each.score.value))
-        return fmean(map(fmean, classes.values())) if classes else 0.0
+        as_number = value_to_float()
+        return balanced_mean((_class_of(each.sample_metadata or {}), as_number(each.score.value)) for each in scores)
 
     return compute
 

@@ -20,17 +20,17 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.kinds.circuit.evidence.simulation import replay_witness
     from specforge_action.kinds.circuit.plain import PlainCircuit
     from specforge_action.kinds.circuit.reader import read_model
-    from specforge_action.kinds.circuit.results import read_result
-    from specforge_action.kinds.machine.formats.aiger import Encoding, to_aiger
+    from specforge_action.kinds.circuit.writer import to_ascii
+    from specforge_action.kinds.machine.formats.aiger import to_aiger
     from specforge_action.kinds.machine.formats.promela import to_promela
-    from specforge_action.kinds.machine.formats.prompt import to_prompt
+    from specforge_action.kinds.machine.kind import MACHINE
+    from specforge_action.kinds.story.kind import STORY
     from specforge_action.kinds.story.model import Question, Story
     from specforge_action.report import annotations, json_report, junit, sarif, summary
     from specforge_action.report.result import Context, Result
     from specforge_action.scoring.assess import ScoringPolicy, score_submission
     from specforge_action.scoring.comparison import NoComparison
     from specforge_action.scoring.gates import GatePolicy, evaluate
-    from specforge_action.scoring.kinds import check_evidence
     from specforge_action.settings.definitions import OPTIONS, Settings
     from specforge_action.settings.goalposts import changes
     from specforge_action.settings.resolve import read_settings_file
@@ -39,6 +39,8 @@ with atheris.instrument_imports(include=["specforge_action"]):
     from specforge_action.submission.reader import read_submission
     from specforge_action.task import TaskSet, digest_of
     from specforge_action.taskfiles.reading import read_tasks
+
+    from .support import read_result
 
 from .support import ROOT, mutex
 
@@ -63,7 +65,9 @@ def task_files(data):
     tasks, _ = read_tasks([("f", data)])
     digest_of(tasks)
     for task in tasks:
-        json.dumps(task.as_dict()), to_aiger(task.machine), to_promela(task.machine), to_prompt(task.machine, True)
+        json.dumps(task.row()), task.kind.prompt(task.model, True)
+        if task.kind is MACHINE:
+            to_aiger(task.model), to_promela(task.model)
 
 
 def settings(data):
@@ -72,7 +76,7 @@ def settings(data):
 
 def replies(data):
     text = data.decode(errors="replace")
-    check_evidence(TASKS[0].machine, read_answer(text), True)
+    TASKS[0].check(read_answer(text), True)
     with contextlib.suppress(ValueError):
         json.dumps(read_output(text, "s"))
 
@@ -81,16 +85,14 @@ def machines(data):
     answer, faulty = read_answer(data.decode(errors="replace"), wants_machine=True), TASKS[1].machine
     keep = {"fields": ["p0", "p1"], "runs": [["enter0", "exit0"], ["enter1"]], "stated": 1, "edits": 4}
     keep["hazards"] = [{"p0": 1, "lock": 0}]
-    model, repair = (
-        check_evidence(Question(Story("model", "", "", own), faulty), answer, False) for own in (None, keep)
-    )
+    model, repair = (STORY.check(Question(Story("model", "", "", own), faulty), answer, False) for own in (None, keep))
     assert not (model and model.valid and repair.valid), "a repair that behaves as the faulty machine"
 
 
 def witnesses(data):
     stdout, *files = data.decode("latin-1").split("|")
-    entry = read_result(Encoding(TASKS[1].machine), stdout, files)
-    check = check_evidence(TASKS[1].machine, read_answer(json.loads(json.dumps(entry))), False)
+    entry = read_result(TASKS[1].model, stdout, files)
+    check = TASKS[1].check(read_answer(json.loads(json.dumps(entry))), False)
     assert not (check and check.valid and entry["violated"] is False), "a proof for a violated machine"
 
 
@@ -99,9 +101,9 @@ def circuits(data):
     circuit = read_model(model, "f")
     if circuit.variables < 1000:
         text = evidence.decode("latin-1")
-        assert read_model(circuit.ascii().encode(), "again").variables == circuit.variables
+        assert read_model(to_ascii(circuit).encode(), "again").variables == circuit.variables
         PlainCircuit(circuit).binary()
-        assert not (replay_witness(circuit, text).valid and check_certificate(circuit, circuit.ascii()).valid)
+        assert not (replay_witness(circuit, text).valid and check_certificate(circuit, to_ascii(circuit)).valid)
         check_certificate(circuit, text)
 
 

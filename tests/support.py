@@ -16,8 +16,11 @@ from typing import Any, NamedTuple
 import minicheck
 import pytest
 
+from specforge_action.kinds.machine.kind import MACHINE
 from specforge_action.kinds.machine.model import Machine
 from specforge_action.scoring.assess import ScoringPolicy, score_submission
+from specforge_action.solvers.adapters.aiger_command import AigerCommand, read_entry
+from specforge_action.solvers.programs.finished import Finished, LeftFile
 from specforge_action.submission.reader import Submission
 from specforge_action.task import TaskSet
 
@@ -181,7 +184,7 @@ class Server:
 def score_entries(tasks, answers):
     """Answers to other tasks are dropped."""
     own = {task.id: answers[task.id] for task in tasks if task.id in answers}
-    return score_submission(Submission.of(own), TaskSet(list(tasks), ""), ScoringPolicy()).score
+    return score_submission(Submission.of(own), TaskSet([task.frozen() for task in tasks], ""), ScoringPolicy()).score
 
 
 def save_lines(answers, name, *more):
@@ -240,3 +243,9 @@ SKIPS_COUNTING = "rules = [rule for rule in rules if not any(isinstance(v, dict)
 
 def write_solver(bug="", name="solver.py"):
     Path(name).write_text((ROOT / "tests/pipeline/solver.py").read_text().replace("\n# bug\n", f"\n{bug}\n"))
+
+
+def read_result(model, stdout, texts, kind=MACHINE):
+    """The entry for what an AIGER checker printed, and left in files."""
+    files = {str(number): LeftFile(text.encode()) for number, text in enumerate(texts)}
+    return read_entry(Finished(stdout, files=files), kind.translate(model, AigerCommand.reads, "model"))

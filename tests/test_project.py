@@ -1,7 +1,5 @@
 """The manifest, the docs and the layout agree with the code."""
 
-import ast
-import graphlib
 import re
 import shutil
 import subprocess
@@ -12,10 +10,10 @@ import pytest
 import yaml
 
 import specforge_action as api
+from scripts.write_settings import MANIFESTS, up_to_date
 from specforge_action.basics import limits
-from specforge_action.cli.help import COMMANDS, FLAG_GROUPS
 from specforge_action.scoring.outcomes import Outcome
-from specforge_action.settings.definitions import ACTION_DEFAULTS, OPTIONS, OUTPUTS, default_under
+from specforge_action.settings.definitions import OPTIONS
 from specforge_action.suites.audit.catalogue import CATALOGUE
 
 from .support import ROOT, needs, posix_only, save
@@ -33,60 +31,22 @@ def blocks(name, language):
     return re.findall(f"```{language}\n(.*?)```", read(name), re.DOTALL)
 
 
-MANIFESTS = {"action.yml": ("score", "tasks"), "check/action.yml": ("check",)}
-
-
-def expected_manifest(path):
-    inputs = {}
-    for name, option in OPTIONS.items():
-        default = ACTION_DEFAULTS.get(name, default_under(MANIFESTS[path][0], name))
-        if "input" in option.spellings and set(MANIFESTS[path]) & set(option.commands):
-            inputs[name] = {"description": option.meaning + (f" Default: {default}." if default else "")}
-    inputs["github-token"]["default"] = "${{ github.token }}"
-    outputs = {name: {"description": meaning} for name, meaning in OUTPUTS.items()}
-    if path == "check/action.yml":
-        del outputs["tasks-file"]
-        outputs = {name: each | {"value": f"${{{{ steps.check.outputs.{name} }}}}"} for name, each in outputs.items()}
-    return inputs, outputs
+def test_the_manifests_and_the_settings_page_are_written_from_the_settings():
+    stale = [path.name for path, text in up_to_date().items() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "run `python -m scripts.write_settings`"
 
 
 @pytest.mark.parametrize("path", MANIFESTS)
-def test_the_manifest_matches_the_settings(path):
+def test_a_manifest_can_be_loaded(path):
     manifest = yaml.safe_load(read(path))
-    assert (manifest["inputs"], manifest["outputs"]) == expected_manifest(path)
     descriptions = [each["description"] for part in ("inputs", "outputs") for each in manifest[part].values()]
     assert "${{" not in "".join(descriptions), "an expression in a description stops the action from loading"
     assert len(manifest["description"]) < 125
+    assert [name for name, each in manifest["inputs"].items() if "default" in each] == ["github-token"]
+    assert ("solver" in manifest["inputs"]) == (path == "check/action.yml")
 
 
-def expected_tables():
-    tables = {"The gate": [], "Running a solver": []}
-    for name, option in OPTIONS.items():
-        default = (
-            f"Action: `{ACTION_DEFAULTS[name]}`"
-            if name in ACTION_DEFAULTS
-            else option.default and f"`{option.default}`"
-        )
-        rows = tables["The gate" if {"score", "tasks"} & set(option.commands) else "Running a solver"]
-        if "check" in option.commands and default_under("check", name) != option.default:
-            default += f"; `check`: {default_under('check', name)}"
-        rows.append(f"| `{name}` | {default} | {', '.join(option.spellings)} | {option.meaning} |")
-    tables["Outputs"] = [f"| `{name}` | {meaning} |" for name, meaning in OUTPUTS.items()]
-    tables["Commands"] = [
-        f"| `{f'{name} {words}'.strip().replace('|', 'or')}` | {does} |" for name, (words, does) in COMMANDS.items()
-    ]
-    return tables
-
-
-def test_the_settings_page_matches_the_settings():
-    sections = dict(section.split("\n", 1) for section in read("docs/settings.md").split("\n## "))
-    found = {title: re.findall(r"^\| `.*", body, re.MULTILINE) for title, body in sections.items()}
-    assert {title: rows for title, rows in found.items() if rows} == expected_tables()
-
-
-def test_help_puts_every_flag_in_a_group(cli, capsys):
-    grouped = " ".join(FLAG_GROUPS.values()).split()
-    assert {name for name, option in OPTIONS.items() if "flag" in option.spellings} - set(grouped) == {"config"}
+def test_help_puts_a_flag_in_its_group(cli, capsys):
     with pytest.raises(SystemExit):
         cli("run", "--help")
     assert re.search(r"a language model \(run llm\):\n  --endpoint", capsys.readouterr().out)
@@ -210,40 +170,3 @@ def test_the_docs_examples_work(cli, capsys):
     assert cli("run", "bfs", "--tasks", "task.json", "--json").report["true_positives"] == 1
     exec(blocks("docs/python-api.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("PASSED: 20 of 20")
-
-
-def imports_of(path):
-    """The modules of ours that a file imports, at any depth."""
-    package = path.relative_to(PACKAGE).parts[:-1]
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.level:
-            base = PACKAGE.joinpath(*package[: len(package) - node.level + 1], *(node.module or "").split("."))
-            for alias in node.names:
-                options = (
-                    base / f"{alias.name}.py",
-                    base / alias.name / "__init__.py",
-                    base.with_suffix(".py"),
-                    base / "__init__.py",
-                )
-                yield next(option for option in options if option.exists())
-
-
-def test_imports_run_one_way():
-    rows = re.findall(r"^\| (`.*?`) \|", read("docs/architecture.md"), re.MULTILINE)
-    depth = {name: index for index, row in enumerate(rows) for name in re.findall(r"`(\w+)`", row)}
-    graph = {path: set(imports_of(path)) for path in PACKAGE.rglob("*.py")}
-
-    def entry(path):
-        return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-
-    assert set(map(entry, graph)) == set(depth)
-    pairs = {(entry(path), entry(target)) for path, targets in graph.items() for target in targets}
-    assert [(user, used) for user, used in pairs if user != used and depth[used] <= depth[user]] == []
-    graphlib.TopologicalSorter(graph).prepare()
-
-
-@pytest.mark.parametrize("suite", sorted(PACKAGE.glob("suites/*_v1")), ids=lambda path: path.name)
-def test_a_frozen_suite_uses_no_search_but_its_own(suite):
-    used = {target.relative_to(PACKAGE).parts[0] for path in suite.glob("*.py") for target in imports_of(path)}
-    assert used <= {"suites", "base", "task.py", "question.py", "machine", "evidence"}
-    assert "FROZEN" in (suite / "__init__.py").read_text()

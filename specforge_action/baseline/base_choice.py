@@ -6,7 +6,8 @@ import os
 from ..basics.errors import InputError
 from ..github.base_commit import may_be_merge, pull_request_head, stated_base, why_no_base
 from ..github.runner import Runner
-from ..system.git import GitError, commit_of, git_text
+from ..settings.definitions import Settings
+from ..system.git import GitError, commit_of, git_list, git_text
 from .git_commit import resolve_ref
 from .origin import Clone, Origin
 
@@ -17,10 +18,10 @@ class NoBase(Exception):
     """Its text says why."""
 
 
-def choose_base(baseline: str, runner: Runner, scratch: str) -> str:
-    if baseline.startswith("git:"):
-        return resolve_ref(baseline.removeprefix("git:"))
-    return _of_event(runner, scratch) if runner.in_actions else _of_working_tree()
+def choose_base(settings: Settings, runner: Runner, scratch: str) -> str:
+    if settings.baseline.startswith("git:"):
+        return resolve_ref(settings.baseline.removeprefix("git:"))
+    return _of_event(runner, scratch) if runner.in_actions else _of_working_tree(settings)
 
 
 def repository_root() -> str:
@@ -31,8 +32,27 @@ def repository_root() -> str:
         raise InputError(f"the base can't be built: {error}. {fix}") from None
 
 
-def has_uncommitted_changes() -> bool:
-    return bool(git_text("--no-optional-locks", "status", "--porcelain", "--untracked-files=no"))
+def has_uncommitted_changes(settings: Settings) -> bool:
+    """Our own reports, such as a committed badge, are no change to the solver."""
+    rows = git_list("--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
+    root = repository_root() if rows else ""
+    changed = {os.path.realpath(os.path.join(root, row[len("XY ") :])) for row in rows}
+    return bool(changed - set(map(os.path.realpath, settings.report_paths())))
+
+
+def uncompared_commits(base: str) -> str | None:
+    """Where this branch left the default one, if the base is HEAD and so leaves out what came since."""
+    head = commit_of("HEAD")
+    fork = _fork_from_default_branch(head) if base == head else None
+    return fork[1][:12] if fork and fork[1] != head else None
+
+
+def _fork_from_default_branch(head: str) -> tuple[str, str] | None:
+    """That branch, and the commit."""
+    for branch in _DEFAULT_BRANCHES:
+        with contextlib.suppress(GitError):
+            return branch, git_text("merge-base", head, commit_of(branch))
+    return None
 
 
 def _of_event(runner: Runner, scratch: str) -> str:
@@ -72,18 +92,18 @@ def _fork_point(head: str, tip: str, runner: Runner, scratch: str) -> str:
     return tip
 
 
-def _of_working_tree() -> str:
+def _of_working_tree(settings: Settings) -> str:
     try:
         head = commit_of("HEAD")
-        if has_uncommitted_changes():
+        if has_uncommitted_changes(settings):
             return head
     except GitError as error:
         if "dubious ownership" in str(error):
             raise NoBase("git doesn't trust this repository, which has another owner (see safe.directory)") from None
         raise NoBase("this is not a git repository with a commit") from None
-    for branch in _DEFAULT_BRANCHES:
-        with contextlib.suppress(GitError):
-            if (fork := git_text("merge-base", head, commit_of(branch))) == head:
-                raise NoBase(f"nothing has changed since {branch} (try --baseline git:HEAD~1)")
-            return fork
-    raise NoBase("nothing has changed, and no default branch was found (try --baseline git:BRANCH)")
+    if (found := _fork_from_default_branch(head)) is None:
+        raise NoBase("nothing has changed, and no default branch was found (try --baseline git:BRANCH)")
+    branch, fork = found
+    if fork == head:
+        raise NoBase(f"nothing has changed since {branch} (try --baseline git:HEAD~1)")
+    return fork

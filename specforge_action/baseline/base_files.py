@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 
 from ..basics.errors import InputError, Notice
 from ..basics.text import listing
-from ..settings.definitions import Settings, Typed
+from ..settings.definitions import Settings
 from ..settings.goalposts import Change, changes
+from ..settings.option import Typed
 from ..settings.resolve import read_settings_file
 from ..settings.task_paths import task_files, task_patterns
 from ..system.files import is_pattern, read_bytes

@@ -96,10 +96,11 @@ def _changed(base: Assessment, baseline: Baseline) -> list[str]:
         return []
     known, digest_differs = baseline.changed_tasks, base.match.is_same_set is False
 
-    circuits = {each.task.id for each in base.score.uncredited if each.task.circuit}  # a row hides its file's changes
+    # The row of such a task may only name its file, and so hides that file's changes.
+    in_own_file = {each.task.id for each in base.score.uncredited if each.task.kind.is_settled_by_answers}
 
     def may_have_changed(task_id: str) -> bool:
-        if known is None or (task_id in circuits and task_id not in known):
+        if known is None or (task_id in in_own_file and task_id not in known):
             return digest_differs and suite_of(task_id) is None
         return task_id in known and (known[task_id] or digest_differs)
 

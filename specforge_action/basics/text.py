@@ -17,14 +17,6 @@ def printable(text: str) -> str:
     )
 
 
-def as_unicode(text: str) -> str:
-    """In an ASCII locale, arguments and file names arrive as escaped bytes."""
-    try:
-        return text.encode("utf-8", "surrogateescape").decode("utf-8")
-    except UnicodeError:
-        return text
-
-
 def shorten(text: str, width: int = 80) -> str:
     return printable(text if len(text) <= width else text[: width - 3] + "...")
 
@@ -51,8 +43,8 @@ def listing(items: Iterable[str], most: int = 6) -> str:
     return f"{shown} and {rest:,} more" if rest else shown
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
 def nearest(word: Any, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -7,29 +7,36 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..basics.about import NAME
 from ..basics.errors import InputError
-from ..basics.lazy import load
 from ..basics.text import did_you_mean, shorten, show
 from ..github.runner import Runner
+from ..pipeline.publish import announce
 from ..settings import values
-from ..settings.definitions import OPTIONS, Settings, default_under
+from ..settings.definitions import OPTIONS, Settings
+from ..settings.option import Group
+from ..settings.profiles import described_default
 from ..settings.resolve import resolve
 from ..system import console
-from .help import COMMANDS, FLAG_GROUPS
+from .help import COMMANDS
 
-# Flags that are no settings: the commands that take each, and what it does.
+
+class _Switch(NamedTuple):
+    """A flag that is no setting."""
+
+    group: Group
+    commands: tuple[str, ...]
+    meaning: str
+
+
+_WITH_A_REPORT = ("score", "run", "check", "compare", "audit", "info")
 _SWITCHES = {
-    "json": (
-        ("score", "run", "check", "compare", "audit", "info"),
-        "Print the report as JSON, and nothing else, on stdout.",
-    ),
-    "markdown": (("compare",), "Print the report as Markdown."),
-    "history": (("compare",), "Score each committed version of FILE, and show the trend."),
-    "blind": (("export",), "Write only what a solver may see."),
-    "resume": (("run",), "Go on from the answers that -o has saved."),
+    "json": _Switch(Group.REPORTS, _WITH_A_REPORT, "Print the report as JSON, and nothing else, on stdout."),
+    "markdown": _Switch(Group.REPORTS, ("compare",), "Print the report as Markdown."),
+    "history": _Switch(Group.OTHER, ("compare",), "Score each committed version of FILE, and show the trend."),
+    "blind": _Switch(Group.OTHER, ("export",), "Write only what a solver may see."),
+    "resume": _Switch(Group.SOLVER, ("run",), "Go on from the answers that -o has saved."),
 }
 _TAKE_A_COMMAND = ("run", "check", "shrink", "fuzz")
 GATES = ("score", "run", "check")  # these report a problem with their settings themselves, as a failed run
-_FORMAT_TABLES = {"run": "solvers.choose:COMMANDS", "export": "export:FORMATS"}
 
 
 class Invocation(NamedTuple):
@@ -38,7 +45,7 @@ class Invocation(NamedTuple):
     words: list[str]  # before `--`
     solver_command: list[str]  # after it
     output: str | None
-    format: str | None
+    export_format: str | None
     switches: set[str]
 
     @property
@@ -51,8 +58,10 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{shorten(message, 200)}. See `{self.prog} --help`.")
 
 
-def _formats(command: str) -> list[str]:
-    return list(load(_FORMAT_TABLES[command], __package__.rpartition(".")[0]))
+def _export_formats() -> list[str]:
+    from ..export import FORMATS
+
+    return list(FORMATS)
 
 
 def _flags(command: str) -> list[str]:
@@ -67,24 +76,23 @@ def _parser(command: str) -> _Parser:
         prog=f"{NAME} {command}", usage=usage, description=meaning, allow_abbrev=False, formatter_class=layout
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
-    groups = {title: parser.add_argument_group(title) for title in FLAG_GROUPS}
-    group_of = {name: groups[title] for title, names in FLAG_GROUPS.items() for name in names.split()}
-    for name, (commands, does) in _SWITCHES.items():
-        if command in commands:
-            group_of.get(name, parser).add_argument(f"--{name}", action="store_true", help=does)
+    groups = {group: parser.add_argument_group(group.value) for group in Group}
+    for name, switch in _SWITCHES.items():
+        if command in switch.commands:
+            groups[switch.group].add_argument(f"--{name}", action="store_true", help=switch.meaning)
     if command in ("run", "generate", "export", "shrink", "fuzz"):
         parser.add_argument(
             "-o", "--output", metavar="PATH", required=command != "run", help="Where to save the result."
         )
-    if command in _FORMAT_TABLES:
-        parser.add_argument("--format", help=f"One of {', '.join(_formats(command))}; the first is the default.")
+    if command == "export":
+        parser.add_argument("--format", help=f"One of {', '.join(_export_formats())}; the first is the default.")
     for name in _flags(command):
         option = OPTIONS[name]
-        usual = default_under(command, name)
+        usual = described_default(command, name)
         default = f" Default: {usual}." if usual and command != "init" else ""
         meaning = (option.meaning + default).replace("%", "%%")
         metavar, alone = ("true|false", " Alone, it means true.") if option.parse is values.boolean else ("VALUE", "")
-        group_of.get(name, parser).add_argument(
+        groups[option.group].add_argument(
             f"--{name}", dest=name, action="append", metavar=metavar, help=meaning + alone
         )
     return parser
@@ -123,11 +131,8 @@ def _refusal(command: str, found: dict[str, Any], words: list[str], extra: list[
         hint = " A solver's command goes after `--`." if command in _TAKE_A_COMMAND else ""
         hint = " Repeat --tasks for each file." if found.get("tasks") else hint
         return InputError(f"{command} doesn't take {show(words[-1])}.{hint}")
-    if (
-        command in _FORMAT_TABLES
-        and found.get("format") is not None
-        and found["format"] not in (choices := _formats(command))
-    ):
+    if command == "export" and found.get("format") not in (None, *_export_formats()):
+        choices = _export_formats()
         hint = did_you_mean(found["format"], choices)
         return InputError(f"--format is {show(found['format'])}, but must be one of {', '.join(choices)}{hint}.")
     return InputError("-o needs a path; /dev/stdout is one.") if found.get("output") in ("", "-") else None
@@ -154,15 +159,17 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
         given["submission"] = "\n".join(
             [*(file for file in files if file not in extra or file[0] != "-"), given.get("submission", "")]
         )
-    settings = resolve(given, command, refused=refused)
+    operands = [*words, *after] if command == "run" else words
+    settings = resolve(given, command, refused=refused, operand=next(iter(operands), ""))
     if command not in GATES:
         settings.require_valid()
+        announce(runner, settings.notices)
     return Invocation(
         settings,
         runner,
         words,
         after,
         found.get("output"),
-        found.get("format") if command in _FORMAT_TABLES else None,
+        found.get("format") if command == "export" else None,
         {name for name in _SWITCHES if found.get(name)},
     )

@@ -6,24 +6,26 @@ from typing import Any
 
 from ..basics.errors import EXIT_PASSED, Notice
 from ..basics.text import for_log, json_for_log
+from ..kinds.uses import Use, require
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import request_for, select_tasks
 from ..report.terminal import text_table
 from ..settings.definitions import Settings
 from ..suites import SUITES
 from ..suites.audit.measures import WALK_STEPS, WALKS, audit
+from ..suites.public_task import PublicTask
 from ..system import console
-from ..task import Task
 from .arguments import Invocation
 
 
 def main(invocation: Invocation) -> int:
     settings = invocation.settings
     task_set, notices, _ = select_tasks(settings)
-    if any(task.story and not task.is_plain() for task in task_set.tasks):
+    require(task_set.tasks, Use.AUDIT)
+    if not all(task.allows(Use.SEARCH) for task in task_set.tasks):
         notices.append(Notice("notice", "These measures are of deciding the machines, not of reading or writing them."))
     announce(invocation.runner, notices)
-    found = audit(task_set.tasks, _another_seed(settings), console.progress)
+    found = audit(list(map(PublicTask.of, task_set.tasks)), _another_seed(settings), console.progress)
     if invocation.as_json:
         console.out(json_for_log(json.dumps({"task_set": task_set.identity(), **found}, indent=2)))
         return EXIT_PASSED
@@ -34,7 +36,7 @@ def main(invocation: Invocation) -> int:
     return EXIT_PASSED
 
 
-def _another_seed(settings: Settings) -> list[Task] | None:
+def _another_seed(settings: Settings) -> list[PublicTask] | None:
     if settings.tasks:
         return None
     generator = SUITES[settings.suite].generator()

@@ -14,8 +14,6 @@ from ..system import console
 from ..system.files import expand, write_atomically
 from .arguments import Invocation
 
-_REPORTS = ("sarif-file", "report-file", "junit-file", "summary-file", "badge-file")
-
 
 def main(invocation: Invocation) -> int:
     settings, files, switches = invocation.settings, invocation.words, invocation.switches
@@ -27,11 +25,9 @@ def main(invocation: Invocation) -> int:
         raise InputError("compare needs the files that `run -o` wrote, such as `compare runs/*.json`.")
     if {"json", "markdown"} <= switches:
         raise InputError("--json and --markdown both print to stdout. Write one to --report-file or --summary-file.")
-    for name in set(_REPORTS) - settings.explicit:  # the settings file's paths are the gate's
-        settings.values[name] = None
     with fresh_reports(settings, inputs=expand(files), pages=list(filter(None, [settings.html_file]))):
         found, notices = compare_history(files[0], settings) if "history" in switches else compare_runs(files, settings)
-        notices = list(dict.fromkeys([*settings.notices, *notices]))
+        notices = list(dict.fromkeys(notices))
         report = {
             "schema_version": SCHEMA_VERSION,
             "compared_by": f"{NAME} {VERSION}",

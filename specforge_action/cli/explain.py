@@ -4,7 +4,7 @@ import os
 
 from ..basics.errors import EXIT_PASSED, InputError, Notice
 from ..pipeline.publish import announce
-from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
+from ..pipeline.select_tasks import only_task_id, select_tasks
 from ..report.explain import render_explanation
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.outcomes import Judgement
@@ -37,9 +37,8 @@ def _find(wanted: str, invocation: Invocation) -> tuple[Task, TaskSet | None]:
     settings, suite = invocation.settings, suite_of(wanted)
     is_chosen = any(map(settings.gave, (*TASK_SET_NAMES, "tasks")))
     if suite and not is_chosen and (task := suite.generator().from_id(wanted)):
-        usual = select_tasks(settings).task_set
-        return task, usual if settings.missing_answers == "safe" and task in usual.tasks else None
-    follow_check(settings, wanted)
+        usual = select_tasks(settings).task_set if settings.missing_answers == "safe" else None
+        return task.frozen(), usual if usual and any(each.id == task.id for each in usual.tasks) else None
     excerpt, notices, remember = select_tasks(settings, [wanted])
     remember()
     announce(invocation.runner, notices)

@@ -3,7 +3,7 @@
 from ..basics.errors import EXIT_PASSED, InputError, Notice
 from ..basics.text import count, shorten
 from ..export import FORMATS, Job
-from ..kinds.story.model import needs_machine
+from ..kinds.uses import Use, require
 from ..pipeline.output_paths import check_output, input_files
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
@@ -12,7 +12,7 @@ from .arguments import Invocation
 
 
 def main(invocation: Invocation) -> int:
-    settings, output, kind = invocation.settings, str(invocation.output), invocation.format or "jsonl"
+    settings, output, kind = invocation.settings, str(invocation.output), invocation.export_format or "jsonl"
     chosen, inputs = FORMATS[kind], input_files(settings)
     if "require-proofs" in settings.explicit and not chosen.states_proofs:
         raise InputError(f"--require-proofs has no effect on --format {kind}. Leave it out.")
@@ -21,8 +21,8 @@ def main(invocation: Invocation) -> int:
     task_set, notices, remember = select_tasks(settings, settings.only)
     remember()
     tasks = chosen_part(task_set, settings)
-    if circuit := next((task for task in tasks if task.circuit), None):
-        raise needs_machine(circuit.id)
+    require(tasks, Use.ROW)
+    require(tasks, chosen.use)
     skipped = chosen.write(Job(output, task_set, tasks, blind, settings.require_proofs, inputs))
     reasons = [
         f"task {shorten(task_id)}: {reason}. Export it in another format." for task_id, reason in skipped.items()

@@ -2,10 +2,10 @@
 
 import os
 
+from ..basics.causes import Cause
 from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
 from ..basics.text import count, for_log, listing, shorten
-from ..kinds.machine.reduce.files import row_text
-from ..pipeline.fuzzing import Fuzzer
+from ..pipeline.fuzzing import Fuzzer, small_tasks
 from ..pipeline.own_solver import built_solver
 from ..pipeline.shrinking import (
     judging_with,
@@ -18,12 +18,19 @@ from ..pipeline.shrinking import (
 from ..report.result import Context
 from ..report.small_tasks import render_small, small_blocks
 from ..shrink.shrinker import Budget
-from ..system import console, parallel
+from ..system import console
 from ..system.files import write_atomically
+from ..task import Task
 from .arguments import Invocation
 
 _MOST_FAILURES = 5
 _LEAST_SHRINKING_SECONDS, _SHRINKING_CALLS = 30, 500
+
+
+def _keep(task: Task, folder: str) -> str:
+    path = os.path.join(folder, f"{task.id}.json")
+    write_atomically(path, task.file(path))
+    return path
 
 
 def main(invocation: Invocation) -> int:
@@ -31,26 +38,25 @@ def main(invocation: Invocation) -> int:
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise InputError("this is a file. Give -o a folder.", folder)
     solver = built_solver(settings, invocation.runner, invocation.solver_command)
-    seed = settings.seed if "seed" in settings.explicit else os.urandom(6).hex()  # the file's seed is the gate's
-    fuzzer = Fuzzer(solver, seed, settings.require_proofs)
-    console.err(f"Fuzzing with seed {shorten(seed)}, for {settings.seconds:g} s.")
+    fuzzer = Fuzzer(solver, small_tasks(settings.suite, settings.seed), settings.require_proofs)
+    console.err(f"Fuzzing with seed {shorten(settings.seed)}, for {settings.seconds:g} s.")
     try:
-        fuzzer.run(settings.seconds, settings.jobs if settings.gave("jobs") else parallel.cores())
+        fuzzer.run(settings.seconds, settings.jobs)
     except KeyboardInterrupt:
         for failed in list(filter(shows_a_bug, fuzzer.failures.values()))[:_MOST_FAILURES]:
-            write_atomically(os.path.join(folder, f"{failed.task.id}.json"), row_text(failed.task))
+            _keep(failed.task, folder)
         raise
     if fuzzer.causes.total() == fuzzer.tried:
         reason = next((each.reason for each in fuzzer.failures.values()), "none finished in time")
         raise InputError(f"the solver answered none of {count(fuzzer.tried, 'task')} ({reason}). Check its command.")
-    hangs = one_of_each_limit(each for each in fuzzer.failures.values() if each.cause == "timed out")
+    hangs = one_of_each_limit(each for each in fuzzer.failures.values() if each.cause == Cause.TIMED_OUT)
     bugs = most_varied_first(filter(shows_a_bug, fuzzer.failures.values()))
     failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
     limit_time_for_shrinking(solver, fuzzer.slowest)
     budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
     found = shrink_distinct(failures, judging_with(solver, settings.require_proofs), budget, _MOST_FAILURES)
     for shrunk in found:
-        write_atomically(path := os.path.join(folder, f"{shrunk.small.task.id}.json"), shrunk.text)
+        path = _keep(shrunk.small.task, folder)
         console.out(f"{render_small(shrunk)}\n{for_log(f'  Wrote {path}.')}\n\n")
     verdict = f"{count(len(found), 'distinct failure') if found else 'no failure'} in {count(fuzzer.tried, 'task')}"
     causes = listing(f"{cause}: {times:,}" for cause, times in fuzzer.causes.most_common())

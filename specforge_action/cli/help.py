@@ -14,8 +14,8 @@ JOBS = {
     },
     "Score and compare solvers or language models": {
         "run": (
-            "SOLVER | -- COMMAND...",
-            "Run a solver (bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
+            "[SOLVER | -- COMMAND...]",
+            "Run a solver (yours, bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
         ),
         "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
         "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),
@@ -32,21 +32,6 @@ JOBS = {
     },
 }
 COMMANDS = {name: about for commands in JOBS.values() for name, about in commands.items()}
-# fmt: off
-FLAG_GROUPS = {
-    "which tasks": "suite seed n difficulty view ask tasks extra-tasks only shard hide-seed",
-    "what earns credit": "submission require-proofs missing-answers",
-    "your solver": "solver build format solver-name timeout memory jobs env allow-network show-stderr resume",
-    "a language model (run llm)":
-        "endpoint model api-key-env header attempts max-tokens temperature system-prompt request-field",
-    "gates": "min-balanced-accuracy max-unreplayed-claims max-wrong-verdicts",
-    "gates against a baseline":
-        "baseline require-baseline max-regression max-newly-failing max-newly-wrong max-new-crashes "
-        "max-slowdown significance",
-    "shrinking": "shrink seconds calls",
-    "reports": "json markdown report-file summary-file html-file badge-file sarif-file junit-file comment name",
-}
-# fmt: on
 
 
 def overview() -> str:

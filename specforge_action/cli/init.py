@@ -26,7 +26,12 @@ _SUGGESTED = {
     "max-newly-wrong": "0",
 }
 _KEPT_TASKS = "specforge-tasks"
-_SUGGESTED_FOR_A_SOLVER = {"extra-tasks": _KEPT_TASKS, "max-wrong-verdicts": "0", "max-newly-wrong": "0"}
+_SUGGESTED_FOR_A_SOLVER = {
+    "defaults": "check",
+    "extra-tasks": _KEPT_TASKS,
+    "max-wrong-verdicts": "0",
+    "max-newly-wrong": "0",
+}
 _KEPT_TASKS_README = "Each task file here is added to every check. Keep shrunk failures here.\n"
 _WORKFLOW = """\
 name: {name}
@@ -69,7 +74,7 @@ def _settings_text(settings: Settings) -> str:
     }
     command = "check" if settings.solver else "score"
     lines = [f"# Read by the Action and by `{NAME} {command}`. Every setting: {DOCS}/settings.md"]
-    for name, text in (suggested | settings.typed).items():
+    for name, text in (suggested | dict(settings.typed)).items():
         several = OPTIONS[name].is_list and "\n" in text
         value = json.dumps(values.lines(text), ensure_ascii=False) if several else _scalar(text)
         lines.append(f"{name}: {value}")

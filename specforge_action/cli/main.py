@@ -17,6 +17,8 @@ from .help import COMMANDS, overview
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None and os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])  # a script can't ask for it
     runner = Runner(os.environ)
     code = guarded(runner, lambda: _dispatch(sys.argv[1:] if arguments is None else arguments, runner))
     if arguments is None:  # the process is ending, and a last collection would add a twentieth to a small run

@@ -7,8 +7,7 @@ from .arguments import Invocation
 
 
 def main(invocation: Invocation) -> int:
-    choice = Choice(next(iter(invocation.words), None), invocation.solver_command, invocation.format)
-    source = SolverRun(
-        invocation.settings, invocation.runner, choice, invocation.output, "resume" in invocation.switches
-    )
+    settings, name = invocation.settings, next(iter(invocation.words), None)
+    choice = Choice(name, invocation.solver_command, settings.format if settings.gave("format") else None)
+    source = SolverRun(settings, invocation.runner, choice, invocation.output, "resume" in invocation.switches)
     return run_gate(source, invocation.as_json)

@@ -5,13 +5,12 @@ import time
 
 from ..basics.errors import EXIT_PASSED, InputError
 from ..basics.text import count, for_log, shorten
-from ..kinds.machine.reduce.files import row_text, spec_text
-from ..kinds.story.model import shown_machine
+from ..kinds.uses import Use, require
 from ..pipeline.output_paths import check_output
-from ..pipeline.own_solver import built_solver, solver_words
+from ..pipeline.own_solver import built_solver, solver_words, use_of_solver
 from ..pipeline.publish import announce
-from ..pipeline.select_tasks import follow_check, only_task_id, select_tasks
-from ..pipeline.shrinking import describe_size, judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
+from ..pipeline.select_tasks import only_task_id, select_tasks
+from ..pipeline.shrinking import judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
 from ..shrink.shrinker import Budget, Shrinker
 from ..system import console
@@ -31,12 +30,11 @@ def _refuse_other_than_tasks(path: str) -> None:
 def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
     wanted = invocation.words[0] if invocation.words else only_task_id(settings, "shrink TASK_ID -o FILE")
-    settings.use_defaults({"allow-network": "true"})
-    follow_check(settings, wanted)
     check_output(output, settings, solver_words(settings, invocation.solver_command))
     _refuse_other_than_tasks(output)
     excerpt, notices, remember = select_tasks(settings, [wanted])
-    shown_machine(excerpt.tasks[0].id, excerpt.tasks[0].model())
+    require(excerpt.tasks, Use.SHRINK)
+    require(excerpt.tasks, use_of_solver(settings))
     announce(invocation.runner, notices)
     solver, (task,) = built_solver(settings, invocation.runner, invocation.solver_command), excerpt.tasks
     ask, started = judging_with(solver, settings.require_proofs), time.monotonic()
@@ -50,11 +48,11 @@ def main(invocation: Invocation) -> int:
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"The smallest task so far is in {output}.") from None
     finally:
-        write_atomically(output, (spec_text if is_spec else row_text)(shrinker.best.task))
+        write_atomically(output, shrinker.best.task.file(output))
     remember()
     console.out(render_small(shrunk_by(shrinker)))
     spent = "" if shrinker.is_finished else " The budget ran out; a larger --seconds or --calls may find a smaller one."
-    wrote = f"Wrote {output}: {describe_size(shrinker.best.task)}, after {count(shrinker.calls + 1, 'call')}."
+    wrote = f"Wrote {output}: {shrinker.best.task.size.full}, after {count(shrinker.calls + 1, 'call')}."
     name = "" if is_spec else f" Its id is {shorten(shrinker.best.task.id)}."
     console.out(for_log(wrote + name + spent))
     return EXIT_PASSED

@@ -1,6 +1,6 @@
 """Finds a file's encoding and format from its content, and says plainly when it is something else."""
 
-import codecs
+import json
 import re
 
 from ..basics.errors import InputError
@@ -8,12 +8,6 @@ from ..basics.text import show
 from .document import Document
 from .json_text import parse_json
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _ARCHIVES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 _YAML_FLOW = re.compile(r"[\[\s]*\{\s*(?:'|\w+\s*:)")
@@ -23,13 +17,14 @@ def decode(data: bytes, name: str) -> str:
     for magic, kind in _ARCHIVES.items():
         if data.startswith(magic):
             raise InputError(f"this is a {kind} archive, not text. Unpack it first.", name)
-    unmarked = "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8"
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), unmarked)
+    encoding = json.detect_encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise InputError(f"this is not valid {encoding.upper()} text. Save the file as UTF-8.", name, line) from None
+        raise InputError(
+            f"this is not valid {encoding.removesuffix('-sig').upper()} text. Save the file as UTF-8.", name, line
+        ) from None
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
     # Joined files keep their byte order marks, and some editors pad the end.
     return text.replace("\n\ufeff", "\n").rstrip("\0\x1a")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..basics.lazy import load
+from ..kinds.uses import Use
 from ..task import Task, TaskSet
 
 Skipped = dict[str, str]  # the ids of the tasks that a format can't hold, each with the reason
@@ -20,6 +21,7 @@ class Job(NamedTuple):
 
 class Format(NamedTuple):
     writer: str
+    use: Use  # that a task must have
     has_key: bool = False  # unless blind
     states_proofs: bool = False  # whether `require-proofs` changes it
 
@@ -28,10 +30,10 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "jsonl": Format("rows:write_rows", has_key=True),
-    "aiger": Format("models:write_aiger"),
-    "promela": Format("models:write_promela"),
-    "tla": Format("models:write_tla"),
-    "prompts": Format("rows:write_prompts", states_proofs=True),
-    "pack": Format("pack:write_pack", has_key=True, states_proofs=True),
+    "jsonl": Format("rows:write_rows", Use.ROW, has_key=True),
+    "aiger": Format("models:write_aiger", Use.AIGER),
+    "promela": Format("models:write_promela", Use.PROMELA),
+    "tla": Format("models:write_tla", Use.TLA),
+    "prompts": Format("rows:write_prompts", Use.PROMPT, states_proofs=True),
+    "pack": Format("pack:write_pack", Use.PACK, has_key=True, states_proofs=True),
 }

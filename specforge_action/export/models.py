@@ -4,45 +4,30 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from ..basics.errors import InputError
-from ..kinds.machine.formats.aiger import Encoding, to_aiger
-from ..kinds.machine.formats.numbering import Numbering
-from ..kinds.machine.formats.promela import to_promela
-from ..kinds.machine.formats.tla import CONFIGURATION, to_tla
-from ..kinds.story.model import shown_machine
+from ..kinds import MODEL_SUFFIXES
+from ..kinds.translation import Language
+from ..kinds.uses import Use
 from ..system.console import progress
 from ..system.files import refuse_overwrite, write_atomically
 from ..task import Task
 from . import Job, Skipped
 
-Files = dict[str, str | bytes]  # by suffix
-_SUFFIXES = (".aig", ".pml", ".tla", ".cfg", ".map.json")
-
-
-def _map(task: Task, names: dict[str, Any]) -> Files:
-    return {".map.json": json.dumps({"id": task.id, "property": task.property, **names}) + "\n"}
+_MAP = ".map.json"
+_SUFFIXES = (*MODEL_SUFFIXES, ".pml", ".tla", ".cfg", _MAP)
 
 
 def write_aiger(job: Job) -> Skipped:
-    return _write(
-        job, lambda task, _: {".aig": to_aiger(task.machine), **_map(task, Encoding(task.machine).describe())}
-    )
+    return _write(job, Language(Use.AIGER), _file_name)
 
 
 def write_promela(job: Job) -> Skipped:
-    return _write(
-        job, lambda task, _: {".pml": to_promela(task.machine), **_map(task, Numbering(task.machine).describe())}
-    )
+    return _write(job, Language(Use.PROMELA), _file_name)
 
 
 def write_tla(job: Job) -> Skipped:
-    def files(task: Task, module: str) -> Files:
-        names = Numbering(task.machine).describe()
-        return {".tla": to_tla(task.machine, module), ".cfg": CONFIGURATION, **_map(task, names)}
-
-    return _write(job, files, _module_name)
+    return _write(job, Language(Use.TLA), _module_name)
 
 
 def _file_name(task_id: str) -> str:
@@ -64,17 +49,18 @@ def _stems(tasks: Sequence[Task], name: Callable[[str], str]) -> Iterator[str]:
         yield stem
 
 
-def _write(job: Job, files_of: Callable[[Task, str], Files], name: Callable[[str], str] = _file_name) -> Skipped:
+def _write(job: Job, language: Language, name: Callable[[str], str]) -> Skipped:
     skipped: Skipped = {}
-    for task in job.tasks:  # these files would show what a story is meant to hide
-        shown_machine(task.id, task.model())
     stems = [os.path.join(job.output, stem) for stem in _stems(job.tasks, name)]
     refuse_overwrite([stem + suffix for stem in stems for suffix in _SUFFIXES], job.inputs)
     for task, stem in progress(zip(job.tasks, stems, strict=True), len(job.tasks), "Writing models"):
         try:
-            files = files_of(task, os.path.basename(stem))
+            translation = task.kind.translate(task.model, language, os.path.basename(stem))
         except InputError as error:
-            skipped[task.id], files = str(error), {}
-        for suffix, content in files.items():
+            skipped[task.id] = str(error)
+            continue
+        for suffix, content in translation.files.items():
             write_atomically(stem + suffix, content)
+        if translation.names:
+            write_atomically(stem + _MAP, json.dumps({"id": task.id, **translation.names()}) + "\n")
     return skipped

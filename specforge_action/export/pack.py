@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import minicheck
@@ -12,13 +12,11 @@ from ..basics.about import NAME, VERSION
 from ..basics.errors import Fault, InputError
 from ..basics.hashing import content_hash
 from ..basics.text import shorten
-from ..kinds.machine.formats.prompt import to_prompt
-from ..kinds.machine.model import Machine, Spec
-from ..kinds.machine.structure import fingerprint
 from ..scoring.outcomes import judge
 from ..submission.answer import read_answer
 from ..suites import suite_of
 from ..suites.flat_rows import flat_row
+from ..suites.public_task import PublicTask
 from ..system.files import refuse_overwrite, remove, write_atomically
 from ..task import Task
 from . import Job
@@ -43,7 +41,7 @@ Generated verification tasks with checked answers. `manifest.json` has the setti
 def family_of(task: Task) -> str:
     if isinstance(task.meta.get("family"), str):
         return str(task.meta["family"])
-    return task.shape if suite_of(task.id) else fingerprint(task.machine, with_values=False)
+    return task.shape if suite_of(task.id) else task.kind.structure(task.model)
 
 
 def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
@@ -56,9 +54,9 @@ def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
         return family
 
     first_seen_in: dict[str, str] = {}
-    for task in {task.machine: task for task in tasks}.values():
+    for task in {PublicTask.of(task).machine: task for task in tasks}.values():
         family = family_of(task)
-        twin = first_seen_in.setdefault(fingerprint(task.machine, with_values=False), family)
+        twin = first_seen_in.setdefault(task.kind.structure(task.model), family)
         if root(twin) != root(family):
             merged_into[root(family)] = root(twin)
     families: dict[str, list[Task]] = {}
@@ -88,55 +86,18 @@ def _split(tasks: Sequence[Task]) -> dict[str, list[Task]]:
     return {split: sorted(members, key=lambda task: content_hash(task.id)) for split, members in splits.items()}
 
 
-def _short_run(machine: Machine) -> list[str]:
-    """Legal steps towards the property, as a solver that stops too early would give."""
-    state, labels, seen = machine.initial, [], {machine.initial}
-    for _ in range(8):
-        if not (steps := [(rule.label, after) for rule, after in machine.successors(state) if after not in seen]):
-            break
-        label, state = max(steps, key=lambda step: sum(step[1][field] == value for field, value in machine.condition))
-        labels.append(label)
-        seen.add(state)
-    return labels
-
-
-def _plausible_machines(task: Task, right: Spec) -> Iterator[Spec]:
-    """The task's own machine, then a rule left out, and a condition left out."""
-    rules = right["transitions"]
-    at = max(range(len(rules)), key=lambda index: len(rules[index].get("when") or ()))
-    looser = rules[at] | {"when": dict(list((rules[at].get("when") or {}).items())[:-1])}
-    yield task.spec
-    yield right | {"transitions": [*rules[:at], *rules[at + 1 :]]}
-    yield right | {"transitions": [*rules[:at], looser, *rules[at + 1 :]]}
-
-
-def _plausible_mistakes(task: Task, reference: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    if task.wants_machine():
-        yield from ({"spec": spec} for spec in _plausible_machines(task, reference["spec"]))
-        return
-    if task.is_violated:
-        trace = reference["trace"]
-        middle = len(trace) // 2
-        yield {"violated": True, "trace": trace[:middle] + trace[middle + 1 :]}
-        yield {"violated": True, "trace": trace[:-1]}
-        yield {"violated": False}
-        return
-    yield {"violated": True, "trace": _short_run(task.machine)}
-    for form, parts in reference.get("proof", {}).items():
-        yield {"violated": False, "proof": {form: parts[: len(parts) // 2]}}
-
-
 def _row(task: Task, require_proofs: bool, with_story: bool) -> dict[str, Any]:
     def earns_credit(answer: dict[str, Any]) -> bool:
-        return judge(task, read_answer(answer, task.wants_machine()), require_proofs).credited
+        return judge(task, read_answer(answer, task.wants_machine), require_proofs).credited
 
-    reference = task.answer(require_proofs)
+    reference = task.reference_answer(require_proofs)
     if not earns_credit(reference):
         raise Fault(f"the reference answer to {shorten(task.id)} earns no credit")
-    wrong = [json.dumps(answer) for answer in _plausible_mistakes(task, reference) if not earns_credit(answer)]
-    prompt = to_prompt(task.readable(), require_proofs)
+    mistakes = task.kind.mistakes(task.model, task.key, reference)
+    wrong = [json.dumps(answer) for answer in mistakes if not earns_credit(answer)]
+    prompt = task.kind.prompt(task.model, require_proofs)
     return {
-        **flat_row(task, with_story),
+        **flat_row(PublicTask.of(task), with_story),
         "family": family_of(task),
         "prompt": prompt,
         "chat_prompt": [{"role": "user", "content": prompt}],  # as `messages`, TRL would refuse it beside `prompt`
@@ -152,7 +113,7 @@ def write_pack(job: Job) -> None:
         raise InputError("a pack holds the answers and splits its own tasks. Leave out --blind and --shard.")
     refuse_overwrite([os.path.join(folder, name) for name in _FILES], job.inputs)
     splits, described = _split(task_set.tasks), {}
-    with_story = any(task.story for task in task_set.tasks)  # every row needs the same columns
+    with_story = "ask" in task_set.identity()  # every row needs the same columns
     remove(os.path.join(folder, "manifest.json"))  # written last, so that it marks a whole pack
     for split, tasks in splits.items():
         data = "".join(json.dumps(_row(task, require_proofs, with_story)) + "\n" for task in tasks).encode()
@@ -160,7 +121,7 @@ def write_pack(job: Job) -> None:
         described[split] = {
             "file": f"{split}.jsonl",
             "rows": len(tasks),
-            "violated": sum(task.is_violated for task in tasks),
+            "violated": sum(task.key.violated for task in tasks),
             "families": len(set(map(family_of, tasks))),
             "sha256": hashlib.sha256(data).hexdigest(),
         }

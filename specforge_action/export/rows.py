@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..kinds.machine.formats.prompt import to_prompt
 from ..system import parallel
 from ..system.console import progress
 from ..system.files import write_atomically
@@ -14,11 +13,11 @@ _STATES_WORTH_A_POOL = 200_000
 
 
 def _row_text(task: Task) -> str:
-    return json.dumps(task.as_dict())
+    return json.dumps(task.row())
 
 
 def _rows(tasks: Sequence[Task]) -> Iterable[str]:
-    to_search = sum(task.reachable_states or 0 for task in tasks if task.row_has_evidence)
+    to_search = sum(task.kind.states_to_search(task.key) for task in tasks)
     workers = parallel.cores() if to_search > _STATES_WORTH_A_POOL else 1
     return progress(parallel.ordered_map(_row_text, tasks, workers), len(tasks), "Writing tasks")
 
@@ -33,10 +32,10 @@ def write_task_file(path: str, tasks: Sequence[Task]) -> None:
 
 
 def write_rows(job: Job) -> None:
-    rows = (json.dumps(task.blind()) for task in job.tasks) if job.blind else _rows(job.tasks)
+    rows = (json.dumps(task.problem.blind_row()) for task in job.tasks) if job.blind else _rows(job.tasks)
     write_atomically(job.output, (row + "\n" for row in rows))
 
 
 def write_prompts(job: Job) -> None:
-    rows = ({"id": task.id, "prompt": to_prompt(task.readable(), job.require_proofs)} for task in job.tasks)
+    rows = ({"id": task.id, "prompt": task.kind.prompt(task.model, job.require_proofs)} for task in job.tasks)
     write_atomically(job.output, (json.dumps(row) + "\n" for row in rows))

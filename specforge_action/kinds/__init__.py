@@ -1,1 +1,36 @@
-"""The kinds of task."""
+"""The kinds of task. A kind is a folder here with a `Kind`, and one row below; it is loaded when used.
+
+The modules beside this one are the interface, which is all that the rest of the product may import.
+"""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..basics.lazy import load
+
+if TYPE_CHECKING:
+    from .protocol import Kind
+
+
+class KindRow(NamedTuple):
+    """What must be known of a kind without loading it."""
+
+    location: str
+    suffixes: tuple[str, ...] = ()  # of files that are each a task
+    violation_keys: tuple[str, ...] = ()  # in an answer, for the evidence of "violated"
+    safety_keys: tuple[str, ...] = ()  # and of "safe"
+
+    def kind(self) -> "Kind[Any]":
+        kind: Kind[Any] = load(self.location, __name__)
+        return kind
+
+
+# A file or a row is offered to them in this order, so a kind comes before any that it builds on.
+KINDS = {
+    "story": KindRow("story.kind:STORY"),
+    "machine": KindRow("machine.kind:MACHINE", (), ("trace",), ("proof",)),
+    "circuit": KindRow("circuit.kind:CIRCUIT", (".aig", ".aag"), ("witness",), ("certificate",)),
+}
+MODEL_SUFFIXES = tuple(suffix for row in KINDS.values() for suffix in row.suffixes)
+VIOLATION_KEYS = tuple(key for row in KINDS.values() for key in row.violation_keys)
+SAFETY_KEYS = tuple(key for row in KINDS.values() for key in row.safety_keys)
+EVIDENCE_KEYS = (*VIOLATION_KEYS, *SAFETY_KEYS)

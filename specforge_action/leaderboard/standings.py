@@ -46,7 +46,7 @@ class Entry:
         first, runs = self.scores[0], len(self.runs)
         classes: dict[bool, Counter[int]] = {}
         for judgement, credited in zip(first.judgements, self.credits(), strict=True):
-            classes.setdefault(first.has_classes and judgement.task.is_violated, Counter())[credited] += 1
+            classes.setdefault(first.has_classes and judgement.task.key.violated, Counter())[credited] += 1
 
         def within(tasks: Counter[int], k: int) -> Fraction:
             total = sum((times * pass_at_k(runs, credited, k) for credited, times in tasks.items()), Fraction())

@@ -6,35 +6,37 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..baseline.base_choice import NoBase
 from ..baseline.fetch import Baseline, fetch_baseline, no_base, not_comparable
+from ..basics.causes import Cause
 from ..basics.errors import Notice
 from ..github.runner import Runner
+from ..kinds.answer import unanswered
+from ..kinds.uses import Use
 from ..report.result import Result, Shrunk
 from ..scoring.comparison import NoComparison
 from ..scoring.gates import Gate
-from ..scoring.labels import settle_labels
+from ..scoring.labels import settled
 from ..scoring.speed import LEAST_TASKS, Speed, slowdown_gate, total_time_notices
 from ..settings.definitions import Settings
 from ..shrink.shrinker import Budget
-from ..sides.base_commit import BaseCommit
-from ..sides.both import BothSides, Incomparable
+from ..sides.base_commit import BaseCommit, Incomparable
+from ..sides.both import BothSides
 from ..sides.growth import memory_notices, waiting_notices
 from ..sides.installation import Installation
 from ..sides.side import Side, timed_out
 from ..sides.time_outs import time_out_gates, time_out_notices
 from ..sides.timing import measure_speed
-from ..solvers.choose import own_solver
+from ..solvers.choose import program
 from ..solvers.programs.checkout import Checkout, words_of
-from ..solvers.solver import Problem, Solved
+from ..solvers.solver import Solved
 from ..solvers.solving import costs_of
 from ..submission.answer import has_answer
 from ..submission.reader import Submission
 from ..system import console
 from ..system.git import GitError, git_text
 from ..system.processes import scratch_folder
-from ..task import Task, TaskSet
-from .own_solver import head_checkout, solver_words
+from ..task import Problem, Task, TaskSet
+from .own_solver import head_checkout, refuse_misfit_before_building, solver_words, use_of_solver
 from .publish import announce
-from .select_tasks import use_check_defaults
 from .shrinking import (
     judging_with,
     limit_time_for_shrinking,
@@ -63,8 +65,9 @@ class CheckSource(Source):
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
         settings = self.settings
-        use_check_defaults(settings)
         words, checkout = solver_words(settings, self._typed), head_checkout(settings, self.runner)
+        self.use = use_of_solver(settings)
+        refuse_misfit_before_building(settings)
         self.anchor = _anchor(self.reads, settings, self.runner)
         with scratch_folder() as folder:
             scratch = os.path.realpath(folder)
@@ -73,7 +76,7 @@ class CheckSource(Source):
             built = Installation("the solver", root, checkout, settings.build, scratch)
             self._failure = built.build()
             if not self._failure:
-                self._head = Side("the solver", own_solver(settings, words, checkout, settings.format), settings.jobs)
+                self._head = Side("the solver", program(settings.format, settings, words, checkout), settings.jobs)
                 announce(self.runner, self._head.solver.notices)
                 self._both = BothSides(self._head, words, built, commit, settings.jobs) if commit else None
             yield
@@ -93,16 +96,16 @@ class CheckSource(Source):
 
     def answers(self, task_set: TaskSet, tasks: Sequence[Task]) -> Answers:
         if self._failure:
-            entries = {task.id: {"error": "not built: the build failed"} for task in tasks}
+            entries = {task.id: unanswered(Cause.NOT_BUILT, "the build failed") for task in tasks}
             gate = Gate(
                 "build", False, f"the build failed with {self._failure.reason}", brief="the solver doesn't build"
             )
             baseline = Baseline(absent=NoComparison("not_comparable", "the build failed"), commit=self._baseline.commit)
             return Answers(Submission.of(entries), baseline, gates=[gate], build_log=self._failure.log)
-        head, both, problems = self._head, self._both, [Problem(task.id, task.model()) for task in tasks]
+        head, both, problems = self._head, self._both, [task.problem for task in tasks]
         head.answer(problems)
         head.retry(problems)
-        settle_labels(tasks, _submission(head.answers).answers)
+        tasks = settled(tasks, _submission(head.answers).answers)
         try:
             speed = self._run_base(both, tasks, problems) if both else None
         finally:
@@ -117,6 +120,8 @@ class CheckSource(Source):
             gates += time_out_gates(head, base)
         costs = costs_of(list(head.answers.values()))
         costs["retried_time_outs"] = {"head": head.recovered, "base": base.recovered if base else []}
+        if self._can_run_head and (version := head.solver.version()):
+            costs["version"] = version
         seconds = {task_id: each.seconds for task_id, each in head.answers.items()}
         return Answers(_submission(head.answers), self._baseline, costs, seconds, speed, gates)
 
@@ -147,15 +152,16 @@ class CheckSource(Source):
         if lost and both.switch_to(head):
             head.retry(lost)
         submission = _submission(base.answers)
-        settle_labels(tasks, submission.answers)
-        self._baseline = self._baseline._replace(submission=submission, changed_tasks={}, doubt=both.doubt)
+        tasks = settled(tasks, submission.answers)
+        doubt = both.doubt.brief if both.doubt else ""
+        self._baseline = self._baseline._replace(submission=submission, changed_tasks={}, doubt=doubt)
         speed = measure_speed(tasks, head.answers, base.answers, both.run_both, limit)
         self._note(total_time_notices(speed, limit) if speed and limit else [])
         return speed
 
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
-        findings = [finding for finding in result.findings if finding.task.is_plain()]
+        findings = [finding for finding in result.findings if finding.task.allows(Use.SHRINK)]
         bugs = [finding for finding in findings if shows_a_bug(finding.judgement)]
         lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
         if not (bugs or lost) or not most or not self._can_run_head or result.score.unanswered == result.score.n:

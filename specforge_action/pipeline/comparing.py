@@ -1,8 +1,7 @@
 """Scores several saved runs, or every committed version of one, for `compare`."""
 
-import copy
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ..baseline.base_files import BaseFiles
@@ -14,9 +13,10 @@ from ..basics.text import count, listing, shorten
 from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
 from ..scoring.assess import ScoringPolicy, score_submission
-from ..scoring.labels import label_notices, settle_labels
-from ..settings.definitions import STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES, Settings, Typed
-from ..settings.resolve import apply, conflict_in
+from ..scoring.labels import label_notices, settled
+from ..settings.definitions import STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES, Settings
+from ..settings.option import Typed
+from ..settings.resolve import conflict_in
 from ..settings.task_paths import extra_patterns
 from ..submission.reader import Submission, read_submission, spelling
 from ..suites import VIEWS
@@ -29,18 +29,7 @@ from .select_tasks import TaskFiles, select_tasks
 Compared = tuple[dict[str, Any], list[Notice]]
 
 
-def _with(settings: Settings, values: Mapping[str, Typed], without: Sequence[str] = ()) -> Settings:
-    changed = copy.copy(settings)
-    changed.typed, changed.values = (
-        {name: value for name, value in known.items() if name not in without}
-        for known in (settings.typed, settings.values)
-    )
-    for name, typed in values.items():
-        apply(changed, name, typed)
-    return changed
-
-
-def _as_answered(settings: Settings, submission: Submission, fixed: set[str]) -> Settings:
+def _as_answered(settings: Settings, submission: Submission, fixed: Collection[str]) -> Settings:
     """The settings with the task set that the file's `_meta` names, except for the `fixed` ones."""
     file, meta = next(((file, meta) for file, meta in submission.metas if isinstance(meta, dict)), ("", {}))
     if not meta.get("suite") or "tasks" in fixed:
@@ -53,11 +42,11 @@ def _as_answered(settings: Settings, submission: Submission, fixed: set[str]) ->
         for name in TASK_SET_NAMES
         if named.get(name) is not None and name not in fixed
     }
-    chosen = _with(settings, values, without=["tasks", *(name for name in STORY_NAMES if name not in fixed)])
+    chosen = settings.replace(values, without=["tasks", *(name for name in STORY_NAMES if name not in fixed)])
     if "seed" not in meta and "digest" in meta:
         if not chosen.gave("seed"):
             raise InputError("its seed is hidden. Give it with --seed.", file)
-        chosen = _with(chosen, {"hide-seed": Typed("true")})
+        chosen = chosen.replace({"hide-seed": Typed("true")})
     if conflict := conflict_in(chosen, "compare"):
         raise InputError(f"with the task set that its _meta names, {conflict}", file)
     return chosen
@@ -118,7 +107,7 @@ def compare_runs(patterns: Sequence[str], settings: Settings) -> Compared:
     leading = next((each for each in submissions if each.metas), submissions[0])
     task_set, notices, _ = select_tasks(_as_answered(settings, leading, settings.explicit))
     for submission in submissions:  # one run's evidence may make another's verdict wrong
-        settle_labels(task_set.tasks, submission.answers)
+        task_set = task_set._replace(tasks=settled(task_set.tasks, submission.answers))
     runs = [_scored(submission, task_set, settings, notices) for submission in submissions]
     notices += [*label_notices(task_set.tasks), *_unlike_samples(runs)]
     described = task_set.description()
@@ -154,13 +143,13 @@ class _Versions:
         settings, names = self._settings, (*TASK_SET_NAMES, *TASK_FILE_NAMES)
         if (theirs := files.settings_file(settings)[0]) and "tasks" not in settings.explicit:
             unset = [name for name in names if name not in settings.explicit]
-            settings = _with(settings, {name: theirs[name] for name in unset if name in theirs}, unset)
-        settings = _as_answered(settings, submission, settings.explicit & {"tasks"})
+            settings = settings.replace({name: theirs[name] for name in unset if name in theirs}, unset)
+        settings = _as_answered(settings, submission, {"tasks"}.intersection(settings.explicit))
         # Task files that were never committed can only be read as they are now.
         own = files.contents(settings.tasks) or [(path, read_bytes(path)) for path in expand(settings.tasks)]
         extra = files.contents(extra_patterns(settings))
         key = [settings.get(name) for name in names], own, extra
-        if self._last is None or self._last[0] != key or any(task.circuit for task in self._last[1].tasks):
+        if self._last is None or self._last[0] != key:
             self._last = key, select_tasks(settings, files=TaskFiles(read_tasks(own), read_tasks(extra))).task_set
         return self._last[1]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..baseline.fetch import baseline_patterns
 from ..basics.errors import InputError
-from ..kinds.circuit import SUFFIXES
+from ..kinds import MODEL_SUFFIXES
 from ..settings.definitions import CONFIG_FILE, Settings
 from ..settings.task_paths import task_patterns
 from ..submission.answer import has_answer, read_answer
@@ -87,16 +87,15 @@ def fresh_reports(
         _clear_reports(reports, named)  # first, so that a glob doesn't take an old report for a submission
         settings.require_valid()
         refuse_overwrite([*saved_answers, *reports], [*input_files(settings), *inputs])
-        # A row in a task file may name a circuit, and task files aren't read yet.
-        circuits = [path for path in (*saved_answers, *reports) if path.lower().endswith(SUFFIXES)]
-        refuse_overwrite(circuits, filter(os.path.exists, circuits))
+        # A row in a task file may name a model's file, and task files aren't read yet.
+        models = [path for path in (*saved_answers, *reports) if path.lower().endswith(MODEL_SUFFIXES)]
+        refuse_overwrite(models, filter(os.path.exists, models))
         refuse_overwrite(reports, expand(settings.submission))
         for path in reports:
             refuse_saved_answers(path)
         for path in pages:
             _refuse_other_than_page(path)
-        for path in reports:
-            remove(path)
+        _clear_reports(reports, ())  # any other file stays until there is a report to take its place
         yield
     except BaseException:
         _clear_reports(reports, named)

@@ -1,13 +1,22 @@
 """The solver that lives in the user's repository."""
 
+import contextlib
+import os
 from collections.abc import Sequence
 
 from ..basics.errors import InputError
 from ..github.runner import Runner
+from ..kinds.uses import Use, require
 from ..settings.definitions import Settings
-from ..solvers.choose import own_solver
+from ..settings.task_paths import task_files
+from ..solvers.adapters import ADAPTERS
+from ..solvers.choose import program
 from ..solvers.programs.checkout import Checkout, words_of
 from ..solvers.solver import Solver
+from ..suites import SUITES
+from ..task import Task
+from ..taskfiles.reading import load_tasks
+from .select_tasks import request_for
 
 
 def solver_words(settings: Settings, command: Sequence[str]) -> list[str]:
@@ -20,8 +29,26 @@ def head_checkout(settings: Settings, runner: Runner) -> Checkout:
     return Checkout.here([runner.token, settings.seed if settings.hide_seed else ""], settings.env)
 
 
+def use_of_solver(settings: Settings) -> Use:
+    return ADAPTERS[settings.format].adapter().reads.use
+
+
+def refuse_misfit_before_building(settings: Settings) -> None:
+    """The tasks are chosen after the build, which may write some of them. So this tries a sample of what is there."""
+    if not settings.build:
+        return
+    sample: list[Task] = []
+    for path in {os.path.splitext(path)[1]: path for path in task_files(settings)}.values():
+        with contextlib.suppress(InputError):
+            sample += load_tasks([path])[0]
+    if not settings.tasks:
+        request = request_for(settings)._replace(n=1, difficulty="easy")
+        sample += [task.frozen() for task in SUITES[settings.suite].generator().generate(request)]
+    require(sample, use_of_solver(settings))
+
+
 def built_solver(settings: Settings, runner: Runner, command: Sequence[str]) -> Solver:
     words, checkout = solver_words(settings, command), head_checkout(settings, runner)
     if failure := checkout.build(settings.build).failure:
         raise InputError(f"the build failed with {failure.reason}")
-    return own_solver(settings, words, checkout, settings.format)
+    return program(settings.format, settings, words, checkout)

@@ -4,13 +4,16 @@ import contextlib
 from collections.abc import Iterable, Iterator
 
 from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, Notice
+from ..basics.lazy import load
 from ..github.runner import Runner
 from ..report.json_report import build_report, report_text
 from ..report.result import Result
-from ..settings.definitions import Settings
+from ..settings.definitions import OPTIONS, Settings
 from ..system import console
 from ..system.files import write_atomically
 from .exit_codes import describe_failure
+
+_REPORT_PACKAGE = Result.__module__.rpartition(".")[0]
 
 
 def announce(runner: Runner, notices: Iterable[Notice]) -> None:
@@ -51,22 +54,9 @@ def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -
 
 
 def _write_files(settings: Settings, result: Result) -> None:
-    if settings.sarif_file:
-        from ..report.sarif import render_sarif
-
-        write_atomically(settings.sarif_file, render_sarif(result))
-    if settings.junit_file:
-        from ..report.junit import render_junit
-
-        write_atomically(settings.junit_file, render_junit(result))
-    if settings.summary_file:
-        from ..report.summary import render_summary
-
-        write_atomically(settings.summary_file, render_summary(result))
-    if settings.badge_file:
-        from ..report.badge import render_badge
-
-        write_atomically(settings.badge_file, render_badge(result.score.balanced_accuracy, result.passed))
+    for name, option in OPTIONS.items():
+        if option.writer and (path := settings.get(name)):
+            write_atomically(path, load(option.writer, _REPORT_PACKAGE)(result))
 
 
 def _tell_github(settings: Settings, runner: Runner, result: Result, as_json: bool) -> None:

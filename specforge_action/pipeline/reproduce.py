@@ -3,26 +3,16 @@
 import itertools
 import os
 import shlex
+from collections.abc import Iterator
 
 from ..basics.about import NAME
 from ..basics.text import printable
+from ..kinds.uses import Use
 from ..settings import values
 from ..settings.definitions import OPTIONS, STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES
 from ..settings.task_paths import task_files
 from ..task import Task
 from .source import Source
-
-_NOT_REPRODUCED = (
-    "submission",
-    "baseline",
-    "comment",
-    "name",
-    "sarif-file",
-    "report-file",
-    "junit-file",
-    "summary-file",
-    "badge-file",
-)
 
 
 class Commands:
@@ -46,7 +36,7 @@ class Commands:
     def explain(self, task: Task) -> str:
         """`check` saves no answers, so there the task is solved again, and shrunk if it can be."""
         task_id = task.id[:200]
-        if self._source.command == "check" and not task.is_plain():
+        if self._source.command == "check" and not task.allows(Use.SHRINK):
             flags = [flag for flag in self._flags("check") if not flag.startswith(("--only", "--shard"))]
             return self._line(["check", "--only", shlex.quote(task_id), *flags, *self._solver])
         if self._source.command == "check":
@@ -70,30 +60,27 @@ class Commands:
         """`check` is repeated in the same checkout, so its own settings file needs no flags."""
         return self._source.command == "check" and name not in self._settings.explicit
 
+    def _is_needed(self, name: str, command: str) -> bool:
+        settings, option = self._settings, OPTIONS[name]
+        if name in TASK_SET_NAMES and not settings.tasks:  # their defaults differ by command and by commit
+            return name not in STORY_NAMES or settings.gave(name)
+        is_flag = command in option.commands and "flag" in option.spellings
+        return is_flag and option.is_reproduced and settings.gave(name) and not self._is_in_file(name)
+
     def _flags(self, command: str) -> list[str]:
         """The settings as quoted flags of a command."""
-        settings, words = self._settings, []
-        for name, option in OPTIONS.items():
-            chooses_tasks = (
-                name in TASK_SET_NAMES and not settings.tasks and (name not in STORY_NAMES or settings.gave(name))
-            )
-            wanted = (
-                settings.gave(name)
-                and not self._is_in_file(name)
-                and command in option.commands
-                and "flag" in option.spellings
-            )
-            if not chooses_tasks and (not wanted or name in _NOT_REPRODUCED or name == "endpoint"):
-                continue
-            value = settings.get(name)
-            if name == "seed" and settings.hide_seed:
-                words.append('--seed "$SEED"')
-            elif option.parse is values.boolean:
-                words.append(f"--{name}" if value else f"--no-{name}")
-            else:
-                for text in value if option.is_list else [settings.text(name)]:
-                    text = self._portable(text) if name in (*TASK_FILE_NAMES, "config") else text
-                    if name == "header" and "$" not in text:  # it may be a secret that the shell filled in
-                        text = f"{text.partition(':')[0]}: $VALUE"
-                    words.append(f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}")
-        return words
+        return [flag for name in OPTIONS if self._is_needed(name, command) for flag in self._spelt(name)]
+
+    def _spelt(self, name: str) -> Iterator[str]:
+        settings, option = self._settings, OPTIONS[name]
+        if name == "seed" and settings.hide_seed:
+            yield '--seed "$SEED"'
+        elif option.parse is values.boolean:
+            yield f"--{name}" if settings.get(name) else f"--no-{name}"
+        else:
+            for text in settings.get(name) if option.is_list else [settings.text(name)]:
+                if name in (*TASK_FILE_NAMES, "config"):
+                    text = self._portable(text)
+                if name == "header" and "$" not in text:  # it may be a secret that the shell filled in
+                    text = f"{text.partition(':')[0]}: $VALUE"
+                yield f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"

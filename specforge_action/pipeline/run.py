@@ -7,11 +7,12 @@ from ..baseline.compare import base_answers, compare_with
 from ..basics.errors import Notice
 from ..basics.text import count, listing
 from ..documents.document import Document, Span
+from ..kinds.uses import require
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.comparison import NoComparison
 from ..scoring.gates import GatePolicy, evaluate
-from ..scoring.labels import label_notices, settle_labels, unsettled
+from ..scoring.labels import label_notices, settled, unsettled
 from ..scoring.outcomes import Judgement
 from ..suites import STORIES, view_of
 from ..system.console import progress
@@ -42,6 +43,7 @@ def run_gate(source: Source, as_json: bool = False) -> int:
     ):
         task_set, notices, remember = select_tasks(settings, settings.only)
         tasks = chosen_part(task_set, settings)
+        require(tasks, source.use)
         result = _result(source, task_set, tasks, source.answers(task_set, tasks), notices)
         result.shrunk = source.shrink(result)
         if not runner.in_actions:
@@ -52,12 +54,13 @@ def run_gate(source: Source, as_json: bool = False) -> int:
 def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answers, notices: list[Notice]) -> Result:
     settings, runner, submission, baseline = source.settings, source.runner, answers.submission, answers.baseline
     policy = settings.part(ScoringPolicy)
-    assess = partial(score_submission, task_set=task_set, policy=policy, tasks=tasks, progress=progress)
     if unsettled(tasks):  # the base's evidence may make the head's verdict wrong
-        settle_labels(tasks, base_answers(baseline))
+        tasks = settled(tasks, base_answers(baseline))
+    assess = partial(score_submission, task_set=task_set, policy=policy, tasks=tasks, progress=progress)
     head = assess(submission)
     comparison, compared = compare_with(baseline, head, partial(assess, head=head))
-    notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices, *label_notices(tasks)]
+    notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
+    notices += label_notices(head.score.tasks)
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     is_unguarded = (
@@ -110,9 +113,8 @@ def _anchor(source: Source) -> Place | None:
 def _name(source: Source) -> str:
     settings, portable = source.settings, source.runner.workspace.portable
     solver = source.title[:60]
-    shard = (
-        f", shard {settings.shard}" if settings.shard and source.command == "check" else ""
-    )  # each has its own report
+    has_own_report = settings.shard and source.command == "check"
+    shard = f", shard {settings.shard}" if has_own_report else ""
     tasks = listing(map(portable, settings.tasks), 3) or f"{settings.suite}, {settings.difficulty}"
     if settings.suite == STORIES.name and not settings.tasks and not settings.problem:
         tasks += f", {view_of(settings.suite, settings.view, settings.ask)}, {settings.ask}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..basics.errors import InputError, Notice
 from ..basics.text import count, did_you_mean, listing, shorten, show
-from ..settings.definitions import CHECK_DEFAULTS, Settings
+from ..settings.definitions import Settings
 from ..settings.task_paths import extra_files, missed_extra_files
 from ..suites import SUITES, suite_of, view_of
 from ..suites.generator import Request
@@ -29,23 +29,6 @@ class TaskFiles(NamedTuple):
     extra: tuple[list[Task], list[Notice]]
 
 
-def use_check_defaults(settings: Settings) -> None:
-    from ..system.git import GitError, commit_of
-
-    settings.use_defaults(CHECK_DEFAULTS)
-    try:
-        head = commit_of("HEAD")
-    except GitError:
-        return
-    settings.use_defaults({"seed": str(int(head[:8], 16)) if SUITES[settings.suite].integer_seed else head})
-
-
-def follow_check(settings: Settings, wanted: str) -> None:
-    """For commands that are given an id from `check`'s report, with no more than `check` was."""
-    if not settings.tasks and (settings.solver or (wanted.startswith("corner_") and not settings.gave("suite"))):
-        use_check_defaults(settings)
-
-
 def request_for(settings: Settings) -> Request:
     seed = SUITES[settings.suite].parse_seed(settings.seed)
     view = view_of(settings.suite, settings.view, settings.ask)
@@ -57,18 +40,17 @@ def request_for(settings: Settings) -> Request:
 def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles | None = None) -> Selection:
     """With `only`, the set is just the tasks that those ids, or starts of ids, name."""
     extra, notices = files.extra if files else _from_files(extra_files(settings))
-    notices = notices if files else [*missed_extra_files(settings), *notices]
+    if not files:
+        notices = [*missed_extra_files(settings), *notices]
     remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
         tasks, warnings = files.own if files else _from_files(settings.tasks)
-        task_set, notices = (
-            TaskSet([], "", file=listing([*settings.tasks, *settings.extra_tasks], 3)),
-            warnings + notices,
-        )
+        task_set = TaskSet([], "", file=listing([*settings.tasks, *settings.extra_tasks], 3))
+        notices = warnings + notices
     else:
         request = request_for(settings)
         recalled = _recalled(settings.suite, request, only, extra) if only else None
-        tasks = SUITES[settings.suite].generator().generate(request) if recalled is None else recalled
+        tasks = _generated(settings.suite, request) if recalled is None else recalled
         seed, file = None if settings.hide_seed else request.seed, listing(settings.extra_tasks, 3) or None
         task_set = TaskSet([], "", settings.suite, seed, settings.difficulty, file, generated=settings.n)
         if request.ids_by_index and not settings.hide_seed:
@@ -78,8 +60,8 @@ def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles 
         by_id = {task.id: task for task in tasks}
         whole = task_set._replace(tasks=tasks, digest=digest_of(tasks))
         tasks = [by_id[each] for each in dict.fromkeys(_resolved(wanted, list(by_id), whole) for wanted in only)]
-    for task in tasks if settings.hide_seed else ():
-        task.seed = None
+    if settings.hide_seed:
+        tasks = [task._replace(seed=None) for task in tasks]
     if settings.shard and settings.shard.total > len(tasks):
         raise InputError(f"shard {settings.shard} splits only {count(len(tasks), 'task')}. Use fewer shards.")
     return Selection(task_set._replace(tasks=tasks, digest=digest_of(tasks), is_excerpt=bool(only)), notices, remember)
@@ -97,6 +79,10 @@ def chosen_part(task_set: TaskSet, settings: Settings) -> list[Task]:
     return settings.shard.of(task_set.tasks) if settings.shard else task_set.tasks
 
 
+def _generated(suite: str, request: Request) -> list[Task]:
+    return [task.frozen() for task in SUITES[suite].generator().generate(request)]
+
+
 def _from_files(patterns: Sequence[str]) -> tuple[list[Task], list[Notice]]:
     if not patterns:
         return [], []
@@ -108,7 +94,7 @@ def _from_files(patterns: Sequence[str]) -> tuple[list[Task], list[Notice]]:
 def _joined(tasks: list[Task], extra: list[Task]) -> list[Task]:
     known = {task.id: task for task in tasks} if extra else {}
     for task in extra:
-        if task.id in known and (task.spec, task.property) != (known[task.id].spec, known[task.id].property):
+        if task.id in known and digest_of([task]) != digest_of([known[task.id]]):
             raise InputError(f"extra-tasks has another task with the id {show(task.id)}. Give it one of its own.")
     return tasks + [task for task in extra if task.id not in known]
 
@@ -144,5 +130,5 @@ def _recalled(suite: str, request: Request, only: Sequence[str], extra: list[Tas
         task = SUITES[suite].generator().task_at(request, ids.index(named[0])) if len(named) == 1 else None
         if task is None or task.id != named[0]:
             return None
-        found[task.id] = task
+        found[task.id] = task.frozen()
     return list(found.values())

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Hashable, Iterable, Sequence
 
+from ..basics.causes import Cause
 from ..basics.text import count
-from ..kinds.machine.reduce.files import row_text
 from ..report.result import Shrunk
 from ..scoring.outcomes import Judgement, Outcome, judge
 from ..shrink.shrinker import Ask, Budget, Shrinker, failure_of, likeness
-from ..solvers.solver import Problem, Solver
+from ..solvers.solver import Solver
 from ..submission.answer import read_answer
 from ..system import console
 from ..task import Task
@@ -19,7 +19,7 @@ _SLACK_FACTOR, _SLACK_SECONDS = 5, 2  # a smaller task that takes this much long
 
 def judging_with(solver: Solver, require_proofs: bool) -> Ask:
     def ask(task: Task) -> Judgement:
-        return judge(task, read_answer(solver.timed(Problem(task.id, task.machine)).entry), require_proofs)
+        return judge(task, read_answer(solver.timed(task.problem).entry), require_proofs)
 
     return ask
 
@@ -28,20 +28,16 @@ def limit_time_for_shrinking(solver: Solver, seconds_taken: float) -> None:
     solver.limit_time(_SLACK_FACTOR * seconds_taken + _SLACK_SECONDS)
 
 
-def describe_size(task: Task) -> str:
-    return f"{count(len(task.machine.rules), 'rule')} and {count(len(task.machine.fields), 'field')}"
-
-
 def run_shrinker(shrinker: Shrinker) -> None:
     reported = time.monotonic()
     for _ in shrinker.steps():
         if time.monotonic() - reported > _REPORT_EVERY_SECONDS:
-            console.err(f"Shrinking: {describe_size(shrinker.best.task)} after {count(shrinker.calls, 'call')}")
+            console.err(f"Shrinking: {shrinker.best.task.size.full} after {count(shrinker.calls, 'call')}")
             reported = time.monotonic()
 
 
 def shrunk_by(shrinker: Shrinker, base_is_right: bool = False) -> Shrunk:
-    return Shrunk(shrinker.original, shrinker.best, row_text(shrinker.best.task), shrinker.is_flaky, base_is_right)
+    return Shrunk(shrinker.original, shrinker.best, shrinker.is_flaky, base_is_right)
 
 
 def shows_a_bug(judgement: Judgement) -> bool:
@@ -60,14 +56,14 @@ def most_varied_first(failures: Iterable[Judgement]) -> list[Judgement]:
         seen[kind], seen[shape] = seen.get(kind, 0) + 1, seen.get(shape, 0) + 1
         return seen[shape], seen[kind]
 
-    smallest = sorted(failures, key=lambda each: (len(each.task.machine.rules), each.task.reachable_states or 0))
+    smallest = sorted(failures, key=lambda each: (each.task.size.rank, each.task.key.states or 0))
     return sorted(smallest, key=rank)
 
 
 def one_of_each_limit(failures: Iterable[Judgement]) -> list[Judgement]:
     """The smallest task for each way of giving no answer. Each time-out takes long, so one is enough."""
     smallest: dict[Hashable, Judgement] = {}
-    for each in most_varied_first(each for each in failures if not shows_a_bug(each) and each.cause != "not run"):
+    for each in most_varied_first(each for each in failures if not shows_a_bug(each) and each.cause != Cause.NOT_RUN):
         smallest.setdefault(failure_of(each), each)
     return list(smallest.values())
 
@@ -86,4 +82,4 @@ def shrink_distinct(
         # A task that there was no time to shrink only looks different.
         if shrinker.is_finished or all(failure_of(each.small) != failure_of(failed) for each in found.values()):
             found.setdefault(likeness(shrinker.best), shrunk_by(shrinker, ask_base is not None))
-    return sorted(found.values(), key=lambda each: (not each.base_is_right, len(each.small.task.machine.rules)))
+    return sorted(found.values(), key=lambda each: (not each.base_is_right, each.small.task.size.rank))

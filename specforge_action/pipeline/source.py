@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..baseline.fetch import Baseline, fetch_baseline
 from ..github.runner import Runner
+from ..kinds.uses import Use
 from ..report.result import Result, Shrunk
 from ..scoring.gates import Gate
 from ..settings.definitions import Settings
@@ -33,6 +34,7 @@ class Source:
     command = "run"  # that repeats it, if the answers aren't in files
     title = ""  # names it, if they aren't
     anchor: str | None = None  # a file for findings to point at, if they aren't
+    use: Use | None = None  # that its tasks must have; known once it is opened
     writes: Sequence[str] = ()
     reads: Sequence[str] = ()
     solver_words: Sequence[str] = ()  # that name the solver on the command line

@@ -3,9 +3,14 @@
 from fractions import Fraction
 
 from ..scoring.figures import figure
+from .result import Result
 
 _COLOURS = {True: "#1a7f37", False: "#cf222e", None: "#0969da"}
 _LABEL, _CHARACTER_WIDTH, _PADDING = "specforge", 6.4, 6
+
+
+def render_result_badge(result: Result) -> str:
+    return render_badge(result.score.balanced_accuracy, result.passed)
 
 
 def render_badge(score: Fraction | None, passed: bool | None) -> str:

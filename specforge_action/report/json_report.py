@@ -2,14 +2,13 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import minicheck
 
 from ..basics.about import NAME, VERSION
 from ..basics.text import json_for_log
-from ..kinds.machine.evidence.check import Check
 from ..scoring.comparison import NoComparison
 from ..scoring.outcomes import Judgement, Outcome
 from ..scoring.score import Score
@@ -23,22 +22,17 @@ if TYPE_CHECKING:
 SCHEMA_VERSION = 1
 
 
-def trace_summary(trace: Any, valid: bool, reason: str, states: int) -> dict[str, Any]:
-    return {"supplied": trace is not None, "valid": valid, **({"length": states} if valid else {"reason": reason})}
-
-
-def _run(check: Check) -> list[str | None]:
-    """The events that show a machine wrong."""
-    return [label for label, _ in [*check.steps[1:], *filter(None, [check.refused])]]
+def trace_summary(is_supplied: bool, valid: bool, reason: str, states: int) -> dict[str, Any]:
+    return {"supplied": is_supplied, "valid": valid, **({"length": states} if valid else {"reason": reason})}
 
 
 def task_row(judgement: Judgement) -> dict[str, Any]:
     task, answer, outcome, check = judgement
     detected, reason = outcome is Outcome.TRUE_POSITIVE, judgement.reason
     if answer.violated and check:
-        trace = trace_summary(answer.witness if answer.trace is None else answer.trace, detected, reason, check.length)
+        trace = trace_summary(answer.has_trace, detected, reason, check.length)
     else:
-        trace = trace_summary(None, False, "no violation was claimed", 0)
+        trace = trace_summary(False, False, "no violation was claimed", 0)
     return {
         "id": task.id,
         "shape": task.shape,
@@ -49,8 +43,8 @@ def task_row(judgement: Judgement) -> dict[str, Any]:
         "trace": trace,
         "credited": judgement.credited,
         "reason": reason,
-        **({"label": task.label} if task.circuit else {}),
-        **({"run": _run(check)} if answer.spec is not None and check and check.steps else {}),
+        **({"label": task.key.basis} if task.kind.is_settled_by_answers else {}),
+        **({"run": check.steps.actions()} if answer.spec is not None and check and check.steps else {}),
     }
 
 
@@ -63,7 +57,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 def _shrunk(shrunk: Shrunk) -> dict[str, Any]:
     small = shrunk.small
     found = {"id": shrunk.original.task.id, "outcome": small.outcome.value, "reason": small.reason}
-    return found | {"flaky": shrunk.is_flaky, "task": json.loads(shrunk.text)}
+    return found | {"flaky": shrunk.is_flaky, "task": json.loads(small.task.file("task.json"))}
 
 
 def _speed(result: Result) -> dict[str, Any] | None:
@@ -89,9 +83,13 @@ def _speed(result: Result) -> dict[str, Any] | None:
     }
 
 
-def _versions() -> dict[str, str]:
+def _versions(solver: Mapping[str, Any]) -> dict[str, str]:
     versions = {NAME: VERSION, "minicheck": minicheck.__version__, "python": sys.version.split()[0]}
-    return versions | ({"z3": sys.modules["z3"].get_version_string()} if "z3" in sys.modules else {})
+    if "z3" in sys.modules:
+        versions["z3"] = sys.modules["z3"].get_version_string()
+    if "version" in solver:
+        versions["checker"] = solver["version"]
+    return versions
 
 
 def _comparison(result: Result) -> dict[str, Any]:
@@ -167,7 +165,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "rejected_proofs": score.rejected_proofs,
         "task_set": result.task_set.description(),
         "submission_sha256": result.submission.sha256,
-        "versions": _versions(),
+        "versions": _versions(context.solver or {}),
         **_comparison(result),
         **{key: value for key, value in optional.items() if value is not None},
         "settings_changes": [change._asdict() for change in context.changes],

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..basics.text import printable
-from ..kinds.machine.evidence.check import StepRow
+from ..kinds.checked import StepRow
+from ..kinds.protocol import Edge, Node
 
 # An underscore inside a word starts no emphasis, and ids are full of them.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -46,7 +47,22 @@ def diagram(rows: Sequence[StepRow]) -> str:
         lines.append(f'  s{index}["{"<br>".join(node_label(part) for part in shown)}"]')
         if index:
             lines.append(
-                f'  s{index - 1} {"-->" if row.ok else "-.->"}|"{node_label(f"{row.number}: {row.rule}")}"| s{index}'
+                f'  s{index - 1} {"-->" if row.ok else "-.->"}|"{node_label(f"{row.number}: {row.action}")}"| s{index}'
             )
     lines.append(f"  style s{len(rows) - 1} stroke:#cf222e,stroke-width:3px")
+    return fenced("mermaid", "\n".join(lines))
+
+
+def state_diagram(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
+    lines = ["flowchart LR"]
+    for number, node in enumerate(nodes):
+        text = "<br>".join(map(node_label, node.lines))
+        lines.append(f'  s{number}(["{text}"])' if node.is_start else f'  s{number}["{text}"]')
+        if node.is_bad:
+            lines.append(f"  style s{number} stroke:#cf222e,stroke-width:3px")
+    for number, edge in enumerate(edges):
+        arrow = "==>" if edge.is_marked else "-->"
+        lines.append(f'  s{edge.source} {arrow}|"{node_label(edge.label)}"| s{edge.target}')
+        if edge.is_marked:
+            lines.append(f"  linkStyle {number} stroke:#cf222e")
     return fenced("mermaid", "\n".join(lines))

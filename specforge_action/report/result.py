@@ -57,7 +57,6 @@ class Place(NamedTuple):
 class Shrunk(NamedTuple):
     original: Judgement
     small: Judgement
-    text: str  # of a task file
     is_flaky: bool
     base_is_right: bool  # on the small task; false if it wasn't asked
 
@@ -116,7 +115,7 @@ class Result:
         slow = [
             gate.brief for gate in self.gates if not gate.passed and gate.name == "max-slowdown" and gate is not first
         ]
-        return ", and ".join([first.brief or first.message.partition(" (limit")[0], *slow])
+        return ", and ".join([first.brief, *slow])
 
     def _caveats(self) -> Iterator[str]:
         """What a reader of just the heading would take a pass to rule out."""
@@ -168,11 +167,7 @@ class Result:
         path, answer, check = entry.path, judgement.answer, judgement.check
         if answer.from_reply:
             path = (*path, "reply")
-        elif check and answer.spec is not None:
-            path = (*path, "spec", *check.where)
         elif check and check.status != "missing":
-            own, key, other = (
-                (answer.trace, "trace", "witness") if answer.violated else (answer.proof, "proof", "certificate")
-            )
-            path = (*path, other) if own is None else (*path, key, *(check.where if where is None else where))
+            is_text = isinstance(answer.evidence.get(check.part), str)  # which has no places within it
+            path = (*path, check.part) if is_text else (*path, check.part, *(check.where if where is None else where))
         return Place(self.context.paths[entry.document.name], entry.document.span(path), entry.document)

@@ -11,7 +11,6 @@ from ..basics.about import DOCS, HOME, NAME, VERSION
 from ..basics.hashing import content_hash
 from ..basics.text import shorten
 from ..documents.document import Span
-from ..kinds.machine.steps import step_rows
 from ..scoring.outcomes import UNCREDITED
 from .line_hash import LineHashes
 from .result import Finding, Place, Result
@@ -115,14 +114,15 @@ class _Writer:
     def _flows(self, finding: Finding, fault: Place | None) -> list[Any] | None:
         judgement = finding.judgement
         check = (judgement.counterexample if self.flow_room else None) or judgement.check
-        rows = step_rows(judgement.task, check, min(_FLOW_STEPS, self.flow_room)) if check else []
-        if not check or not rows:
+        run = check and check.steps
+        rows = run.rows(min(_FLOW_STEPS, self.flow_room)) if run else []
+        if not run or not rows:
             return None
         self.flow_room -= len(rows)
         steps = []
         for row in rows:
-            entry = row.number + check.start_entry
+            entry = row.number + run.first_entry
             place = self.result.place(judgement, (entry,)) if judgement.answer.violated else fault
-            text = f"step {row.number}, {row.rule}: {row.change}" + ("" if row.ok else " (the check fails here)")
+            text = f"step {row.number}, {row.action}: {row.change}" + ("" if row.ok else " (the check fails here)")
             steps.append(om.ThreadFlowLocation(location=_location(place, _message(text))))
         return [om.CodeFlow(thread_flows=[om.ThreadFlow(locations=steps)])]

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from ..basics.text import count, shorten
-from ..kinds.machine.steps import step_rows
 from ..scoring.comparison import Comparison
 from ..scoring.outcomes import Judgement, Outcome
 from .markup import code, diagram, escape, folded, table
@@ -14,7 +13,6 @@ _TRACES = 3
 _TABLE_STEPS, _DIAGRAM_STEPS = 8, 4
 _OPEN_ROWS = 8
 _TASKS_IN_A_ROW = 10
-_STEP_COLUMNS, _FRAME_COLUMNS = ("Step", "Rule", "Changed fields"), ("Frame", "Inputs at 1", "Changed latches")
 
 
 class TaskSections:
@@ -87,19 +85,24 @@ class TaskSections:
             if not self.traces or len(drawn) == most:
                 return
             check = judgement.counterexample or judgement.check
-            rows = step_rows(judgement.task, check, _TABLE_STEPS) if check else []
-            if not rows or judgement.reason in drawn:
+            if not check or not check.steps or judgement.reason in drawn:
                 continue
             drawn.add(judgement.reason)
             self.traces -= 1
-            what = "The trace" if judgement.answer.violated else "What breaks the proof"
-            what = what if judgement.answer.spec is None else "The run that refutes the machine"
-            what = "The missed counterexample" if check and check.valid else what
+            rows = check.steps.rows(_TABLE_STEPS)
             skipped = f", from step {rows[0].number:,}" if rows[0].number else ""
-            yield f"{what} of {self.link(judgement)}{skipped}:"
+            yield f"{_title_of_steps(judgement)} of {self.link(judgement)}{skipped}:"
             yield table(
-                _FRAME_COLUMNS if check and check.frames else _STEP_COLUMNS,
-                ((f"{row.number}{'' if row.ok else ' ❌'}", escape(row.rule), escape(row.change)) for row in rows),
+                check.steps.columns,
+                ((f"{row.number}{'' if row.ok else ' ❌'}", escape(row.action), escape(row.change)) for row in rows),
             )
-            if len(rows) > 1 and check and not check.frames:  # a frame's inputs lead out of its state, not into it
+            if len(rows) > 1 and check.steps.is_chain:
                 yield diagram(rows[-_DIAGRAM_STEPS:])
+
+
+def _title_of_steps(judgement: Judgement) -> str:
+    if judgement.counterexample:
+        return "The missed counterexample"
+    if judgement.answer.spec is not None:
+        return "The run that refutes the machine"
+    return "The trace" if judgement.answer.violated else "What breaks the proof"

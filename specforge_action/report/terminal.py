@@ -36,6 +36,8 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: in
 def describe_solver(solver: Mapping[str, Any]) -> str:
     slowest = ", ".join(f"{shorten(row['id'])} ({row['seconds']:.2f} s)" for row in solver["slowest"][:3])
     text = f"Solver time: {solver['total_seconds']:.2f} s in total" + (f"; slowest: {slowest}." if slowest else ".")
+    if "version" in solver:
+        text = f"Checker: {shorten(solver['version'])}. {text}"
     if stats := solver.get("stats"):
         text += f" Its own totals: {', '.join(f'{name} {stat(total)}' for name, total in stats.items())}."
     return text
@@ -56,10 +58,12 @@ def worth_showing(shapes: list[tuple[str, dict[str, int]]], most: int) -> list[t
 
 def render_terminal(report: Mapping[str, Any], colour: bool = False) -> str:
     lines = list(map(for_log, _lines(report)))
-    for index, line in enumerate(lines if colour else ()):
-        if line[:6] in _COLOURS:
-            lines[index] = f"\x1b[{_COLOURS[line[:6]]}m{line[:6]}\x1b[0m{line[6:]}"
-    return "\n".join(lines)
+    return "\n".join(map(_coloured, lines) if colour else lines)
+
+
+def _coloured(line: str) -> str:
+    mark = next((mark for mark in _COLOURS if line.startswith(mark)), None)
+    return f"\x1b[{_COLOURS[mark]}m{mark}\x1b[0m{line.removeprefix(mark)}" if mark else line
 
 
 def _lines(report: Mapping[str, Any]) -> Iterator[str]:

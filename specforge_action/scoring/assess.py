@@ -5,11 +5,12 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from ..basics.progress import Progress, silently
-from ..submission.answer import NO_ENTRY, Answer, read_answer
+from ..kinds.answer import Answer
+from ..submission.answer import NO_ENTRY, read_answer
 from ..submission.matching import Match, match
 from ..submission.reader import Submission
 from ..task import Task, TaskSet
-from .labels import settle_labels
+from .labels import settled
 from .outcomes import Judgement, judge
 from .score import Score
 
@@ -38,25 +39,28 @@ def score_submission(
 
     With `head`, this is its base: it may be for an earlier form of the set, and what both hold is checked only once.
     """
-    tasks = task_set.tasks if tasks is None else tasks
+    if head:
+        tasks = head.score.tasks
+    elif tasks is None:
+        tasks = task_set.tasks
     reads_silence = policy.missing_answers == "safe"
     matched = match(submission, task_set, tasks, reads_silence, is_earlier=head is not None)
-    settle_labels(tasks, submission.answers)
+    labelled = settled(tasks, submission.answers)
     silence = Answer(False) if reads_silence and matched.silence_is_sure else NO_ENTRY
 
     def answer_to(task: Task, entries: Mapping[str, Any]) -> Answer:
         if task.id in entries:
-            return read_answer(entries[task.id], task.wants_machine())
+            return read_answer(entries[task.id], task.wants_machine)
         if shard := matched.lost.get(task.id):  # that is not silence, so it never reads as "safe"
             return Answer(None, cause=f"shard {shard} is missing", reason=f"shard {shard} is missing")
-        return NO_ENTRY if task.wants_machine() else silence
+        return NO_ENTRY if task.wants_machine else silence
 
     def score(entries: Mapping[str, Any], known: Score | None) -> Score:
         def judged(task: Task, earlier: Judgement | None) -> Judgement:
             answer = answer_to(task, entries)
             return earlier if earlier and earlier.answer == answer else judge(task, answer, policy.require_proofs)
 
-        checked = progress(tasks, len(tasks), "Checking the baseline" if head else "Checking answers")
+        checked = progress(labelled, len(labelled), "Checking the baseline" if head else "Checking answers")
         return Score(list(map(judged, checked, known.judgements if known else repeat(None))))
 
     final, first = score(submission.answers, head and head.score), None if head else first_attempts(submission.answers)

@@ -30,7 +30,7 @@ class Gate(NamedTuple):
     passed: bool
     message: str
     blamed: Sequence[Judgement] = ()  # the tasks that count against it
-    brief: str = ""  # a few words for a heading, where the message is more
+    brief: str = ""  # a few words for a heading
     fix: str = ""
 
 
@@ -115,7 +115,8 @@ def _evidence(score: Score, limit: int) -> Gate:
     }
     found = [count(number, kind) for kind, number in kinds.items() if number]
     found = found or [count(0, "rejected machine" if score.machines else "unreplayed claim")]
-    return Gate("max-unreplayed-claims", len(blamed) <= limit, f"{' and '.join(found)} (limit {limit:,})", blamed)
+    brief = " and ".join(found)
+    return Gate("max-unreplayed-claims", len(blamed) <= limit, f"{brief} (limit {limit:,})", blamed, brief)
 
 
 def _threshold(policy: GatePolicy, score: Score) -> Gate:
@@ -143,5 +144,5 @@ def _regressions(policy: GatePolicy, comparison: Comparison) -> Iterator[Gate]:
         message += f", {verdict} at {level} (p = {p_value})"
     yield Gate("max-regression", passed, message, failing, f"a fall from {base} to {head}")
     if (limit := policy.max_newly_failing) is not None:
-        message = f"{count(len(failing), 'newly failing task')} (limit {limit:,})"
-        yield Gate("max-newly-failing", len(failing) <= limit, message, failing)
+        brief = count(len(failing), "newly failing task")
+        yield Gate("max-newly-failing", len(failing) <= limit, f"{brief} (limit {limit:,})", failing, brief)

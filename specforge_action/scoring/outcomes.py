@@ -3,12 +3,12 @@
 from enum import Enum
 from typing import NamedTuple
 
+from ..basics.causes import Cause
 from ..basics.errors import Fault
-from ..basics.text import count, shorten
-from ..kinds.machine.evidence.check import Check
-from ..submission.answer import Answer
+from ..basics.text import shorten
+from ..kinds.answer import Answer
+from ..kinds.checked import Checked
 from ..task import Task
-from .kinds import check_evidence
 
 
 class Outcome(str, Enum):
@@ -79,23 +79,24 @@ UNCREDITED = {
 }
 
 
-_ADVICE_BY_CAUSE = {
-    "timed out": "Look for a loop that never ends, or raise the time limit.",
-    "crashed": "Run the solver on this task alone; --show-stderr prints all that it said.",
-    "unreadable output": "Print one JSON answer on stdout, and logs on stderr.",
-    "too much output": "Look for a loop that prints. Traces as rule labels, and proofs as cubes, are far smaller.",
-    "answered unknown": "That is honest, but earns nothing. Find which of the solver's limits it met.",
-    "cut off at the token limit": "Raise --max-tokens, and go on with --resume.",
-    "cut off while thinking": "Raise --max-tokens, and go on with --resume.",
-    "no machine": 'Write {"spec": {"fields": [...], "initial": {...}, "transitions": [...]}}.',
-    "refused": "The model declined. A system prompt that says what the task is for may help.",
-    "content filter": "The service's filter withheld the reply. Check its settings.",
-    "gave up": "That is honest, but earns nothing. Find which of the solver's limits it met.",
+_ADVICE_BY_CAUSE: dict[str, str] = {
+    Cause.TIMED_OUT: "Look for a loop that never ends, or raise the time limit.",
+    Cause.CRASHED: "Run the solver on this task alone; --show-stderr prints all that it said.",
+    Cause.UNREADABLE_OUTPUT: "Print one JSON answer on stdout, and logs on stderr.",
+    Cause.TOO_MUCH_OUTPUT: "Look for a loop that prints. Traces as rule labels, and proofs as cubes, are far smaller.",
+    Cause.ANSWERED_UNKNOWN: "That is honest, but earns nothing. Find which of the solver's limits it met.",
+    Cause.CUT_OFF: "Raise --max-tokens, and go on with --resume.",
+    Cause.CUT_OFF_WHILE_THINKING: "Raise --max-tokens, and go on with --resume.",
+    Cause.NO_MACHINE: 'Write {"spec": {"fields": [...], "initial": {...}, "transitions": [...]}}.',
+    Cause.REFUSED: "The model declined. A system prompt that says what the task is for may help.",
+    Cause.CONTENT_FILTER: "The service's filter withheld the reply. Check its settings.",
+    Cause.GAVE_UP: "That is honest, but earns nothing. Find which of the solver's limits it met.",
 }
-_ADVICE_FOR_CIRCUITS = {
-    Outcome.FALSE_ALARM: "The reason says where its witness fails. Check how the solver reads constraints and resets.",
-    Outcome.UNREPLAYED: "A witness starts at reset, keeps every constraint, and sets the bad signals that it names.",
-    Outcome.UNPROVED: "Give a certificate that meets all five obligations; a command writes it to {certificate}.",
+_BREAKDOWNS = (Cause.CRASHED, Cause.UNREADABLE_OUTPUT, Cause.TOO_MUCH_OUTPUT)
+# For each ask whose answer is a machine: the outcome of a wrong one, and what is said of a right one.
+_MACHINE_ASKS = {
+    "model": (Outcome.WRONG_MODEL, "the machine behaves as described"),
+    "repair": (Outcome.WRONG_REPAIR, "the repair is safe, and keeps the good runs"),
 }
 _ADVICE_WITHOUT_TRACE = (
     "Give the trace with the verdict. An AIGER checker must write its witness, as ABC's `write_cex -a cex.txt` does."
@@ -106,7 +107,7 @@ class Judgement(NamedTuple):
     task: Task
     answer: Answer
     outcome: Outcome
-    check: Check | None  # of the trace or the proof; None if neither was given or needed
+    check: Checked | None  # of the trace or the proof; None if neither was given or needed
 
     @property
     def credited(self) -> bool:
@@ -120,36 +121,31 @@ class Judgement(NamedTuple):
     def broke_down(self) -> bool:
         """Unlike giving up or running out of time, this is never a mere limit."""
         if self.outcome is Outcome.UNANSWERED:
-            return self.cause in ("crashed", "unreadable output", "too much output")
+            return self.cause in _BREAKDOWNS
         return self.outcome is Outcome.MALFORMED
 
     @property
     def hint(self) -> str:
         """A task's shape says how it may be misread, but not why a verdict or its evidence is missing."""
-        return self.task.hint() if self.is_wrong or (self.check and self.check.status == "wrong") else ""
+        return self.task.hint if self.is_wrong or (self.check and self.check.status == "wrong") else ""
 
     @property
     def advice(self) -> str:
         """What to look at, for an answer that earns nothing."""
-        if self.outcome is Outcome.MALFORMED and self.task.wants_machine():
-            return _ADVICE_BY_CAUSE["no machine"]
+        if self.outcome is Outcome.MALFORMED and self.task.wants_machine:
+            return _ADVICE_BY_CAUSE[Cause.NO_MACHINE]
         if self.outcome is Outcome.UNANSWERED:
             return _ADVICE_BY_CAUSE.get(self.cause, UNCREDITED[self.outcome].advice)
         if self.outcome is Outcome.UNREPLAYED and self.check and self.check.status == "missing":
             return _ADVICE_WITHOUT_TRACE
-        if self.task.circuit and self.outcome in _ADVICE_FOR_CIRCUITS:
-            return _ADVICE_FOR_CIRCUITS[self.outcome]
-        return UNCREDITED[self.outcome].advice
+        return self.task.kind.advice.get(self.outcome.value, UNCREDITED[self.outcome].advice)
 
     @property
-    def counterexample(self) -> Check | None:
+    def counterexample(self) -> Checked | None:
         """The task's own, where the answer missed it."""
         if self.outcome is not Outcome.MISSED_VIOLATION:
             return None
-        if not (steps := self.task.counterexample):
-            return self.task.witness
-        fields = self.task.machine.fields
-        return Check("valid", steps=[(each["label"], tuple(map(each["state"].get, fields))) for each in steps])
+        return self.task.kind.counterexample(self.task.model, self.task.key)
 
     @property
     def unreplayed_claim(self) -> bool:
@@ -172,45 +168,42 @@ class Judgement(NamedTuple):
 
     @property
     def reason(self) -> str:
-        if self.answer.violated is None or self.task.label == "checked":
+        basis = self.task.key.basis
+        if self.answer.violated is None or basis == "checked":
             return self._reason
         if self.outcome is Outcome.MISSED_VIOLATION and not self.rejected_proof:
             return "claimed safe, but the task is stated to be violated"
-        return self._reason + (" (the label is stated)" if self.task.label == "stated" else " (the task has no label)")
+        return self._reason + (" (the label is stated)" if basis == "stated" else " (the task has no label)")
 
     @property
     def _reason(self) -> str:
-        evidence = self.check.reason if self.check else ""
+        task, check = self.task, self.check
         if self.outcome is Outcome.MISSED_VIOLATION:
-            steps = self.task.counterexample_length
-            when = "" if steps is None else f" after {count(steps, 'step')}" if steps else " in the initial state"
-            proof = f"; its proof is rejected: {evidence}" if self.rejected_proof else ""
-            if self.task.witness:
-                return f"claimed safe, but {self.task.witness.reason} of a witness that replays{proof}"
-            return f"claimed safe, but the property {shorten(self.task.property, 40)} can be broken{when}{proof}"
-        if self.outcome is Outcome.TRUE_POSITIVE:
-            return f"the {'trace' if self.answer.trace is not None else 'witness'} replays"
+            proof = f"; its proof is rejected: {check.reason}" if check and self.rejected_proof else ""
+            return f"claimed safe, but {task.kind.describe_violation(task.model, task.key)}{proof}"
+        if self.outcome is Outcome.TRUE_POSITIVE and check:
+            return f"the {check.part} replays"
         if self.outcome is Outcome.RIGHT_MACHINE:
-            is_repair = self.task.story and self.task.story.keep
-            return "the repair is safe, and keeps the good runs" if is_repair else "the machine behaves as described"
+            return _MACHINE_ASKS[task.ask][1]
         if self.outcome is Outcome.TRUE_NEGATIVE:
-            return "the proof checks" if self.check else "safe, as claimed"
-        return evidence or self.answer.reason
+            return "the proof checks" if check else "safe, as claimed"
+        return (check and check.reason) or self.answer.reason
 
 
 def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
     if not answer.is_given:
         return Judgement(task, answer, Outcome.MALFORMED if answer.malformed else Outcome.UNANSWERED, None)
-    check = check_evidence(task.model(), answer, require_proofs or task.label == "none")
-    if task.story and task.wants_machine():
-        wrong = Outcome.WRONG_REPAIR if task.story.keep else Outcome.WRONG_MODEL
-        return Judgement(task, answer, Outcome.RIGHT_MACHINE if check and check.valid else wrong, check)
-    if answer.violated != task.is_violated and task.label != "none":
+    has_label = task.key.basis != "none"
+    check = task.check(answer, require_proofs or not has_label)
+    if task.wants_machine:
+        outcome = Outcome.RIGHT_MACHINE if check and check.valid else _MACHINE_ASKS[task.ask][0]
+        return Judgement(task, answer, outcome, check)
+    if has_label and answer.violated != task.key.violated:
         if check and check.valid:
             raise Fault(f"the evidence for {shorten(task.id)} checks, but contradicts the task's label")
         return Judgement(task, answer, Outcome.FALSE_ALARM if answer.violated else Outcome.MISSED_VIOLATION, check)
     if check and not check.valid:
         return Judgement(task, answer, Outcome.UNREPLAYED if answer.violated else Outcome.UNPROVED, check)
     # The steps of a good trace are never shown, so they needn't be kept.
-    kept = check and Check("valid", length=check.length)
+    kept = check and Checked("valid", part=check.part, length=check.length)
     return Judgement(task, answer, Outcome.TRUE_POSITIVE if answer.violated else Outcome.TRUE_NEGATIVE, kept)

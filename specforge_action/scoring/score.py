@@ -3,6 +3,8 @@
 from collections import Counter
 from fractions import Fraction
 
+from ..basics.means import mean_recall
+from ..task import Task
 from .outcomes import Judgement, Outcome
 
 
@@ -14,9 +16,9 @@ class Score:
         self.wrong = [each for each in self.uncredited if each.is_wrong]
         self.crashes = [each for each in self.uncredited if each.broke_down]
         self.n = len(judgements)
-        labels = [each.task.is_violated for each in judgements if each.task.has_class()]
+        labels = [each.task.key.violated for each in judgements if each.task.has_class]
         self.violated, self.safe = labels.count(True), labels.count(False)
-        self.machines = sum(each.task.wants_machine() for each in judgements) if len(labels) < self.n else 0
+        self.machines = sum(each.task.wants_machine for each in judgements) if len(labels) < self.n else 0
         self.rejected_machines = sum(each.rejected_machine for each in self.uncredited)
         self.true_positives = self.outcomes[Outcome.TRUE_POSITIVE]
         self.true_negatives = self.outcomes[Outcome.TRUE_NEGATIVE]
@@ -27,15 +29,18 @@ class Score:
         # Credited tasks and all tasks, for each class that the set has.
         both = [(self.true_positives, self.violated), (self.true_negatives, self.safe)]
         self.has_classes = self.violated + self.safe == self.n
-        if (
-            not self.has_classes
-        ):  # a task with no label, or that asks for a machine, is in neither, and must still count
+        if not self.has_classes:  # a task with no label, or that asks for a machine, is in neither, and must count
             both = [(self.n - len(self.uncredited), self.n)]
         self.classes = [(credited, total) for credited, total in both if total]
 
     @property
+    def tasks(self) -> list[Task]:
+        """With the labels that the answers settled."""
+        return [each.task for each in self.judgements]
+
+    @property
     def balanced_accuracy(self) -> Fraction:
-        return sum((Fraction(*counts) for counts in self.classes), Fraction()) / max(1, len(self.classes))
+        return mean_recall(self.classes)
 
     @property
     def accuracy(self) -> Fraction:
@@ -43,7 +48,7 @@ class Score:
 
     @property
     def accuracy_ignoring_replay(self) -> Fraction:
-        right = sum(each.answer.violated == each.task.is_violated and each.task.has_class() for each in self.judgements)
+        right = sum(each.answer.violated == each.task.key.violated and each.task.has_class for each in self.judgements)
         return Fraction(right + self.outcomes[Outcome.RIGHT_MACHINE], max(1, self.n))
 
     def by_shape(self) -> dict[str, dict[str, int]]:
@@ -52,4 +57,4 @@ class Score:
         return {shape: {"n": total, "correct": total - lost[shape]} for shape, total in totals.items()}
 
     def unanswered_by_cause(self) -> dict[str, int]:
-        return dict(Counter(each.cause for each in self.uncredited if not each.answer.is_given).most_common())
+        return dict(Counter(str(each.cause) for each in self.uncredited if not each.answer.is_given).most_common())

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, comb, exp, floor, lgamma, log, log1p
 
+from ..basics.means import mean_recall
+
 _TAIL = 0.025
 _EXACT_FLIPS = 2000
 
@@ -34,7 +36,7 @@ def interval(classes: Sequence[tuple[int | Fraction, int]]) -> tuple[float, floa
     if not classes:
         return 0.0, 1.0
     trials = len(classes) * min(total for _, total in classes)
-    successes = trials * sum(Fraction(*counts) for counts in classes) / len(classes)
+    successes = trials * mean_recall(classes)
     return 1 - _upper_limit(trials - floor(successes), trials), _upper_limit(ceil(successes), trials)
 
 

@@ -1,17 +1,22 @@
 """Combines inputs or flags, the settings file and the defaults, and refuses what doesn't make sense."""
 
+import dataclasses
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
-from ..basics.errors import InputError
+from ..basics.errors import InputError, Notice
 from ..basics.limits import SETTINGS_BYTES
 from ..basics.text import did_you_mean, show
 from ..basics.unreadable import Repeated
-from ..suites import FRESH, SUITES, Suite, view_of
+from ..suites import SUITES, Suite, view_of
 from ..system.files import read_bytes
-from .definitions import ACTION_DEFAULTS, CHECK_DEFAULTS, OPTIONS, TASK_SET_NAMES, Settings, Typed
+from .definitions import OPTIONS, SOLVER_NAMES, TASK_SET_NAMES, Settings, parse
+from .option import Typed
+from .profiles import defaults_for, has_checks_tasks
 
-_SECRETS = ("seed", "github-token", "header")
+_OTHER_TASKS = (
+    "This command and `check` have different default tasks. To give both the same, add `defaults: check` to {}."
+)
 
 
 def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
@@ -45,66 +50,76 @@ def read_settings_file(data: bytes, name: str) -> dict[str, Typed]:
     return found
 
 
-def apply(settings: Settings, name: str, typed: Typed) -> None:
-    try:
-        settings.values[name] = OPTIONS[name].parse(typed.text)
-    except ValueError as error:
-        found = "" if name in _SECRETS else f" is {show(typed.text)}, but"
-        raise InputError(f"{name}{found} must be {error}.", typed.file, typed.line) from None
-    settings.typed[name] = typed.text
-
-
 def resolve(
-    given: Mapping[str, str], command: str, in_action: bool = False, refused: InputError | None = None
+    given: Mapping[str, str],
+    command: str,
+    in_action: bool = False,
+    refused: InputError | None = None,
+    operand: str = "",
+    notices: Sequence[Notice] = (),
 ) -> Settings:
     """Reads all that it can, so that a failed run can still take back the last one's reports. Call `require_valid`.
 
-    `refused` is a problem that the caller found with what was given.
+    `refused` is a problem that the caller found with what was given. `operand` is the task or solver that it names.
     """
-    settings = Settings()
-    if in_action and command != "tasks":
-        settings.values.update(ACTION_DEFAULTS)
-    if command in ("check", "fuzz") or (command == "init" and given.get("solver")):
-        settings.use_defaults(CHECK_DEFAULTS)
-    elif command == "init":
-        settings.use_defaults({"suite": FRESH.name})
-    explicit = {name: Typed(text.strip()) for name, text in given.items() if text.strip()}
-    settings.explicit = set(explicit)
-    problems = [*([refused] if refused else []), *_apply_all(settings, explicit)]
+    problems = [refused] if refused else []
+    flags = {name: Typed(text.strip()) for name, text in given.items() if text.strip()}
+    typed, path, from_file = _valid(flags, problems), None, {}
     try:
-        from_file = _from_file(settings) if command in OPTIONS["config"].commands else {}
+        if command in OPTIONS["config"].commands and (path := _settings_path(Settings(typed))):
+            from_file = read_settings_file(read_bytes(path, SETTINGS_BYTES), path)
     except InputError as error:
         problems.append(error)
-        from_file = {}
-    settings.from_file = from_file
-    if "tasks" in explicit:  # it replaces the file's whole choice of tasks
-        from_file = {name: typed for name, typed in from_file.items() if name not in (*TASK_SET_NAMES, "extra-tasks")}
-    problems += _apply_all(settings, {name: typed for name, typed in from_file.items() if name not in explicit})
-    problems += _apply_all(Settings(), from_file)  # a bad value is an error even where a flag beats it
-    if not problems and (conflict := None if command in ("fuzz", "compare") else conflict_in(settings, command)):
+    skipped = {*flags, *_keys_to_skip(command, flags, operand)}
+    in_file = _valid(from_file, problems)  # a bad value is an error even where a flag beats it
+    typed |= {name: text for name, text in in_file.items() if name not in skipped}
+    if "solver" in in_file and _has_other_tasks_than_check(command, typed, operand):
+        notices = [*notices, Notice("notice", _OTHER_TASKS.format(path), path)]
+    profile = defaults_for(command, typed, operand, in_action)
+    settings = Settings(typed, profile, frozenset(flags), path, from_file, notices)
+    if not problems and command not in ("fuzz", "compare") and (conflict := conflict_in(settings, command)):
         problems.append(InputError(conflict))
-    settings.problem = next(iter(problems), None)
-    return settings
+    return dataclasses.replace(settings, problem=problems[0]) if problems else settings
 
 
-def _apply_all(settings: Settings, given: Mapping[str, Typed]) -> list[InputError]:
-    problems = []
+def _valid(given: Mapping[str, Typed], problems: list[InputError]) -> dict[str, str]:
+    """The text of those that can be read. The others are added to `problems`."""
+    valid = {}
     for name, typed in given.items():
         try:
-            apply(settings, name, typed)
+            parse(name, typed)
+            valid[name] = typed.text
         except InputError as error:
             problems.append(error)
-    return problems
+    return valid
 
 
-def _from_file(settings: Settings) -> dict[str, Typed]:
+def _keys_to_skip(command: str, flags: Collection[str], operand: str) -> list[str]:
+    skipped = []
+    if "tasks" in flags:  # it replaces the file's whole choice of tasks
+        skipped += [*TASK_SET_NAMES, "extra-tasks"]
+    if command == "run" and operand:
+        skipped += SOLVER_NAMES
+    if command == "fuzz":  # these are the gate's
+        skipped += TASK_SET_NAMES
+    if command == "compare":  # and so are these
+        skipped += [name for name, option in OPTIONS.items() if option.writer or name == "report-file"]
+    return skipped
+
+
+def _has_other_tasks_than_check(command: str, typed: Mapping[str, str], operand: str) -> bool:
+    leaves_some_unset = "tasks" not in typed and not typed.keys() >= {"suite", "n", "seed"}
+    takes_its_own = command in ("fuzz", "compare")
+    return leaves_some_unset and not takes_its_own and not has_checks_tasks(command, typed, operand)
+
+
+def _settings_path(settings: Settings) -> str | None:
     path = settings.config
     if path and not settings.gave("config") and not os.path.exists(path):
         if os.path.exists(misnamed := path.replace(".yml", ".yaml")):
             raise InputError(f"settings are read from {path}. Rename this file, or name it in `config`.", misnamed)
-        return {}
-    settings.file = path
-    return read_settings_file(read_bytes(path, SETTINGS_BYTES), path) if path else {}
+        return None
+    return path
 
 
 def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
@@ -135,6 +150,8 @@ def conflict_in(settings: Settings, command: str) -> str | None:
         return conflict
     elif settings.hide_seed and not settings.gave("seed"):
         return "hide-seed is on, but the seed is empty. Set it; a fork's pull request can't read secrets."
+    if command == "run" and settings.gave("build") and not settings.gave("solver"):
+        return "build has no effect on run without `solver`. Leave it out."
     if command in OPTIONS["baseline"].commands and settings.require_baseline and settings.baseline.lower() == "none":
         return "require-baseline conflicts with baseline: none. Remove one of them."
     return None

@@ -4,11 +4,11 @@ import os
 
 from ..basics.errors import Notice
 from ..basics.text import listing, shorten
-from ..kinds.circuit import SUFFIXES as CIRCUIT_SUFFIXES
+from ..kinds import MODEL_SUFFIXES
 from ..system.files import expand, is_pattern
 from .definitions import Settings
 
-_SUFFIXES = (".json", ".jsonl", ".yml", ".yaml", *CIRCUIT_SUFFIXES)
+_SUFFIXES = (".json", ".jsonl", ".yml", ".yaml", *MODEL_SUFFIXES)
 _NOTES = (".md", "readme", "readme.txt", "readme.rst")
 
 

@@ -1,12 +1,11 @@
 """Parsers for settings. Each takes trimmed text, and raises ValueError with what it expected."""
 
-import os
 import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import TypeVar
 
-from ..basics.text import as_unicode, did_you_mean
+from ..basics.text import did_you_mean
 from ..task import Shard
 
 T = TypeVar("T")
@@ -16,20 +15,11 @@ _DECIMAL = r"(?:[0-9]{1,20}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:[eE]-[0-9]{1,2})?
 def text(raw: str) -> str:
     if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", raw) or len(raw) > 4096:
         raise ValueError("one line of text, of at most 4,096 characters")
-    return as_unicode(raw)
+    return raw
 
 
 def path(raw: str) -> str:
-    """As this process must spell it. A locale that can't write the name is taken to hide a UTF-8 one."""
-    text(raw)
-    try:
-        os.fsencode(raw)
-    except UnicodeError:
-        try:
-            return os.fsdecode(raw.encode("utf-8", "surrogateescape"))
-        except UnicodeError:
-            raise ValueError("a path that this system can spell") from None
-    return raw
+    return text(raw)
 
 
 def output_path(raw: str) -> str:
@@ -49,7 +39,7 @@ def paths(raw: str) -> tuple[str, ...]:
 def paragraphs(raw: str) -> str:
     if "\0" in raw:
         raise ValueError("text")
-    return as_unicode(raw)
+    return raw
 
 
 def headers(raw: str) -> tuple[str, ...]:
@@ -69,6 +59,15 @@ def one_of(*choices: str) -> Callable[[str], str]:
         if raw.lower() not in choices:
             raise ValueError(f"{', '.join(choices[:-1])} or {choices[-1]}{did_you_mean(raw, choices)}")
         return raw.lower()
+
+    return parse
+
+
+def exactly(word: str) -> Callable[[str], str]:
+    def parse(raw: str) -> str:
+        if raw.lower() != word:
+            raise ValueError(f"{word}, or be left out")
+        return word
 
     return parse
 

@@ -7,15 +7,16 @@ import re
 import time
 from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..basics.causes import Cause, Failure
 from ..basics.hashing import content_hash
-from ..kinds.machine.model import Spec
-from ..kinds.machine.reduce.edits import EDITS, Edit, plain_names, size
-from ..kinds.machine.reduce.labels import labelled, meets_overflow_first
-from ..kinds.machine.structure import fingerprint
+from ..kinds.key import Key
 from ..scoring.outcomes import Judgement, Outcome
-from ..task import Task
+from ..task import HINT, SHRUNK_PREFIX, Task
+
+# Addresses, numbers other than a line's, and quoted text.
+_VARIES_WITH_THE_TASK = re.compile(r"""0x[0-9a-f]+|(?<![:\d])-?[0-9]+|'[^']*'|"[^"]*\"""")
 
 Ask = Callable[[Task], Judgement]
 
@@ -26,10 +27,11 @@ class Budget(NamedTuple):
 
 
 def failure_of(judgement: Judgement) -> Hashable:
-    """Equal for two answers that fail in the same way. Numbers and quoted text in a crash's line vary with the task."""
-    if judgement.outcome is Outcome.UNANSWERED and judgement.cause == "crashed":
-        how, _, said = judgement.reason.partition("; stderr: ")
-        return how, re.sub(r"""0x[0-9a-f]+|(?<![:\d])-?[0-9]+|'[^']*'|"[^"]*"|\b(?:corner|task|shrunk)_\w+""", "", said)
+    """Equal for two answers that fail in the same way."""
+    if judgement.cause is Cause.CRASHED:
+        crash = Failure.read(judgement.reason)
+        own_id = rf"(?<![^\W_]){re.escape(judgement.task.id)}(?![^\W_])"
+        return crash.cause, crash.detail, _VARIES_WITH_THE_TASK.sub("", re.sub(own_id, "", crash.stderr))
     if judgement.outcome in (Outcome.UNANSWERED, Outcome.MALFORMED):
         return judgement.cause
     return judgement.outcome, judgement.outcome is Outcome.UNPROVED and judgement.rejected_proof
@@ -37,8 +39,8 @@ def failure_of(judgement: Judgement) -> Hashable:
 
 def likeness(judgement: Judgement) -> Hashable:
     """Equal for two shrunk failures that show the same thing."""
-    machine = judgement.task.machine
-    return failure_of(judgement), fingerprint(machine, with_values=False), len(machine.condition)
+    task = judgement.task
+    return failure_of(judgement), task.kind.likeness(task.model)
 
 
 class _Spent(Exception):
@@ -56,49 +58,55 @@ class Shrinker:
     def steps(self) -> Iterator[None]:
         """Yields after each candidate. `best` is always one that was seen to fail."""
         self._deadline = time.monotonic() + self._budget.seconds
-        self._allows_overflow = self.best.task.is_violated and meets_overflow_first(self.best.task.machine)
+        start = self.best.task
+        self._kind, self._model, self._reducer = start.kind.reducer(start.model, start.key)
         try:
-            self.is_flaky = not self._fails(self.best.task)
+            self.is_flaky = not self._fails(start)
             before = None
             while before is not self.best:
                 before = self.best
-                for edit in EDITS:
+                for edit in self._reducer.edits:
                     yield from self._apply(edit)
-            any(map(self._accepts, plain_names(self.best.task)))
+            any(map(self._accepts, self._reducer.final_touches(self._model, self.best.task.key)))
             self.is_finished = True
             self.is_flaky = self.is_flaky or not all(self._fails(self.best.task) for _ in range(2))
         except _Spent:
             return
 
-    def _apply(self, edit: Edit) -> Iterator[None]:
+    def _apply(self, edit: Callable[[Any, Key], Iterator[Any]]) -> Iterator[None]:
         """After a success the edit goes on from the same place in its list, since what came before has just failed."""
-        position = 0
+        reducer, position = self._reducer, 0
         while True:
-            bar = size(self.best.task.spec)
-            for spec in islice(edit(self.best.task), position, None):
+            bar = reducer.size(reducer.draft_of(self._model))
+            for draft in islice(edit(self._model, self.best.task.key), position, None):
                 yield
-                if size(spec) < bar and self._accepts(spec):
+                if reducer.size(draft) < bar and self._accepts(draft):
                     break
                 position += 1
             else:
                 return
 
-    def _accepts(self, spec: Spec) -> bool:
+    def _accepts(self, draft: Any) -> bool:
         if time.monotonic() > self._deadline:
             raise _Spent
-        parent, key = self.best.task, content_hash(repr(spec))
-        if key in self._tried:
+        content = self._reducer.content_hash(draft)
+        if content in self._tried:
             return False
-        self._tried.add(key)
-        task = labelled(spec, parent.property, parent, self._allows_overflow)
-        if (
-            task is None
-            or not (judgement := self._fails(task))
-            or (self._ask_base and not self._ask_base(task).credited)
-        ):
+        self._tried.add(content)
+        labelled = self._reducer.label(draft, self._model, self.best.task.key)
+        if labelled is None:
             return False
-        self.best = judgement
+        task = self._task(*labelled)
+        judgement = self._fails(task)
+        if not judgement or (self._ask_base and not self._ask_base(task).credited):
+            return False
+        self.best, self._model = judgement, task.model
         return True
+
+    def _task(self, model: Any, key: Key) -> Task:
+        parent, task_id = self.best.task, SHRUNK_PREFIX + content_hash(*self._kind.identity(model))[:10]
+        meta = {name: value for name, value in parent.meta.items() if name == HINT}
+        return Task(task_id, self._kind, model, key, parent.shape, "shrunk", None, meta)
 
     def _fails(self, task: Task) -> Judgement | None:
         if self.calls >= self._budget.calls:

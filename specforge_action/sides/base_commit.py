@@ -3,34 +3,45 @@
 import os
 from collections.abc import Callable, Sequence
 
-from ..baseline.base_choice import choose_base, has_uncommitted_changes, repository_root
+from ..baseline.base_choice import choose_base, has_uncommitted_changes, repository_root, uncompared_commits
 from ..baseline.base_files import BaseFiles
 from ..baseline.base_tree import BaseTree
 from ..baseline.fetch import Baseline
 from ..baseline.git_commit import LocalCommit
-from ..basics.errors import InputError, Notice
+from ..basics.errors import Notice
 from ..basics.text import listing, shorten
 from ..github.runner import Runner
 from ..settings.definitions import Settings
-from ..solvers.choose import own_solver
+from ..solvers.choose import program
 from ..solvers.programs.checkout import Checkout, words_of
 from ..solvers.solver import Solver
 from ..system.git import commit_of
-from .installation import Installation
+from .installation import Installation, touch_tracked_files
 from .mirror import Mirror
+
+
+class Incomparable(Exception):
+    """Its text says why the base gave nothing to compare with, and `brief` does so in a few words."""
+
+    def __init__(self, why: str, brief: str) -> None:
+        super().__init__(why)
+        self.brief = brief
 
 
 class BaseCommit:
     def __init__(self, settings: Settings, runner: Runner, head: Checkout, typed: Sequence[str], scratch: str) -> None:
         """Fetches it at once, since that may fail. `typed` is a command for both sides. Raises NoBase."""
-        sha, self.head_root = choose_base(settings.baseline, runner, scratch), repository_root()
+        sha, self.head_root = choose_base(settings, runner, scratch), repository_root()
         root = os.path.join(scratch, "base", os.path.basename(self.head_root) or "base")
-        self._settings, self._scratch = settings, scratch
+        self._settings, self.scratch = settings, scratch
         self._tree, self.mirror = BaseTree(sha, self.head_root, root, runner), Mirror(head, self.head_root, root)
         files = BaseFiles(LocalCommit(sha, root), lambda _: [self.head_root])
         theirs, moved, notices = files.settings_file(settings)
         if removed := files.changed_tasks(settings)[1]:
             notices.append(Notice("warning", f"This change removes kept tasks: {listing(map(shorten, removed), 3)}."))
+        if settings.baseline.lower() == "auto" and not runner.in_actions and (branch := uncompared_commits(sha)):
+            only = "Only your uncommitted changes are compared, and not this branch's commits"
+            notices.append(Notice("notice", f"{only}. For those too, use --baseline git:{branch}."))
         self.baseline = Baseline(
             f"base commit {sha}", commit=sha, changes=moved, notices=notices, removed_tasks=removed
         )
@@ -38,27 +49,32 @@ class BaseCommit:
         self._words = list(typed) or words_of(own.get("solver", settings.solver))
         self._format = own.get("format", settings.format).lower()
         self.installation = Installation("the base", root, head, own.get("build", settings.build), scratch)
-        is_head = sha == commit_of("HEAD") and not has_uncommitted_changes()
+        is_head = sha == commit_of("HEAD") and not has_uncommitted_changes(settings)
         has_own_command = not typed and self._words != words_of(settings.solver)
         # Whether a comparison says nothing if both sides turn out to run one program.
         self.needs_own_program = not is_head and not has_own_command
 
     def build(self, head: Installation) -> None:
-        """Raises InputError, with the reason why it can't be compared."""
+        """Raises Incomparable."""
         mirror, installation = self.mirror, self.installation
-        mirror.separate_outputs(head.script, self._scratch)
+        mirror.separate_outputs(head.script, self.scratch)
         installation.checkout = mirror.checkout()
         installation.script = mirror.text(installation.script, is_build=True)
         if not os.path.isdir(installation.checkout.folder):
-            raise InputError("it doesn't have this folder.")
-        failure = installation.build(head, force=True)
-        # Only now, since a build that makes its own environment would write through the link into the head's.
-        remedies: list[Callable[[], bool]] = [mirror.lend_environments, self._tree.add_other_submodules]
-        for remedy in remedies:
-            if failure and remedy():
-                failure = installation.build(head, force=True, what="the base again")
+            raise Incomparable("it doesn't have this folder.", "the base doesn't have this folder")
+        touch_tracked_files(installation.root)
+        failure = installation.build()
+        # Only now, since a build that makes its own would write through a link into the head's.
+        remedies: dict[str, Callable[[], bool]] = {
+            "your virtual environment": mirror.lend_environments,
+            "its other submodules": self._tree.add_other_submodules,
+            "the folders beside your checkout": lambda: mirror.lend_neighbours(failure.log if failure else ()),
+        }
+        for lacking, add in remedies.items():
+            if failure and add():
+                failure = installation.build(f"the base again, with {lacking}")
         if failure:
-            raise InputError(f"its build failed with {failure.reason}")
+            raise Incomparable(f"its build failed with {failure.reason}", "the base doesn't build")
         mirror.lend_environments()
 
     def solver(self, python_path: Sequence[str] = ()) -> tuple[Solver, list[str]]:
@@ -68,4 +84,4 @@ class BaseCommit:
             folders = [*python_path, *filter(None, [checkout.environment.get("PYTHONPATH")])]
             checkout = checkout._replace(environment={**checkout.environment, "PYTHONPATH": os.pathsep.join(folders)})
         words = self.mirror.words(self._words, checkout)
-        return own_solver(self._settings, words, checkout, self._format), words
+        return program(self._format, self._settings, words, checkout), words

@@ -40,7 +40,10 @@ def waiting_notices(ids: Sequence[str], head: Answers, base: Answers) -> list[No
         more_work = sum(head[each].cpu_seconds - base[each].cpu_seconds for each in tasks)
         return _has_grown(before, after, _LEAST_ADDED_SECONDS) and more_work < (after - before) / 2
 
-    waiting = ids if waits(ids) else [each for each in ids if waits([each])]
+    if waits(ids):
+        waiting = [each for each in ids if _has_grown(base[each].seconds, head[each].seconds, 0)]
+    else:
+        waiting = [each for each in ids if waits([each])]
     if not waiting:
         return []
     before, after = (sum(side[each].seconds for each in waiting) for side in (base, head))

@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from ..basics.text import listing, shorten
 from ..solvers.programs.checkout import BuildFailure, Checkout
@@ -34,9 +34,8 @@ def _changed(before: dict[str, Stamp]) -> set[str]:
     return {path for path, stamp in _stamps(before).items() if stamp != before[path]}
 
 
-@contextlib.contextmanager
-def _looking_new(root: str) -> Iterator[None]:
-    """Makes the tracked files look newer than any output, so that `make` can't take the other side's for its own."""
+def touch_tracked_files(root: str) -> dict[str, tuple[int, int]]:
+    """So that `make` can't take the other side's outputs for its own. Gives the times that the files had."""
     now, earlier = time.time_ns(), {}
     with contextlib.suppress(GitError):
         for name in git_list("ls-files", "-z", "--recurse-submodules", folder=root):
@@ -44,14 +43,30 @@ def _looking_new(root: str) -> Iterator[None]:
                 if not os.path.islink(path := os.path.join(root, name)):
                     found = os.stat(path)
                     os.utime(path, ns=(found.st_atime_ns, now))
-                    earlier[path] = (found.st_atime_ns, found.st_mtime_ns), os.stat(path).st_mtime_ns
+                    earlier[path] = found.st_atime_ns, found.st_mtime_ns
+    return earlier
+
+
+@contextlib.contextmanager
+def _looking_new(root: str) -> Iterator[None]:
+    earlier = touch_tracked_files(root)
+    touched = _stamps(earlier)
     try:
         yield
     finally:
-        for path, (times, touched) in earlier.items():
+        for path in earlier.keys() - _changed(touched):
             with contextlib.suppress(OSError):
-                if os.stat(path).st_mtime_ns == touched:  # the build didn't write it
-                    os.utime(path, ns=times)
+                os.utime(path, ns=earlier[path])
+
+
+def clock_of_files(folder: str) -> int:
+    """The time that a file written now would get, which lags the system's."""
+    with tempfile.TemporaryFile(dir=folder) as marker:
+        return os.fstat(marker.fileno()).st_ctime_ns
+
+
+def written_since(path: str, moment: int) -> bool:
+    return os.path.isfile(path) and os.stat(path).st_ctime_ns >= moment
 
 
 class Installation:
@@ -64,26 +79,31 @@ class Installation:
         self._watched: set[str] = set()
         self._copies: dict[str, str] = {}
         self._replaced: set[str] = set()
-        self._needs_force = False
 
-    def build(self, other: "Installation | None" = None, force: bool = False, what: str = "") -> BuildFailure | None:
+    def build(self, what: str = "") -> BuildFailure | None:
         if not self.script:
             return None
-        before = _stamps(other._watched if other else ())
-        with tempfile.TemporaryFile(dir=self._scratch) as marker:  # by the clock that files get, which lags
-            self._started = os.fstat(marker.fileno()).st_ctime_ns
-        try:
-            with _looking_new(self.root) if force else contextlib.nullcontext():
-                failure, self._output = self.checkout.build(self.script, what or self.name)
-        finally:
-            if other and (replaced := _changed(before)):
-                other._replaced |= replaced
-                other.is_overwritten = True
+        self._started = clock_of_files(self._scratch)
+        failure, self._output = self.checkout.build(self.script, what or self.name)
         return failure
+
+    @contextlib.contextmanager
+    def noticing_changes(self, in_folders_too: bool = True) -> Iterator[None]:
+        """Round what the other side does, even if that fails half-way."""
+        before = _stamps(self._watched if in_folders_too else self._copies)
+        try:
+            yield
+        finally:
+            if replaced := _changed(before):
+                self._replaced |= replaced
+                self.is_overwritten = True
 
     def wrote(self, path: str) -> bool:
         """Whether this file is no older than the start of its last build."""
-        return bool(self._started) and os.path.isfile(path) and os.stat(path).st_ctime_ns >= self._started
+        return bool(self._started) and written_since(path, self._started)
+
+    def paths_in_log(self) -> Iterator[str]:
+        return named_paths(self._output, self.checkout.environment)
 
     def installs_outside(self) -> bool:
         """Whether its last build seems to have put something outside its tree, whether or not the solver uses it."""
@@ -105,24 +125,23 @@ class Installation:
             with contextlib.suppress(OSError):
                 self._copies[path] = shutil.copy2(path, os.path.join(folder, str(number)))
 
-    def put_back(self, other: "Installation") -> None:
-        """Builds again. That is enough only if it rewrites each replaced file as it was, since a build can skip steps
-        whose outputs look new. Otherwise the build is forced, and whatever it then writes comes from this side."""
+    def put_back(self, other: "Installation", run_solver: Callable[[], object]) -> None:
+        """Builds again from the start, since any output that both sides share may be the other's by now.
+
+        With no build, the solver is run instead, since it may compile itself, as under `cargo run`.
+        """
         files = sorted(self._replaced & self._copies.keys())
-        before, failure, what = _stamps(files), None, f"{self.name} again"
-        if self.script and not self._needs_force:
-            failure = self.build(other, what=what)
-            self._needs_force = not failure and (len(_changed(before)) < len(files) or bool(self._differing(files)))
-        if self.script and self._needs_force:
-            before = _stamps(files)
-            failure = self.build(other, force=True, what=what)
-        if failure or not self.script:
+        before = _stamps(files)
+        with _looking_new(self.root), other.noticing_changes():
+            failure = self.build(f"{self.name} again")
+            if not self.script:
+                run_solver()
+        rewritten = set() if failure else _changed(before)
+        stale = [path for path in self._differing(files) if path not in rewritten]
+        if failure or (stale and not self.script):
             cause = f"its build failed the second time, with {failure.reason}" if failure else "it has no build"
-            stale = self._copy_back(self._differing(files))
             self.problem = f"{cause}. Only the files that its solver was seen to use were copied back"
-        else:
-            rewritten = _changed(before)
-            stale = [path for path in self._differing(files) if path not in rewritten]
+            stale = self._copy_back(self._differing(self._copies) if failure else stale)
         if stale:
             self.is_lost = True
             self.problem = f"building it again didn't bring back {listing((shorten(path, 150) for path in stale), 3)}"

@@ -126,3 +126,16 @@ class Mirror:
                     os.symlink(entry.path, link, target_is_directory=True)
                     lent = True
         return lent
+
+    def lend_neighbours(self, log: Sequence[str]) -> bool:
+        """Links the folders beside the head's tree that a failed build's log names. False if there are none."""
+        (head_root, base_root), *_ = self.folders.items()
+        beside_head, beside_base = os.path.dirname(head_root), os.path.dirname(base_root)
+        names = re.findall(rf"(?:\.\.|{re.escape(beside_base)})/(\w[\w.-]*)", "\n".join(log))
+        lent = False
+        for name in names:
+            target, link = os.path.join(beside_head, name), os.path.join(beside_base, name)
+            if os.path.isdir(target) and not os.path.lexists(link):
+                os.symlink(target, link, target_is_directory=True)
+                lent = True
+        return lent

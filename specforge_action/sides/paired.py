@@ -3,8 +3,9 @@
 import random
 from collections.abc import Sequence
 
-from ..solvers.solver import Problem, Solved, Solver
+from ..solvers.solver import Solved, Solver
 from ..system.console import progress
+from ..task import Problem
 
 
 class Paired(Solver):

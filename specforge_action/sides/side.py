@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ..basics.causes import Cause
 from ..basics.errors import InputError
-from ..kinds.machine.formats.entries import unanswered
-from ..solvers.solver import Problem, Solved, Solver
+from ..kinds.answer import unanswered
+from ..solvers.solver import Solved, Solver
+from ..submission.answer import read_answer
 from ..system.console import progress
+from ..task import Problem
 
 _HOPELESS_TIME_OUTS = 8  # before any answer
 _HOPELESS_RETRIES = 3  # in a row
 
 
 def timed_out(solved: Solved) -> bool:
-    return str(solved.entry.get("error", "")).startswith("timed out")
+    return "error" in solved.entry and read_answer(solved.entry).cause is Cause.TIMED_OUT
 
 
 class Side(Solver):
@@ -31,7 +34,7 @@ class Side(Solver):
     def timed(self, problem: Problem) -> Solved:
         """A solver that hangs on everything would otherwise hold the job for hours."""
         if self._time_outs[True] >= _HOPELESS_TIME_OUTS and not self._time_outs[False]:
-            return Solved(problem.id, unanswered(f"not run: its first {_HOPELESS_TIME_OUTS} tasks all timed out"))
+            return Solved(problem.id, unanswered(Cause.NOT_RUN, f"its first {_HOPELESS_TIME_OUTS} tasks all timed out"))
         solved = self._once(problem)
         self._time_outs[timed_out(solved)] += 1
         return solved
@@ -42,7 +45,7 @@ class Side(Solver):
         except InputError as error:
             if not self._may_not_start:
                 raise
-            return Solved(problem.id, unanswered(f"crashed: {error}"))
+            return Solved(problem.id, unanswered(Cause.CRASHED, str(error)))
 
     def run(self, problems: Sequence[Problem], doing: str) -> list[Solved]:
         return list(progress(self.solve_all(problems, self._jobs), len(problems), f"{doing} with {self.name}"))

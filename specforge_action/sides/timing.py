@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil
 
 from ..scoring.speed import Speed, Timing, blow_ups, estimate_slowdown, long_tasks, seems_slower
-from ..solvers.solver import Problem, Solved
+from ..solvers.solver import Solved
 from ..solvers.solving import stat_totals
 from ..submission.answer import read_answer
-from ..task import Task
+from ..task import Problem, Task
 from .growth import grown_stats
 
 RunBoth = Callable[[Sequence[Problem], str], tuple[list[Solved], list[Solved]]]
 
-_TINY_STATES, _TINY_RULES = 100, 40
 _OTHER_TASKS = 60  # in a later pass, to measure start-up
 _LEAST_RUNS = 8  # of the long tasks in a later pass; a shard may have only one or two
 _MOST_BLOW_UPS = 5  # to run again, since each may be slow
@@ -28,7 +27,7 @@ def measure_speed(
     if limit is not None:
         is_suspect, blown = seems_slower(timings, limit), blow_ups(timings, limit)[:_MOST_BLOW_UPS]
         if is_suspect or blown:
-            problems = [Problem(each, by_id[each].model()) for each in _to_run_again(timings, blown, is_suspect)]
+            problems = [by_id[each].problem for each in _to_run_again(timings, blown, is_suspect)]
             again = _timings(by_id, *run(problems, "Confirming the slowdown"))
             blown = _confirmed(blown, again, limit)
             if again and (is_suspect or estimates[0] is None):
@@ -62,17 +61,16 @@ def _timings(tasks: Mapping[str, Task], head: Iterable[Solved], base: Iterable[S
     """Only where both verdicts are right: a search that stops too soon is quick, but no yardstick."""
 
     def is_right(solved: Solved) -> bool:
-        return read_answer(solved.entry).violated is tasks[solved.id].is_violated
+        return read_answer(solved.entry).violated is tasks[solved.id].key.violated
+
+    def is_tiny(task: Task) -> bool:
+        return task.kind.is_tiny(task.model, task.key)
 
     at_base: dict[str, list[float]] = {}
     for solved in filter(is_right, base):
         at_base.setdefault(solved.id, []).append(solved.cpu_seconds)
     return [
-        Timing(solved.id, at_base[solved.id].pop(), solved.cpu_seconds, _is_tiny(tasks[solved.id]))
+        Timing(solved.id, at_base[solved.id].pop(), solved.cpu_seconds, is_tiny(tasks[solved.id]))
         for solved in filter(is_right, head)
         if at_base.get(solved.id)
     ]
-
-
-def _is_tiny(task: Task) -> bool:
-    return 0 < (task.reachable_states or 0) <= _TINY_STATES and len(task.machine.rules) <= _TINY_RULES

@@ -2,7 +2,7 @@
 
 import filecmp
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ..system.git import GitError, git_list
@@ -97,3 +97,33 @@ def python_roots(found: Collection[Stray]) -> list[str]:
                 folder = os.path.dirname(folder)
             roots.add(folder)
     return sorted(roots)
+
+
+def _own_by_name(root: str, paths: Collection[str]) -> dict[str, str]:
+    """The files in a tree that have the name of one of these."""
+    names = set(map(os.path.basename, paths))
+    return {entry.name: entry.path for entry in _files_in(root) if entry.name in names}
+
+
+def rival_program(used: Collection[str], root: str, was_built: Callable[[str], bool]) -> tuple[str, str] | None:
+    """A program or library from elsewhere that a side uses, and the one of that name that it built and doesn't use."""
+    outside = [path for path in used if os.path.isfile(path) and not is_own_file(path, root) and not was_built(path)]
+    programs = sorted(path for path in outside if os.access(path, os.X_OK) or ".so" in os.path.basename(path))
+    own = _own_by_name(root, programs)
+    for path in programs:
+        built = own.get(os.path.basename(path))
+        if built and was_built(built) and built not in used and not same_content(path, built):
+            return path, built
+    return None
+
+
+def copies_of_deleted(installed: Collection[str], base_root: str, head_root: str) -> list[str]:
+    """Those that are copies of a tracked file which only the base has."""
+    own = _own_by_name(base_root, installed)
+    pairs = ((path, own.get(os.path.basename(path))) for path in installed)
+    return [
+        path
+        for path, source in pairs
+        if source and same_content(path, source) and _is_tracked(source)
+        if not os.path.lexists(head_root + source.removeprefix(base_root))
+    ]

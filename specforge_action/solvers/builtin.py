@@ -3,14 +3,13 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from ..kinds.machine.formats.entries import unanswered, violation
-from ..kinds.machine.model import Machine
-from ..kinds.machine.search.invariant import prove
-from ..kinds.machine.search.settle import settle_past_overflow
+from ..kinds.uses import Use
 from ..settings.definitions import Settings
 from ..system import parallel
-from .solver import Problem, Solved, Solver
+from ..task import Problem
+from .solver import Solved, Solver
 
 
 class AlwaysSafe(Solver):
@@ -19,26 +18,19 @@ class AlwaysSafe(Solver):
 
 
 class BreadthFirst(Solver):
-    """minicheck's search."""
+    use = Use.SEARCH
 
     def __init__(self, require_proofs: bool, timeout: float | None) -> None:
         self._require_proofs, self._timeout = require_proofs, timeout
 
     def solve(self, problem: Problem) -> Solved:
-        machine = problem.machine
-        violated, trace, _, obstacle = settle_past_overflow(machine, self._timeout)
-        if violated is None:
-            return Solved(problem.id, unanswered(f"gave up: {obstacle}"))
-        if trace:
-            steps = [(step["label"], tuple(step["state"].values())) for step in trace]
-            return Solved(problem.id, violation(machine, steps))
-        return Solved(problem.id, {"violated": False} | ({"proof": prove(machine)} if self._require_proofs else {}))
+        return Solved(problem.id, problem.kind.search(problem.model, self._timeout, self._require_proofs))
 
     def solve_all(self, problems: Sequence[Problem], jobs: int, deadline: float = math.inf) -> Iterator[Solved]:
-        """Identical machines are searched once, and in processes, since threads would take turns."""
-        alike: dict[Machine, list[Problem]] = {}
+        """A model that tasks share is searched once, and in processes, since threads would take turns."""
+        alike: dict[Any, list[Problem]] = {}
         for problem in problems:
-            alike.setdefault(problem.machine, []).append(problem)
+            alike.setdefault(id(problem.model), []).append(problem)
         searches = parallel.ordered_map(self.timed, [group[0] for group in alike.values()], jobs)
         for group, solved in zip(alike.values(), searches, strict=True):
             if time.monotonic() > deadline:

@@ -8,27 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..basics.errors import Notice
-from ..kinds.machine.formats.entries import Entry
-from ..kinds.machine.model import Machine
-from ..kinds.story.model import Model, Question, shown_machine
+from ..kinds.answer import Entry
+from ..kinds.uses import Use
+from ..task import Problem
 
 if TYPE_CHECKING:
     from ..system.tracing import Usage
-
-
-class Problem(NamedTuple):
-    """A task with no answer key."""
-
-    id: str
-    model: Model
-
-    @property
-    def machine(self) -> Machine:
-        return shown_machine(self.id, self.model)
-
-    @property
-    def readable(self) -> Machine | Question:
-        return self.model if isinstance(self.model, Question) else self.machine
 
 
 class Solved(NamedTuple):
@@ -47,6 +32,7 @@ def tokens_of(solved: Sequence[Solved]) -> tuple[int, int]:
 
 
 class Solver:
+    use: Use | None = None  # that a task must have
     notices: Sequence[Notice] = ()  # what the user should know before it runs
     sampling: Mapping[str, Any] = {}  # the settings that shape a language model's replies
 
@@ -56,6 +42,10 @@ class Solver:
     def may_do_better(self, entry: Entry) -> bool:
         """Whether a limit that this saved entry met has grown since."""
         return False
+
+    def version(self) -> str:
+        """With its name, if it has one."""
+        return ""
 
     def stop(self) -> None:
         """Ends whatever is still running."""

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from ..basics.causes import Cause, Failure
 from ..basics.errors import InputError, Notice
 from ..basics.hashing import content_hash
 from ..basics.limits import FILE_BYTES, MIB
 from ..basics.text import count, shorten
-from ..kinds.machine.formats.entries import Entry
+from ..kinds.answer import Entry
 from ..settings.definitions import Settings
 from ..submission.answer import has_answer, read_answer
 from ..submission.author import Author
@@ -17,7 +18,7 @@ from ..system.console import progress
 from ..system.files import is_stream, write_atomically
 from ..task import Task, TaskSet
 from .journal import Journal, Saved, value_of_keeping
-from .solver import Problem, Solved, Solver, tokens_of
+from .solver import Solved, Solver, tokens_of
 
 _SLOWEST, _MOST_STATS = 5, 12
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
@@ -46,37 +47,37 @@ class Answered(NamedTuple):
 
 
 def solve_tasks(
-    run: SolvingJob, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce
+    job: SolvingJob, task_set: TaskSet, tasks: Sequence[Task], settings: Settings, announce: Announce
 ) -> Answered:
     meta, journal, recovered = meta_for(task_set, settings.shard), None, Saved()
-    if run.output and not is_stream(run.output):
-        journal = Journal(run.output, task_set, meta, content_hash(list(run.words), settings.model))
-        if run.resume:
+    if job.output and not is_stream(job.output):
+        journal = Journal(job.output, task_set, meta, content_hash(list(job.words), settings.model))
+        if job.resume:
             recovered = journal.recover()
         else:
             announce(journal.set_aside())
     ids = {task.id for task in tasks}
     saved = {each.id: each for each in recovered.solved if each.id in ids}
-    done = {key: each for key, each in saved.items() if not _needs_another_try(run, each.entry, settings)}
-    author = _author(run, recovered, any(value_of_keeping(each.entry) for each in saved.values()), announce)
+    done = {key: each for key, each in saved.items() if not _needs_another_try(job, each.entry, settings)}
+    author = _author(job, recovered, any(value_of_keeping(each.entry) for each in saved.values()), announce)
     if len(done) == len(tasks) and recovered.author.name:  # this solver will answer nothing
         author = recovered.author
     if journal:
         journal.start(saved.values(), author)
-    if run.resume:
-        idle = [Notice("warning", "Every task has a saved answer, so the solver was not run.")]
+    if job.resume:
         announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")])
-        announce(idle if len(done) == len(tasks) else [])
-    problems = [Problem(task.id, task.model()) for task in tasks if task.id not in done]
+        if len(done) == len(tasks):
+            announce([Notice("warning", "Every task has a saved answer, so the solver was not run.")])
+    problems = [task.problem for task in tasks if task.id not in done]
     try:
-        for solved in progress(run.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
+        for solved in progress(job.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):
             earlier, author = saved.get(solved.id), author.having_spent(*tokens_of([solved]))
             keeps_earlier = earlier and value_of_keeping(earlier.entry) > value_of_keeping(solved.entry)
             done[solved.id] = solved._replace(entry=earlier.entry) if earlier and keeps_earlier else solved
             if journal:
                 journal.add(done[solved.id])
     except BaseException as error:
-        run.solver.stop()
+        job.solver.stop()
         if journal and not done and not saved:
             journal.discard()
         elif journal and isinstance(error, KeyboardInterrupt | InputError):
@@ -88,25 +89,28 @@ def solve_tasks(
     submission = submission_text(meta | author.as_meta(), entries.items())
     if journal:
         announce(journal.set_output_aside(entries))
-    if run.output:
-        write_atomically(run.output, submission)
-        announce([_too_large(run.output, len(submission))] if len(submission) > FILE_BYTES else [])
+    if job.output:
+        write_atomically(job.output, submission)
+        if len(submission) > FILE_BYTES:
+            announce([_too_large(job.output, len(submission))])
     if journal:
         journal.discard()
     announce(_hints([str(entry.get("error", "")) for entry in entries.values()], settings.allow_network))
     costs = costs_of(list(done.values()), author.prompt_tokens, author.completion_tokens)
+    if version := job.solver.version():
+        costs["version"] = version
     return Answered(submission, costs, {key: each.seconds for key, each in done.items()})
 
 
-def _author(run: SolvingJob, saved: Saved, has_answers: bool, announce: Announce) -> Author:
+def _author(job: SolvingJob, saved: Saved, has_answers: bool, announce: Announce) -> Author:
     earlier = saved.author
-    author = Author(run.name, run.solver.sampling, earlier.prompt_tokens, earlier.completion_tokens)
+    author = Author(job.name, job.solver.sampling, earlier.prompt_tokens, earlier.completion_tokens)
     if not has_answers:
         return author
-    others = [name for name in earlier.mixed_with if name != run.name]
+    others = [name for name in earlier.mixed_with if name != job.name]
     if (earlier.name and not author.is_like(earlier)) or not saved.is_same_command:
         name = earlier.name or "an unnamed solver"
-        others.append(name if name != run.name else f"{name} with other settings")
+        others.append(name if name != job.name else f"{name} with other settings")
         message = f"The saved answers came from another solver: {shorten(others[-1], 200)}. They are kept."
         announce([Notice("warning", message)])
     elif not earlier.name:
@@ -117,7 +121,7 @@ def _author(run: SolvingJob, saved: Saved, has_answers: bool, announce: Announce
 def _hints(errors: list[str], has_network: bool) -> list[Notice]:
     if not has_network and any(map(_NO_NETWORK.search, errors)):
         return [Notice("notice", _NETWORK_HINT)]
-    never_ran = all(error.startswith("crashed") for error in errors)
+    never_ran = all(Failure.read(error).cause is Cause.CRASHED for error in errors)
     return [Notice("notice", _FOLDER_HINT)] if never_ran or any(map(_MISSING_FILE.search, errors)) else []
 
 
@@ -129,10 +133,10 @@ def stat_totals(solved: Iterable[Solved]) -> dict[str, float]:
     return totals
 
 
-def _needs_another_try(run: SolvingJob, entry: Entry, settings: Settings) -> bool:
+def _needs_another_try(job: SolvingJob, entry: Entry, settings: Settings) -> bool:
     answer = read_answer(entry)
-    is_bare = answer.violated is False and answer.proof is None and answer.certificate is None
-    has_more_room = run.solver.may_do_better(entry) and not has_answer(entry)
+    is_bare = answer.violated is False and not answer.has_proof
+    has_more_room = job.solver.may_do_better(entry) and not has_answer(entry)
     return bool(entry.get("error")) or (settings.require_proofs and is_bare) or has_more_room
 
 

@@ -4,47 +4,36 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ..basics.causes import Cause, Failure
 from ..basics.limits import REPLY_CHARACTERS
 from ..basics.text import nearest, shorten, show
 from ..basics.unreadable import Repeated, Unreadable
+from ..kinds import EVIDENCE_KEYS
+from ..kinds.answer import Answer
 
 _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
 _WITHHELD = {
-    "content_filter": ("content filter", "a content filter stopped the reply"),
-    "refusal": ("refused", "the model refused to answer"),
+    "content_filter": (Cause.CONTENT_FILTER, "a content filter stopped the reply"),
+    "refusal": (Cause.REFUSED, "the model refused to answer"),
 }
 _REFUSAL = (
     r"\W*(?:I.m sorry|I apologi[sz]e|Sorry)?[\w ,]{0,12}\bI(?: can.?(?:no)?t|.m unable to) (?:help|assist|comply)"
 )
 
 
-class Answer(NamedTuple):
-    """With no verdict, or a witness that gave no trace, `cause` names the kind of problem and `reason` says more."""
-
-    violated: bool | None
-    trace: Any = None
-    proof: Any = None
-    cause: str = ""
-    reason: str = ""
-    malformed: bool = False
-    from_reply: bool = False
-    witness: Any = None
-    certificate: Any = None
-    spec: Any = None  # where a machine was asked for; then there is no verdict
-
-    @property
-    def is_given(self) -> bool:
-        return self.violated is not None or self.spec is not None
-
-
-NO_ENTRY = Answer(None, cause="no entry", reason="the submission has no entry for this task")
+NO_ENTRY = Answer(None, cause=Cause.NO_ENTRY, reason="the submission has no entry for this task")
+# All that scoring reads of an entry.
+ENTRY_KEYS = (
+    *("violated", *EVIDENCE_KEYS, "witness_error", "reply", "finish_reason", "error"),
+    *("earlier_replies", "first_finish_reason"),
+)
 
 
 def _malformed(reason: str) -> Answer:
-    return Answer(None, cause="the entry can't be read", reason=reason, malformed=True)
+    return Answer(None, cause=Cause.MALFORMED, reason=reason)
 
 
-def _unanswered(cause: str, reason: str) -> Answer:
+def _unanswered(cause: Cause | str, reason: str) -> Answer:
     return Answer(None, cause=cause, reason=reason)
 
 
@@ -75,14 +64,13 @@ def read_answer(entry: Any, wants_machine: bool = False) -> Answer:
 
 
 def _with_evidence(violated: bool | None, entry: dict[str, Any]) -> Answer:
-    get = entry.get
-    return Answer(violated, get("trace"), get("proof"), witness=get("witness"), certificate=get("certificate"))
+    return Answer(violated, {key: entry[key] for key in EVIDENCE_KEYS if entry.get(key) is not None})
 
 
 def _read_claim(entry: dict[str, Any]) -> Answer:
     raw = entry.get("violated")
     if raw is True and entry.get("trace") is None and isinstance(problem := entry.get("witness_error"), str):
-        return Answer(True, cause="the witness can't be used", reason=shorten(problem, 600))
+        return Answer(True, cause=Cause.UNUSABLE_WITNESS, reason=shorten(problem, 600))
     if raw is True or raw is False:
         return _with_evidence(raw, entry)
     word = _verdict_word(raw)
@@ -91,12 +79,13 @@ def _read_claim(entry: dict[str, Any]) -> Answer:
     if word != "unknown":
         return _with_evidence(_VERDICTS[word], entry)
     if isinstance(error := entry.get("error"), str) and error.strip():
-        return _unanswered(shorten(error.partition(": ")[0], 60), shorten(error, 600))
+        cause = Failure.read(error).cause
+        return _unanswered(cause if isinstance(cause, Cause) else shorten(cause, 60), shorten(error, 600))
     if "violated" in entry:
-        return _unanswered("answered unknown", "the solver answered unknown")
+        return _unanswered(Cause.ANSWERED_UNKNOWN, "the solver answered unknown")
     misspelt = next((key for key in list(entry)[:20] if nearest(key, ["violated"])), None)
     hint = f" (is {show(misspelt)} meant?)" if misspelt else ""
-    return _unanswered("no verdict", f'the entry has no "violated" or "reply"{hint}')
+    return _unanswered(Cause.NO_VERDICT, f'the entry has no "violated" or "reply"{hint}')
 
 
 def _read_machine(entry: dict[str, Any]) -> Answer:
@@ -107,7 +96,7 @@ def _read_machine(entry: dict[str, Any]) -> Answer:
         return Answer(None, spec=spec)
     if entry.get("error") or "spec" in entry or entry.get("violated") == "unknown":
         return _read_claim({"violated": "unknown", "error": entry.get("error")})
-    return _unanswered("no machine", 'this task asks for a machine, but the entry has no "spec"')
+    return _unanswered(Cause.NO_MACHINE, 'this task asks for a machine, but the entry has no "spec"')
 
 
 class _Form(NamedTuple):
@@ -130,7 +119,7 @@ def _read_reply(reply: Any, finish_reason: Any, form: _Form) -> Answer:
         return _unanswered(*_WITHHELD[finish_reason])
     visible, hit_token_limit = outside_reasoning(reply or ""), finish_reason == "length"
     if visible is None:
-        return _unanswered("cut off while thinking", "the reply was cut off inside a reasoning block")
+        return _unanswered(Cause.CUT_OFF_WHILE_THINKING, "the reply was cut off inside a reasoning block")
     try:
         found = find_answer(visible, form.keys, hit_token_limit)
     except Unfinished as unfinished:
@@ -138,7 +127,7 @@ def _read_reply(reply: Any, finish_reason: Any, form: _Form) -> Answer:
             place = (
                 f"stops being JSON at {show(str(unfinished))}" if str(unfinished) else "is unfinished, or is not JSON"
             )
-            return _unanswered("no answer in the reply", f"the reply's last answer {place}")
+            return _unanswered(Cause.NO_ANSWER_IN_REPLY, f"the reply's last answer {place}")
         found = None
     except ValueError as error:
         return _malformed(f"the reply's answer can't be read: {error}")
@@ -146,13 +135,13 @@ def _read_reply(reply: Any, finish_reason: Any, form: _Form) -> Answer:
         return read_answer(found) if isinstance(found, Repeated) else form.read(found)
     visible = visible.replace("\0", "").strip()
     if hit_token_limit:
-        cause = "cut off at the token limit" if visible else "cut off while thinking"
+        cause = Cause.CUT_OFF if visible else Cause.CUT_OFF_WHILE_THINKING
         return _unanswered(cause, "the reply reached the token limit before its final answer")
     if not visible:
-        return _unanswered("empty reply", "the reply is empty")
+        return _unanswered(Cause.EMPTY_REPLY, "the reply is empty")
     if re.match(_REFUSAL, visible[:200]):
         return _unanswered(*_WITHHELD["refusal"])
-    return _unanswered("no answer in the reply", f'the reply has no complete JSON object with "{form.keys[0]}"')
+    return _unanswered(Cause.NO_ANSWER_IN_REPLY, f'the reply has no complete JSON object with "{form.keys[0]}"')
 
 
 def has_answer(entry: Any) -> bool:

@@ -51,7 +51,7 @@ def lost_shards(submission: Submission, tasks: Sequence[Task], reads_silence: bo
 def _guessed_total(submission: Submission, tasks: Sequence[Task], reads_silence: bool) -> int:
     files = _positions(submission, tasks)
     stride, most = _stride(files), min(_MOST_SHARDS, len(tasks) // 2)
-    if len(files) > 1 or (len(files[0]) >= 4 and not all(tasks[at].is_violated for at in files[0])):
+    if len(files) > 1 or (len(files[0]) >= 4 and not all(tasks[at].key.violated for at in files[0])):
         for total in range(len(files) + 1, most + 1):
             if stride % total == 0 and all(own and 3 * len(own) >= 2 * (len(tasks) // total) for own in files):
                 return total

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ..basics.causes import Cause, Failure
 from ..basics.text import show
 
 _ABSENT = object()
@@ -84,6 +85,7 @@ def harness_row(row: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         entry = entry_of(_part(said, "body", said))
     except ValueError as error:
         if "custom_id" in row:
-            return task_id, {"error": "server error: the batch has no completion for this request"}
-        return None if said is None else (task_id, {"error": f'no reply: {error}. Write {{"id": ..., "reply": "..."}}'})
+            return task_id, {"error": str(Failure(Cause.SERVER_ERROR, "the batch has no completion for this request"))}
+        failure = Failure(Cause.NO_REPLY, f'{error}. Write {{"id": ..., "reply": "..."}}')
+        return None if said is None else (task_id, {"error": str(failure)})
     return task_id, entry | ({"finish_reason": row["finish_reason"]} if "finish_reason" in row else {})

@@ -111,17 +111,23 @@ def _entries(document: Document) -> Iterator[tuple[str | None, PlacedEntry]]:
             yield from _object_entries(document, value, (index,))
 
 
+def from_harness(record: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    """The task's id and entry, if the record is in a harness's form rather than ours."""
+    if record.keys() & {"violated", "reply", "spec"} or record.keys().isdisjoint(("id", "custom_id", "doc_id")):
+        return None
+    from .messages import harness_row
+
+    return harness_row(record)
+
+
 def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[tuple[str | None, PlacedEntry]]:
     if not isinstance(value, dict):
         yield value.task_id if isinstance(value, Unreadable) else None, PlacedEntry(value, document, path)
         return
     _refuse_other_files(value, document.name)
-    if value.keys().isdisjoint(("violated", "reply", "spec")) and value.keys() & {"id", "custom_id", "doc_id"}:
-        from .messages import harness_row
-
-        if found := harness_row(value):
-            yield found[0], PlacedEntry(found[1], document, path)
-            return
+    if found := from_harness(value):
+        yield found[0], PlacedEntry(found[1], document, path)
+        return
     task_id = value.get("id")
     if isinstance(task_id, str | int):
         repeated = sum(key == "id" for key, _ in pairs_of(value)) > 1

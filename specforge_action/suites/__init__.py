@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..basics.lazy import load
 from ..basics.limits import DIGITS
+from ..kinds import story
+from ..kinds.story import ASKS as ASKS
+from ..kinds.story import VIEWS as VIEWS
 
 if TYPE_CHECKING:
     from .generator import Generator
 
 DIFFICULTIES = ("easy", "medium", "hard", "extreme")
-VIEWS = ("table", "prose", "code")
-ASKS = ("verdict", "model", "repair")
 
 
 class Suite(NamedTuple):
@@ -33,6 +34,11 @@ class Suite(NamedTuple):
         if not re.fullmatch(f"[+-]?[0-9]{{1,{DIGITS - 1}}}", text.strip()):
             raise ValueError(f"suite {self.name} needs an integer")
         return int(text)
+
+    @property
+    def id_prefix(self) -> str:
+        """For a suite whose ids are hashes."""
+        return self.ids.partition("[")[0]
 
     def owns(self, task_id: str) -> bool:
         return re.fullmatch(self.ids, task_id) is not None
@@ -63,7 +69,7 @@ STORIES = Suite(
     "stories-v1",
     "Small protocols as prose, code or a table, to verify, model or repair. Use it to test language models.",
     "stories_v1.generate:Stories",
-    r"story_[0-9a-f]{14}",
+    story.GENERATED_IDS,
 )
 SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS, STORIES)}
 
@@ -74,12 +80,7 @@ def suite_of(task_id: str) -> Suite | None:
 
 def view_of(suite: str, view: str | None, ask: str) -> str:
     """The view to use. Raises ValueError if the three don't go together."""
-    chosen = view or ("prose" if ask == "model" else VIEWS[0])
-    for name, value, choices in (("ask", ask, ASKS), ("view", chosen, VIEWS)):
-        if value not in choices:
-            raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
-        if value != choices[0] and suite != STORIES.name:
+    for name, value, choices in (("ask", ask, ASKS), ("view", view, VIEWS)):
+        if value in choices[1:] and suite != STORIES.name:
             raise ValueError(f"{name} {value} conflicts with suite {suite}. Use suite {STORIES.name}")
-    if (ask, chosen) == ("model", "table"):
-        raise ValueError("ask model conflicts with view table, which would show the answer. Use view prose or code")
-    return chosen
+    return story.view_for(view, ask)

@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import minicheck
+
 from ..basics.hashing import content_hash
+from ..kinds.machine.evidence.replay import replay
 from ..kinds.machine.model import Machine
-from ..kinds.machine.search.settle import Settled, settle
-from ..task import Task
 from . import CLASSIC
 from .generator import Generator, Request
+from .public_task import PublicTask as Task
 
 DIFFICULTIES = {
     "easy": {"components": 2, "extra_fields": 0, "bound": 4},
@@ -18,6 +20,7 @@ DIFFICULTIES = {
     "hard": {"components": 4, "extra_fields": 2, "bound": 8},
 }
 _CANDIDATES_PER_TASK = 200
+_MOST_STATES = 200_000
 
 Meta = dict[str, Any]
 Size = dict[str, int]
@@ -118,6 +121,21 @@ def _machine(shape: str, meta: Meta, size: Size) -> Machine:
     return Machine(spec, body.property_name)
 
 
+class _Searched(NamedTuple):
+    violated: bool | None
+    counterexample: list[dict[str, Any]] | None
+    reachable_states: int
+
+
+def _search(machine: Machine) -> _Searched:
+    """minicheck's, which defines this suite's labels. Only a definite answer is believed."""
+    search = minicheck.check_safety(minicheck.protocol_from_spec(machine.spec), _MOST_STATES)
+    found, states = search["properties"][machine.property_name], search["reachable_states"]
+    if found["holds"] is False and replay(machine, found["counterexample"]).valid:
+        return _Searched(True, found["counterexample"], states)
+    return _Searched(False if found["holds"] is True and search["exhaustive"] else None, None, states)
+
+
 class Candidates:
     """Identical machines are built and searched once, and their tasks share the result."""
 
@@ -126,7 +144,7 @@ class Candidates:
             raise ValueError(f"unknown difficulty {difficulty!r}; choose from {', '.join(DIFFICULTIES)}")
         check_shapes(shapes)
         self._difficulty = difficulty
-        self._known: dict[tuple[Any, ...], tuple[Machine, Settled]] = {}
+        self._known: dict[tuple[Any, ...], tuple[Machine, _Searched]] = {}
 
     def make(self, seed: int, shape: str | None) -> Task | None:
         size, stream = DIFFICULTIES[self._difficulty], random.Random(seed)
@@ -135,8 +153,8 @@ class Candidates:
         key = (shape, *meta.values())
         if key not in self._known:
             machine = _machine(shape, meta, size)
-            self._known[key] = machine, settle(machine)
-        machine, (violated, trace, states, _) = self._known[key]
+            self._known[key] = machine, _search(machine)
+        machine, (violated, trace, states) = self._known[key]
         if violated is None:
             return None
         name, steps = f"{shape}_{self._difficulty}_{seed}", len(trace) - 1 if trace else None

@@ -10,8 +10,8 @@ from ..kinds.machine.search.settle import settle
 from ..kinds.machine.spec_check import Compiler
 from ..kinds.story.model import Story
 from ..kinds.story.rows import is_story, story_of
-from ..task import Task
 from . import ASKS, STORIES
+from .public_task import PublicTask as Task
 from .stories_v1.design import story_id
 
 _USUAL = ("id", "shape", "difficulty", "spec", "property", "violated")
@@ -19,6 +19,7 @@ COLUMNS = (*_USUAL, *Story._fields)
 
 
 def flat_row(task: Task, with_story: bool) -> dict[str, Any]:
+    """`with_story` adds a story's columns, which are empty for another task."""
     values = (task.id, task.shape, task.difficulty, json.dumps(task.spec), task.property, task.is_violated)
     story = task.story or Story("", "", "")
     told = story._asdict() | {"keep": json.dumps(story.keep) if story.keep else ""}

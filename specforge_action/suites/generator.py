@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from ..basics.progress import Progress, silently
 from ..system import parallel
-from ..task import Task
+from .public_task import PublicTask as Task
+
+_SMALL_BATCH = 20
 
 
 class Request(NamedTuple):
@@ -58,6 +60,10 @@ class Generator:
         for start in itertools.count(0, request.n):
             indexes = Stream("order", request.seed, start).shuffled(range(start, start + request.n))
             yield from filter(None, (self.task_at(request, index) for index in indexes))
+
+    def small(self, seed: int | str) -> Iterator[Task]:
+        """Small tasks without end, for `fuzz`. Their order is no promise."""
+        return self.endless(Request(_SMALL_BATCH, seed, "easy"))
 
     def unrelated(self, request: Request) -> Request:
         """The set that someone would build a lookup table from, to cheat on this one."""

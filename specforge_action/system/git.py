@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ..basics.text import shorten
 from .files import ancestors
-from .workspace import is_within
+from .workspace import Workspace, is_within
 
 # Git sets some of these for a hook. They would point every command, in any folder, at the user's repository.
 _REPOSITORY_VARIABLES = {
@@ -30,9 +30,13 @@ def without_repository(environment: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in environment.items() if name not in _REPOSITORY_VARIABLES}
 
 
-def _environment_in(folder: str) -> dict[str, str]:
+def _root_above(folder: str) -> str | None:
     real = os.path.realpath(folder)
-    root = next((each for each in (real, *ancestors(real)) if os.path.exists(os.path.join(each, ".git"))), None)
+    return next((each for each in (real, *ancestors(real)) if os.path.exists(os.path.join(each, ".git"))), None)
+
+
+def _environment_in(folder: str) -> dict[str, str]:
+    root = _root_above(folder)
     if root is None:  # only GIT_DIR can say where the repository is
         return dict(os.environ)
     environment = without_repository(os.environ)
@@ -76,3 +80,12 @@ def config_variables(options: list[tuple[str, str]]) -> dict[str, str]:
     for number, (key, value) in enumerate(options, first):
         variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
     return variables
+
+
+def head_commit() -> str | None:
+    try:
+        return commit_of("HEAD")
+    except GitMissing:  # as in the root action's image
+        return Workspace(_root_above(".") or "").checked_out()
+    except GitError:
+        return None

@@ -1,51 +1,89 @@
-"""Tasks from files: what `generate` and `export` write, bare rows, minicheck specs and circuits."""
+"""Tasks from files. A whole file, or else each object in it, goes to the first kind that takes it."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
-from ..basics.hashing import content_hash
-from ..basics.limits import SEARCH_STATES, TASKS
-from ..basics.text import as_unicode, did_you_mean, listing, nearest, shorten, show
+from ..basics.limits import TASKS
+from ..basics.text import show
 from ..basics.unreadable import KeyPath, Repeated
 from ..documents.document import Document
-from ..documents.json_text import load_json
 from ..documents.read import read_document
-from ..kinds.circuit.rows import circuit_path, circuit_task, is_circuit
-from ..kinds.machine.evidence.proof import check_proof
-from ..kinds.machine.evidence.replay import replay
-from ..kinds.machine.model import Machine
-from ..kinds.machine.search.packed import StateSpace
-from ..kinds.machine.search.settle import Settled, settle
-from ..kinds.machine.spec_check import Compiler, SpecProblem, oddities
-from ..kinds.story.evidence.repair import check_repair
-from ..kinds.story.model import Story
-from ..kinds.story.rows import is_story, story_of
+from ..kinds import KINDS
+from ..kinds.protocol import Kind
+from ..kinds.rows import Row, RowReader
 from ..suites import suite_of
 from ..system.files import expand, read_bytes
-from ..task import SHRUNK_PREFIX, Task, without_notes
+from ..task import SHRUNK_PREFIX, Task
 
-_ROW_KEYS = {
-    *("id", "shape", "difficulty", "seed", "spec", "property", "violated"),
-    *("reachable_states", "counterexample_length", "trace", "proof"),
-}
 _MOST_WARNINGS = 20
+_RESERVED_IDS = ("", "id", "_meta", "violated", "reply", "spec")  # a submission would misread these
 
 
-class _Row(NamedTuple):
-    values: dict[str, Any]
-    document: Document
-    path: KeyPath
-    spec_path: KeyPath
-    circuit: bytes | None = None  # if the file is one
+class _Taken(NamedTuple):
+    kind: Kind[Any]
+    reader: RowReader
+    row: Row
 
-    @property
-    def is_circuit(self) -> bool:
-        return "spec" not in self.values
 
-    def error(self, message: str, *where: str | int) -> InputError:
-        return InputError(f"{message}.", self.document.name, self.document.span((*self.path, *where)).line)
+class _Readers:
+    def __init__(self) -> None:
+        self._readers = [(kind, kind.reader()) for kind in (row.kind() for row in KINDS.values())]
+
+    def warnings(self) -> list[Notice]:
+        return list(dict.fromkeys(warning for _, reader in self._readers for warning in reader.warnings))
+
+    def rows_of(self, name: str, data: bytes) -> Iterator[_Taken]:
+        for kind, reader in self._readers:
+            if reader.takes_file(name, data):
+                row = Row({}, Document(name, "", [], lambda _: []), (), data=data)
+                yield _Taken(kind, reader, row._replace(values={"id": row.stem}))
+                return
+        document = read_document(data, name)
+        items = _items(document)
+        for path, item in items:
+            yield from self._offer(Row(item, document, path), len(items) == 1)
+
+    def _offer(self, item: Row, is_alone: bool) -> list[_Taken]:
+        values = item.values
+        if isinstance(values, Repeated):
+            raise item.error(f"{show(values.repeated_key)} is given twice", values.repeated_key)
+        if isinstance(values, dict):
+            for kind, reader in self._readers:
+                if (rows := reader.rows_in(item, is_alone)) is not None:
+                    return [_Taken(kind, reader, row) for row in rows]
+        raise item.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(values)}")
+
+
+def _items(document: Document) -> list[tuple[KeyPath, Any]]:
+    items: list[tuple[KeyPath, Any]] = []
+    for index, value in enumerate(document.values):
+        path: KeyPath = (index,)
+        if type(value) is dict and isinstance(value.get("tasks"), list):
+            path, value = (index, "tasks"), value["tasks"]
+        if isinstance(value, list):
+            items += [((*path, at), item) for at, item in enumerate(value)]
+        else:
+            items.append((path, value))
+    return items
+
+
+def _task(kind: Kind[Any], reader: RowReader, row: Row) -> Task:
+    values = row.values
+    task_id, stated, seed = values.get("id"), values.get("violated"), values.get("seed")
+    if type(task_id) not in (str, int) or task_id in _RESERVED_IDS:
+        raise row.error(f'a task needs an "id" of its own, but it is {show(task_id)}', "id")
+    if stated is not None and not isinstance(stated, bool):
+        raise row.error(f'"violated" is {show(stated)}. Make it true or false, or leave it out', "violated")
+    task_id = str(task_id)
+    is_generated = suite_of(task_id) is not None or task_id.startswith(SHRUNK_PREFIX)
+    model, key, shape, meta = reader.read(row._replace(is_generated=is_generated), stated)
+    shape, difficulty = _text(values.get("shape")) or shape, _text(values.get("difficulty")) or "custom"
+    return Task(task_id, kind, model, key, shape, difficulty, seed if isinstance(seed, int | str) else None, meta)
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
 
 
 def load_tasks(patterns: Iterable[str]) -> tuple[list[Task], list[Notice]]:
@@ -53,25 +91,23 @@ def load_tasks(patterns: Iterable[str]) -> tuple[list[Task], list[Notice]]:
 
 
 def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[Notice]]:
-    rows: list[_Row] = []
-    compiler = Compiler()
+    readers, taken = _Readers(), list[_Taken]()
     for name, data in contents:
-        found = list(_rows_of(name, data, compiler))
+        found = list(readers.rows_of(name, data))
         if not found:
             raise InputError("it holds no tasks. Give rows with id, spec and property, or a minicheck spec.", name)
-        rows += found
-        if len(rows) > TASKS:
+        taken += found
+        if len(taken) > TASKS:
             raise InputError(f"it holds more than the limit of {TASKS:,} tasks.", name)
-    labeller = _Labeller(compiler)
     tasks: dict[str, Task] = {}
     homes: dict[str, str] = {}
-    for row in rows:
-        task = labeller.task(row)
+    for kind, reader, row in taken:
+        task = _task(kind, reader, row)
         home = homes.setdefault(task.id, row.document.name)
         if tasks.setdefault(task.id, task) is not task:
             where = "" if home == row.document.name else f", here and in {home}"
             raise row.error(f"the id {show(task.id)} is used twice{where}. Give each task its own")
-    warnings = list(dict.fromkeys(labeller.warnings))
+    warnings = readers.warnings()
     if len(warnings) > _MOST_WARNINGS:
         warnings[_MOST_WARNINGS:] = [Notice("warning", f"{len(warnings) - _MOST_WARNINGS:,} more about the tasks.")]
     return list(tasks.values()), warnings
@@ -79,209 +115,6 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
 
 def content_hashes(contents: Iterable[tuple[str, bytes]]) -> dict[str, str]:
     """For each id in the files, a hash of what decides its answers. Nothing is searched."""
-    compiler, found = Compiler(), {}
-    machines: dict[int, str] = {}
-    for row in (row for name, data in contents for row in _rows_of(name, data, compiler)):
-        if row.is_circuit:
-            found[str(row.values.get("id"))] = content_hash((row.circuit or b"").hex(), str(row.values.get("circuit")))
-            continue
-        machine = _compiled(row, compiler)
-        if id(machine.spec) not in machines:
-            machines[id(machine.spec)] = content_hash(without_notes(machine.spec) | {"name": "", "invariants": {}})
-        condition = machine.spec["invariants"][machine.property_name]
-        found[str(row.values.get("id"))] = content_hash(machines[id(machine.spec)], condition)
-    return found
-
-
-def _stem(name: str) -> str:
-    return as_unicode(PurePath(name).stem)
-
-
-def _rows_of(name: str, data: bytes, compiler: Compiler) -> Iterable[_Row]:
-    if is_circuit(name, data):
-        return [_Row({"id": _stem(name)}, Document(name, "", [], lambda _: []), (), (), data)]
-    return _rows(read_document(data, name), compiler)
-
-
-def _circuit(row: _Row, task_id: str, stated: bool | None) -> Task:
-    name, data = row.document.name, row.circuit
-    if data is None:
-        if not isinstance(path := row.values["circuit"], str) or not path or "\0" in path:
-            raise row.error(f'"circuit" is {show(path)}, but must be the path of an AIGER file', "circuit")
-        if slip := next((key for key in row.values if key != "violated" and nearest(str(key), ["violated"])), None):
-            raise row.error(f'{show(slip)} would be ignored. Write "violated"', slip)
-        data = read_bytes(name := circuit_path(path, name))
-    return circuit_task(task_id, name, data, stated, _text(row.values.get("shape")))
-
-
-def _rows(document: Document, compiler: Compiler) -> Iterator[_Row]:
-    items: list[tuple[KeyPath, Any]] = []
-    for index, value in enumerate(document.values):
-        path: KeyPath = (index,)
-        if type(value) is dict and isinstance(value.get("tasks"), list):
-            path, value = (index, "tasks"), value["tasks"]
-        items += [((*path, at), item) for at, item in enumerate(value)] if isinstance(value, list) else [(path, value)]
-    for path, item in items:
-        row = _Row(item, document, path, (*path, "spec"))
-        if isinstance(item, Repeated):
-            raise row.error(f"{show(item.repeated_key)} is given twice", item.repeated_key)
-        if isinstance(item, dict) and isinstance(item.get("spec"), str) and "prompt" in item:
-            yield _from_pack(row)
-        elif isinstance(item, dict) and item.keys() & {"spec", "circuit"}:
-            yield row
-        elif isinstance(item, dict) and item.keys() & {"fields", "transitions"}:
-            row = row._replace(spec_path=path)
-            _check(row, item, compiler)
-            named = len(items) > 1 and isinstance(item.get("name"), str)
-            model = item["name"] if named else _stem(document.name)
-            for name in item["invariants"]:
-                yield row._replace(values={"id": f"{model}_{name}", "spec": item, "property": name})
-        elif isinstance(item, dict) and "text" in item and is_story(item):
-            raise row.error("this row is blind, so no answer can be checked against it. Export it without --blind")
-        else:
-            raise row.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(item)}")
-
-
-def _from_pack(row: _Row) -> _Row:
-    """There, whatever is nested is JSON text. The answer's evidence spares a search."""
-    values = {key: value for key, value in row.values.items() if key not in ("prompt", "require_proofs")}
-    for key in ("spec", "answer", "keep"):
-        try:
-            values[key] = (
-                load_json(values[key]) if values.get(key) and isinstance(values[key], str) else values.get(key)
-            )
-        except ValueError:
-            raise row.error(f'"{key}" is text, but not JSON', key) from None
-    answer = values["answer"] if isinstance(values["answer"], dict) else {}
-    return row._replace(values=values | {key: answer[key] for key in ("trace", "proof") if key in answer})
-
-
-def _check(row: _Row, spec: Any, compiler: Compiler) -> None:
-    try:
-        compiler.check(spec)
-    except SpecProblem as problem:
-        raise InputError(
-            f"{problem}.", row.document.name, row.document.span(row.spec_path + problem.where).line
-        ) from None
-
-
-def _compiled(row: _Row, compiler: Compiler) -> Machine:
-    spec, name = row.values["spec"], row.values.get("property")
-    _check(row, spec, compiler)
-    invariants = spec["invariants"]
-    if name is None and len(invariants) == 1:
-        name = next(iter(invariants))
-    if not isinstance(name, str) or name not in invariants:
-        known = did_you_mean(name, invariants) or f" ({listing(map(shorten, invariants))})"
-        raise row.error(f'"property" is {show(name)}, but must name an invariant of the spec{known}', "property")
-    return compiler.machine(spec, name)
-
-
-class _Labeller:
-    """Identical machines are compiled and searched once."""
-
-    def __init__(self, compiler: Compiler) -> None:
-        self.warnings: list[Notice] = []
-        self._compiler = compiler
-        self._searched_specs: set[int] = set()
-        self._examined: set[Machine] = set()
-        self._settled: dict[Machine, Settled] = {}
-
-    def task(self, row: _Row) -> Task:
-        values = row.values
-        task_id, stated = values.get("id"), values.get("violated")
-        if type(task_id) not in (str, int) or task_id in ("", "id", "_meta", "violated", "reply", "spec"):
-            raise row.error(f'a task needs an "id" of its own, but it is {show(task_id)}', "id")
-        if stated is not None and not isinstance(stated, bool):
-            raise row.error(f'"violated" is {show(stated)}. Make it true or false, or leave it out', "violated")
-        if row.is_circuit:
-            return _circuit(row, str(task_id), stated)
-        machine = self._machine(row)
-        from_evidence = self._from_evidence(row, machine)
-        violated, trace, states, obstacle = from_evidence or self._search(row, machine)
-        if violated is None:
-            fix = "Bound the model, or give it as a row (id, spec, property) with a `trace` or `proof`"
-            raise row.error(f"task {shorten(str(task_id))} can't be settled, because {obstacle}. {fix}")
-        if stated is not None and stated != violated:
-            words = {True: "violated", False: "safe"}
-            message = f"task {shorten(str(task_id))} is labelled {words[stated]}, but it is {words[violated]}"
-            raise row.error(f"{message}. Correct the label, or leave it out", "violated")
-        shape = _text(values.get("shape")) or _text(machine.spec.get("name")) or "custom"
-        seed = values.get("seed") if isinstance(values.get("seed"), int | str) else None
-        task = Task(
-            *(str(task_id), shape, _text(values.get("difficulty")) or "custom", seed),
-            *(machine.spec, machine.property_name, violated, states or None),
-            counterexample=trace,
-            counterexample_length=len(trace) - 1 if trace else None,
-            meta={key: item for key, item in values.items() if key not in _ROW_KEYS and isinstance(item, str | int)},
-            proof=values.get("proof") if from_evidence and not violated else None,
-            row_has_evidence=from_evidence is not None,
-        )
-        task.machine = machine
-        if is_story(values):
-            _add_story(task, row)
-        return task
-
-    def _warn(self, row: _Row, path: KeyPath, message: str) -> None:
-        name = row.document.name
-        self.warnings.append(Notice("warning", f"{name}, line {row.document.span(path).line}: {message}.", name))
-
-    def _machine(self, row: _Row) -> Machine:
-        machine = _compiled(row, self._compiler)
-        if machine not in self._examined:
-            self._examined.add(machine)
-            for where, message in oddities(machine) if _is_users_own(row) else ():
-                self._warn(row, row.spec_path + where, message)
-        return machine
-
-    def _from_evidence(self, row: _Row, machine: Machine) -> Settled | None:
-        for key, checker in (("trace", replay), ("proof", check_proof)):
-            check = checker(machine, row.values.get(key))
-            if check.valid:
-                return Settled(key == "trace", machine.named_steps(check.steps) or None, 0)
-            if check.status != "missing":
-                self._warn(row, (*row.path, key), f"this {key} doesn't check, so a search decides: {check.reason}")
-        return None
-
-    def _search(self, row: _Row, machine: Machine) -> Settled:
-        if machine not in self._settled:
-            self._settled[machine] = found = settle(machine)
-            if found.violated is not None and found.reachable_states < SEARCH_STATES // 10 and _is_users_own(row):
-                self._warn_of_idle_rules(row, machine)
-        return self._settled[machine]
-
-    def _warn_of_idle_rules(self, row: _Row, machine: Machine) -> None:
-        if id(machine.spec) in self._searched_specs:  # the property makes no difference
-            return
-        self._searched_specs.add(id(machine.spec))
-        space = StateSpace(machine, SEARCH_STATES // 10)
-        if not space.exhaustive:
-            return
-        fired = {rule for state in map(space.packed.unpack, space.states) for rule, _ in machine.successors(state)}
-        for index, rule in enumerate(machine.rules):
-            if rule not in fired and all(value in machine.codes[field] for field, value in rule.guards):
-                message = f"rule {shorten(rule.label)} can never fire: no reachable state meets its guard"
-                self._warn(row, (*row.spec_path, "transitions", index), message)
-
-
-def _add_story(task: Task, row: _Row) -> None:
-    try:
-        task.story = story_of(row.values, task.machine)
-    except ValueError as error:
-        raise row.error(str(error)) from None
-    task.meta = {key: value for key, value in task.meta.items() if key not in Story._fields}
-    if task.story.keep:
-        answer = row.values.get("answer")
-        task.repaired = answer.get("spec") if isinstance(answer, dict) else None
-        if not (check := check_repair(task.machine, task.story.keep, task.repaired)).valid:
-            raise row.error(f'its "answer" must be a repair that earns credit, but {check.reason}', "answer")
-
-
-def _is_users_own(row: _Row) -> bool:
-    """Generated tasks have idle rules by design, and nobody can act on a warning about them."""
-    task_id = str(row.values.get("id"))
-    return suite_of(task_id) is None and not task_id.startswith(SHRUNK_PREFIX)
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else ""
+    readers = _Readers()
+    taken = [each for name, data in contents for each in readers.rows_of(name, data)]
+    return {str(row.values.get("id")): reader.content_hash(row) for _, reader, row in taken}

@@ -12,10 +12,10 @@ from ..task import Task
 
 
 def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool) -> Judgement:
-    wants_machine = task.wants_machine() if isinstance(task, Task) else task.get("ask") in ("model", "repair")
+    wants_machine = task.wants_machine if isinstance(task, Task) else task.get("ask") in ("model", "repair")
     answer = read_answer(entry_of(reply), wants_machine)
     if not isinstance(task, Task):  # only a bare "safe" needs the label, which may take a search
-        task = task_of(task, needs_label=answer.violated is False and answer.proof is None)
+        task = task_of(task, needs_label=answer.violated is False and "proof" not in answer.evidence).frozen()
     try:
         return judge(task, answer, require_proofs)
     except Fault as fault:  # here the label is the caller's

@@ -8,10 +8,13 @@ from specforge_action.basics import limits
 from specforge_action.kinds.circuit.builder import GateBuilder
 from specforge_action.kinds.circuit.evidence.certificate import check_certificate
 from specforge_action.kinds.circuit.evidence.simulation import replay_witness
+from specforge_action.kinds.circuit.kind import CIRCUIT
 from specforge_action.kinds.circuit.reader import read_model
-from specforge_action.solvers.adapters.aiger_command import AigerCommand
+from specforge_action.kinds.circuit.writer import to_ascii, to_binary
+from specforge_action.solvers.adapters.abc import Abc
+from specforge_action.solvers.execute import Checker
 from specforge_action.solvers.programs.launcher import Launcher
-from specforge_action.solvers.solver import Problem
+from specforge_action.task import Problem
 
 from ..support import SHARED, needs
 from .oracle import forgery, random_circuit
@@ -63,10 +66,10 @@ def test_the_reachable_states_are_a_certificate_just_when_it_is_safe():
 
 @needs("berkeley-abc")
 def test_abc_earns_credit_on_random_circuits():
-    rng, abc = random.Random(4), AigerCommand.abc(Launcher(60))
+    rng, abc = random.Random(4), Checker(Abc(), Launcher(60))
     for _ in range(80):
         small = random_circuit(rng)
-        entry = abc.solve(Problem("t", circuit := model(small.text(rng)))).entry
+        entry = abc.solve(Problem("t", CIRCUIT, circuit := model(small.text(rng)))).entry
         assert entry["violated"] == small.is_violated(), (small, entry)
         if entry["violated"]:
             assert replay_witness(circuit, entry.get("witness")).valid, (small, entry)
@@ -123,16 +126,18 @@ def pigeons(holes):
     clashes = [
         graph.both(a, b) for at, row in enumerate(rows) for other in rows[:at] for a, b in zip(row, other, strict=True)
     ]
-    return read_model(graph.binary([], graph.both(graph.all(map(graph.any, rows)), graph.any(clashes) ^ 1)), "f")
+    return read_model(
+        to_binary(graph.finish([], [graph.both(graph.all(map(graph.any, rows)), graph.any(clashes) ^ 1)])), "f"
+    )
 
 
 def test_evidence_past_a_limit_earns_nothing(monkeypatch):
     circuit = pigeons(6)
-    assert check_certificate(circuit, circuit.ascii()).valid
+    assert check_certificate(circuit, to_ascii(circuit)).valid
     monkeypatch.setattr(limits, "CERTIFICATE_CONFLICTS", 10)
-    assert "10 conflicts on the Base obligation" in check_certificate(circuit, circuit.ascii()).reason
+    assert "10 conflicts on the Base obligation" in check_certificate(circuit, to_ascii(circuit)).reason
     monkeypatch.setattr(limits, "CERTIFICATE_VARIABLES", 10)
-    assert check_certificate(circuit, circuit.ascii()).cause == "the certificate is too large"
+    assert check_certificate(circuit, to_ascii(circuit)).cause == "the certificate is too large"
     assert replay_witness(model(HOLD), "0\n" + "00\n" * 200_001).status == "over_limit"
 
 

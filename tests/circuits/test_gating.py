@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from specforge_action.kinds.circuit.reader import read_model
+from specforge_action.kinds.circuit.writer import to_ascii
 from specforge_action.kinds.machine.formats.aiger import to_aiger
 
 from ..support import ROOT, SHARED, commit, machine_of, mutex, needs, posix_only, save
@@ -87,7 +88,7 @@ def test_both_answers_work_for_a_machine(cli):
     still = machine_of({"a": 0}, [("r", {"a": 1}, {"a": 2})], forbid={"a": 2})
     machines = {"safe": still, "broken": mutex(guarded=False)}
     Path("t.json").write_text(json.dumps([{"id": name, "spec": each.spec} for name, each in machines.items()]))
-    own = {name: read_model(to_aiger(each), "f").ascii() for name, each in machines.items()}
+    own = {name: to_ascii(read_model(to_aiger(each), "f")) for name, each in machines.items()}
     score = ("score", "--json", "--tasks", "t.json", "--require-proofs")
     save(
         {

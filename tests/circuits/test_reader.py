@@ -6,6 +6,7 @@ import pytest
 from specforge_action.basics.errors import InputError
 from specforge_action.kinds.circuit.plain import PlainCircuit
 from specforge_action.kinds.circuit.reader import read_model
+from specforge_action.kinds.circuit.writer import to_ascii
 from specforge_action.kinds.machine.formats.aiger import to_aiger
 
 from ..support import mutex
@@ -43,7 +44,7 @@ def test_a_broken_file_is_refused_with_its_place(data, message):
 
 def test_a_file_saved_on_windows_and_one_made_binary_read_the_same():
     circuit = read_model(to_aiger(mutex()) + b"o0 clash\nc\nany text\n", "f")
-    again = read_model(("\ufeff" + circuit.ascii().replace("\n", " \r\n").replace("clash ", "clash")).encode(), "f")
+    again = read_model(("\ufeff" + to_ascii(circuit).replace("\n", " \r\n").replace("clash ", "clash")).encode(), "f")
     assert (list(again.left), list(again.nexts), again.name("b", 0)) == (
         list(circuit.left),
         list(circuit.nexts),
@@ -60,6 +61,6 @@ def test_a_damaged_file_is_read_or_refused():
             data[at : at + rng.randint(0, 2)] = bytes(rng.choices(b"0123456789 \nc\x80\xff", k=rng.randint(0, 2)))
         with contextlib.suppress(InputError):
             circuit = read_model(bytes(data), "f")
-            assert read_model(circuit.ascii().encode(), "f").variables == circuit.variables
+            assert read_model(to_ascii(circuit).encode(), "f").variables == circuit.variables
             read += 1
     assert 100 < read < 3900

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from specforge_action.settings.definitions import OUTPUTS
+from specforge_action.settings.outputs import OUTPUTS
 
 from ..support import ROOT, git, needs, save
 

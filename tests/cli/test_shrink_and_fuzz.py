@@ -110,6 +110,6 @@ def test_the_report_shows_the_n_that_makes_its_tasks(cli):
 
 
 def test_fuzz_shrinks_only_one_of_its_time_outs():
-    hung = [judge(task, read_answer({"error": "timed out after 1 s"}), False) for task in TASKS]
+    hung = [judge(task.frozen(), read_answer({"error": "timed out: after 1 s"}), False) for task in TASKS]
     (chosen,) = one_of_each_limit(hung)
-    assert len(chosen.task.machine.rules) == min(len(task.machine.rules) for task in TASKS)
+    assert chosen.task.size.rank == min(len(task.machine.rules) for task in TASKS)

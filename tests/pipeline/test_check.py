@@ -142,8 +142,8 @@ def test_a_solver_that_always_hangs_is_given_up_on(base, cli):
 def test_a_slowdown_is_confirmed_and_fails(base, cli, monkeypatch):
     """The clock is replaced, so that nothing here depends on how fast this machine is."""
     monkeypatch.setattr(
-        "specforge_action.solvers.programs.launcher.Launcher.take_cpu_seconds",
-        lambda self: 3.0 if self.checkout.folder == os.getcwd() else 1.0,
+        "specforge_action.solvers.programs.launcher.Launcher.take_costs",
+        lambda self: (3.0 if self.checkout.folder == os.getcwd() else 1.0, 0),
     )
     ran = cli("check", "--json", "--baseline", "git:HEAD", "--max-slowdown", "2x")
     assert (ran.code, round(ran.report["speed"]["lower_bound"], 6)) == (1, 3)
@@ -220,3 +220,20 @@ def test_a_base_that_does_not_build_is_named_in_the_log(base, cli):
     Path("made").write_text("")
     write_solver("# a comment")
     assert "Building the base: test -f made" in cli("check", "--n", 2, "--build", "test -f made").err
+
+
+def test_a_committed_badge_is_no_uncommitted_change(base, cli):
+    flags = ["check", "--badge-file", "badge.svg", "--json", "--n", 2]
+    cli(*flags)
+    fork = commit()
+    git("checkout", "-qb", "topic")
+    commit()
+    assert cli(*flags).report["baseline"]["source"] == f"base commit {fork}"
+    write_solver("# a comment")
+    assert f"not this branch's commits. For those too, use --baseline git:{fork[:12]}" in cli(*flags).err
+
+
+def test_a_run_that_fails_leaves_a_file_that_is_no_report(base, cli):
+    Path("notes.md").write_text("My notes")
+    assert cli("check", "--summary-file", "notes.md", "--baseline", "git:absent").code == 3
+    assert Path("notes.md").read_text() == "My notes"

@@ -17,11 +17,11 @@ BUGS = {solver.bug: solver for solver in CATALOGUE}
 
 @cache
 def tasks(suite="corners-v1", difficulty="easy", n=300):
-    return api.generate(n, seed=7, suite=suite, difficulty=difficulty)
+    return [task.frozen() for task in api.generate(n, seed=7, suite=suite, difficulty=difficulty)]
 
 
 def judged(solver, task):
-    return judge(task, read_answer(solver.answer(task.machine)), False)
+    return judge(task, read_answer(solver.answer(task.model)), False)
 
 
 def shrink(failed, ask, calls=1000, ask_base=None):
@@ -40,32 +40,30 @@ def test_every_result_is_small_rightly_labelled_and_fails_alike():
             results.append(shrinker := shrink(failed, ask))
             small = shrinker.best.task
             assert failure_of(ask(small)) == failure_of(failed), solver.bug
-            assert settle(small.machine).violated is small.is_violated or failed.task.shape == "blocked_step", (
-                solver.bug
-            )
+            assert settle(small.model).violated is small.key.violated or failed.task.shape == "blocked_step", solver.bug
             assert (shrinker.is_finished, shrinker.is_flaky) == (True, False), solver.bug
     assert len(results) > 85
-    assert median(len(each.best.task.machine.rules) for each in results) <= 3
+    assert median(len(each.best.task.model.rules) for each in results) <= 3
     assert median(each.calls for each in results) <= 150
 
 
 @pytest.mark.parametrize("violated", [True, False])
 def test_a_task_too_large_to_search(violated):
-    task = next(task for task in tasks("fresh-v1", "extreme", 2) if task.is_violated == violated)
+    task = next(task for task in tasks("fresh-v1", "extreme", 2) if task.key.violated == violated)
 
     def ask(task):
         return judge(task, read_answer({"violated": not violated, "trace": []}), False)
 
     small = shrink(ask(task), ask).best.task
-    assert (len(small.machine.rules), settle(small.machine).violated) == (1, violated)
+    assert (len(small.model.rules), settle(small.model).violated) == (1, violated)
 
 
 def test_where_the_size_is_the_bug_the_size_stays():
     ask = partial(judged, BrokenSolver("", "", engine=Search(max_states=100)))
-    needle = next(task for task in tasks(difficulty="medium") if task.shape == "needle" and task.reachable_states < 400)
+    needle = next(task for task in tasks(difficulty="medium") if task.shape == "needle" and task.key.states < 400)
     small = shrink(ask(needle), ask).best.task
-    assert 100 <= small.reachable_states < needle.reachable_states
-    assert len(small.machine.rules) < len(needle.machine.rules)
+    assert 100 <= small.key.states < needle.key.states
+    assert len(small.model.rules) < len(needle.model.rules)
 
 
 def test_a_regression_stays_one_that_the_base_gets_right():

@@ -13,6 +13,7 @@ from ..support import commit, git, needs, posix_only, wait_for
 from .project import SET_UPS, Project, SetUp
 
 pytestmark = [needs("git"), needs("make"), posix_only]
+INSTALL_OTHER = "sed 2G src/*/__init__.py | install /dev/stdin $PREFIX/bin/mc"
 
 
 @pytest.fixture
@@ -69,18 +70,21 @@ def test_the_head_is_put_back_after_ctrl_c(pause_in, project):
 @pytest.mark.parametrize(
     ("set_up", "doubt"),
     [
-        (SetUp("", "sh wrapper.sh", "make install"), "the base ran this change's code"),
-        (SetUp("", "sh wrapper.sh", 'ln -s "$PWD/src/mysolver/__init__.py" $PREFIX/bin/mc'), "the base ran this"),
+        (SetUp("", "sh wrapper.sh", "make install"), "the base didn't run its own code"),
+        (SetUp("", "sh wrapper.sh", 'ln -s "$PWD/src/mysolver/__init__.py" $PREFIX/bin/mc'), "the base didn't"),
+        (SetUp("make", "sh wrapper.sh", "make install && echo >> $PREFIX/bin/mc"), "the base didn't run its own code"),
+        (SetUp("true", f"make -n > /dev/null; test -e $PREFIX/bin/mc || {INSTALL_OTHER}; mc"), "both sides may"),
         (SetUp("true", "mc", "make install && echo >> $PREFIX/bin/mc"), "both sides may have run the same program"),
     ],
-    ids=["a copy", "a link", "an unknown program"],
+    ids=["a copy", "a link", "a changed copy", "what the head wrote", "an unknown program"],
 )
 def test_a_base_that_may_run_the_heads_code_excuses_nothing(set_up, doubt, project):
     project.propose({"safe1": "unknown"})
     code, report, _ = project.check(set_up)
     assert code == 0
     assert f"but nothing was compared: {doubt}" in report["reason"]
-    assert project.check(set_up._replace(earlier_step=""), "--require-baseline").code == 1
+    project.shell("rm $PREFIX/bin/mc")
+    assert project.check(set_up, "--require-baseline").code == 1
     project.shell("rm $PREFIX/bin/mc")
     project.propose({"safe1": "crash"})
     assert project.check(set_up).report["baseline"]["new_crashes"] == ["safe1"]
@@ -162,3 +166,43 @@ def test_env_reaches_the_build_and_stays_out_of_its_log(cli, monkeypatch):
     )
     assert "got ***" in ran.text
     assert "a-made-up-token" not in ran.text
+
+
+@pytest.mark.parametrize(
+    "set_up",
+    [
+        SetUp("make OUT=$PREFIX/out && mkdir -p out && cp $PREFIX/out/mc out", "out/mc"),
+        SetUp("", "make -s OUT=$PREFIX/out >&2 && $PREFIX/out/mc"),
+    ],
+    ids=["objects that the solver doesn't use", "a solver that builds itself"],
+)
+def test_a_shared_folder_holds_nothing_of_the_bases_for_the_next_run(set_up, project):
+    project.propose({"bug1": "wrong"})
+    for _ in range(2):
+        report = project.check(set_up).report
+        assert (report["baseline"]["newly_wrong"], warnings(report)) == (["bug1"], [])
+
+
+def test_a_file_that_only_the_base_installs_is_removed(project):
+    (project.origin / "part.sh").write_text("true\n")
+    project.merge({})
+    (project.origin / "part.sh").unlink()
+    project.propose({})
+    project.check(SetUp("make install; cp *.sh $PREFIX", "test ! -e $PREFIX/part.sh || . $PREFIX/part.sh; mc"))
+    assert [path.name for path in (project.folder / "prefix").glob("*.sh")] == ["wrapper.sh"]
+
+
+def test_a_folder_beside_the_checkout_serves_both_builds(project):
+    project.propose({"bug1": "wrong"})
+    assert project.check(SetUp("ls ../prefix/bin; make", "out/mc")).report["baseline"]["newly_wrong"] == ["bug1"]
+
+
+def test_a_build_that_reaches_into_the_heads_checkout_by_itself_is_doubted(project):
+    makefile = project.origin / "Makefile"
+    makefile.write_text(makefile.read_text().replace("src/", f"{project.job}/src/"))
+    project.merge({})
+    project.propose({"bug1": "unknown"})
+    assert (
+        "its build reads src/mysolver/__init__.py in your checkout"
+        in warnings(project.check(SET_UPS["make"]).report)[0]
+    )

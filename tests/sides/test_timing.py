@@ -14,14 +14,14 @@ LIMIT = 1.5
 
 @pytest.fixture(scope="module")
 def corners():
-    tasks = api.generate(100, seed=1, suite="corners-v1")
-    return sorted(tasks, key=lambda task: (task.reachable_states or 10**6, len(task.machine.rules)))
+    tasks = [task.frozen() for task in api.generate(100, seed=1, suite="corners-v1")]
+    return sorted(tasks, key=lambda task: (task.key.states or 10**6, len(task.model.rules)))
 
 
 def measured(tasks, head_time, long=10, seed=0, first_time=None):
     """The last few tasks hold a search of 20 ms, after 2 ms of start-up. `head_time` is given each task's rank."""
     rng, rank = random.Random(seed), {task.id: len(tasks) - index for index, task in enumerate(tasks)}
-    verdicts = {task.id: {"violated": task.is_violated} for task in tasks}
+    verdicts = {task.id: {"violated": task.key.violated} for task in tasks}
 
     def side(ids, time_of):
         times = [time_of(0.02 * (rank[each] <= long), rank[each]) * rng.lognormvariate(0, 0.05) for each in ids]

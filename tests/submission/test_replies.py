@@ -147,7 +147,7 @@ def test_the_work_is_linear_in_the_replys_length(unit, monkeypatch):
 def test_the_final_object_is_read_as_models_write_it(final):
     answer = read_answer({"reply": f"{NO} No, that's wrong: {final}"})
     assert answer.violated is True
-    assert answer.trace == ["a_b"]
+    assert answer.evidence["trace"] == ["a_b"]
 
 
 @pytest.mark.parametrize(

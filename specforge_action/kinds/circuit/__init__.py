@@ -1,3 +1,1 @@
-"""AIGER circuits: reading, building and writing them."""
-
-SUFFIXES = (".aig", ".aag")
+"""AIGER circuits."""

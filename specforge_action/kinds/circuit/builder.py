@@ -1,9 +1,12 @@
-"""An and-inverter graph, and its binary AIGER file. Literal 2v is variable v, and 2v + 1 its negation."""
+"""Builds a circuit gate by gate, folding constants and repeats. Literal 2v is variable v, and 2v + 1 its negation."""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
+from .model import Circuit
+
 FALSE, TRUE = 0, 1
+Frame = list[int]  # what each of a circuit's literals stands for, at one step
 
 
 class GateBuilder:
@@ -57,14 +60,19 @@ class GateBuilder:
             carry = self.any([bit, carry]) if digit else self.both(bit, carry)
         return total
 
-    def binary(self, next_state: Sequence[int], output: int) -> bytes:
-        inputs, latches, gates = len(self.inputs), len(self.latches), len(self._gates)
-        lines = [f"aig {inputs + latches + gates} {inputs} {latches} 1 {gates}", *map(str, next_state), str(output)]
-        data = bytearray("\n".join(lines).encode() + b"\n")
-        for (high, low), literal in self._gates.items():
-            for delta in (literal - high, high - low):
-                while delta >= 0x80:
-                    data.append(delta & 0x7F | 0x80)
-                    delta >>= 7
-                data.append(delta)
-        return bytes(data)
+    def copy(self, circuit: Circuit, leaves: Iterable[int]) -> Frame:
+        """Builds its gates over other literals for its inputs and latches."""
+        literals, both = [0, 1], self.both
+        for leaf in leaves:
+            literals += (leaf, leaf ^ 1)
+        for left, right in zip(circuit.left, circuit.right, strict=True):
+            gate = both(literals[left], literals[right])
+            literals += (gate, gate ^ 1)
+        return literals
+
+    def finish(
+        self, nexts: Sequence[int], bad: Sequence[int], resets: Sequence[int] = (), constraints: Sequence[int] = ()
+    ) -> Circuit:
+        """With no `resets`, every latch starts at 0."""
+        left, right = [gate[0] for gate in self._gates], [gate[1] for gate in self._gates]
+        return Circuit(len(self.inputs), nexts, resets or [FALSE] * len(nexts), left, right, bad, constraints)

@@ -1,11 +1,9 @@
 """A circuit with no label. Variables count from 1: inputs, latches, then gates, each after those that it reads."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from ...basics.text import shorten
-from .builder import GateBuilder
 
 _KINDS = {"i": "input", "l": "latch", "b": "bad signal", "c": "constraint"}
 
@@ -23,7 +21,6 @@ class Circuit:
     comments: Sequence[str] = ()
     renumbered: Mapping[int, int] | None = None  # the file's variables, if they are not ours
     source: bytes = b""  # the file, which is what a checker is given
-    checked: dict[tuple[bool, str], Any] = field(default_factory=dict)  # evidence settles the label, then is scored
 
     @property
     def latches(self) -> int:
@@ -53,31 +50,3 @@ class Circuit:
     def name(self, kind: str, index: int) -> str:
         symbol = self.symbols.get(f"{kind}{index}")
         return f"{_KINDS[kind]} {kind}{index}" + (f" ({shorten(symbol, 60)})" if symbol else "")
-
-    def copied(self, into: GateBuilder, leaves: Iterable[int]) -> "Frame":
-        """Builds its gates over other literals for its inputs and latches."""
-        literals, both = [0, 1], into.both
-        for leaf in leaves:
-            literals += (leaf, leaf ^ 1)
-        for left, right in zip(self.left, self.right, strict=True):
-            gate = both(literals[left], literals[right])
-            literals += (gate, gate ^ 1)
-        return literals
-
-    def ascii(self) -> str:
-        return "".join(f"{line}\n" for line in self._lines())
-
-    def _lines(self) -> Iterator[str]:
-        sizes = (self.variables, self.inputs, self.latches, 0, len(self.left), len(self.bad), len(self.constraints))
-        yield " ".join(map(str, ("aag", *sizes)))
-        yield from map(str, range(2, 2 * self.inputs + 1, 2))
-        for index, (following, reset) in enumerate(zip(self.nexts, self.resets, strict=True)):
-            yield f"{self.latch_literal(index)} {following}" + (f" {reset}" if reset else "")
-        yield from map(str, (*self.bad, *self.constraints))
-        for variable, (left, right) in enumerate(zip(self.left, self.right, strict=True), self.leaves + 1):
-            yield f"{2 * variable} {left} {right}"
-        yield from (f"{place} {symbol}" for place, symbol in self.symbols.items())
-        yield from ("c", *self.comments) if self.comments else ()
-
-
-Frame = list[int]  # what each of a circuit's literals stands for, at one step

@@ -4,12 +4,12 @@ They take one output, no constraints, and latches that start at 0. So a latch th
 any other start comes from an extra input while `started` is 0. Once a constraint fails, `broken` hides all bad signals.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from .builder import TRUE, GateBuilder
-from .model import Circuit, Frame
-
-Cubes = Sequence[Mapping[int, str]]  # each gives "0", "1" or "-" for some latches
+from ...documents.aiger_results import Invariant, Witness
+from .builder import TRUE, Frame, GateBuilder
+from .model import Circuit
+from .writer import to_ascii, to_binary
 
 
 class PlainCircuit:
@@ -32,26 +32,25 @@ class PlainCircuit:
             graph.choose(started, latch, graph.inputs[self._start_inputs[index]]) if reset > 1 else latch ^ reset
             for index, (latch, reset) in enumerate(zip(stored, original.resets, strict=True))
         ]
-        frame = original.copied(graph, [*graph.inputs[: original.inputs], *values])
+        frame = graph.copy(original, [*graph.inputs[: original.inputs], *values])
         starts_well = graph.any([started, self._at_reset(graph, frame, list(self._start_inputs))])
         allowed = graph.all([broken ^ 1, starts_well, *(frame[literal] for literal in original.constraints)])
         nexts = [frame[literal] ^ (reset == 1) for literal, reset in zip(original.nexts, original.resets, strict=True)]
-        return graph.binary(
-            [*nexts, TRUE, allowed ^ 1], graph.both(allowed, graph.any(frame[bad] for bad in original.bad))
-        )
+        bad = graph.both(allowed, graph.any(frame[literal] for literal in original.bad))
+        return to_binary(graph.finish([*nexts, TRUE, allowed ^ 1], [bad]), bad_as_outputs=True)
 
-    def witness(self, vectors: Sequence[str]) -> str:
+    def witness(self, vectors: Sequence[str]) -> Witness:
         original = self._original
         start = (
             vectors[0][self._start_inputs[at]] if reset > 1 else str(reset) for at, reset in enumerate(original.resets)
         )
-        return "\n".join(["".join(start), *(vector[: original.inputs] for vector in vectors), ".", ""])
+        return Witness(["".join(start), *(vector[: original.inputs] for vector in vectors)])
 
-    def certificate(self, cubes: Cubes) -> str:
+    def certificate(self, cubes: Invariant) -> str:
         """The original, with the property that it is at reset or in no cube, and has no bad signal set."""
         original = self._original
         graph = GateBuilder(original.inputs, original.latches)
-        frame = original.copied(graph, [*graph.inputs, *graph.latches])
+        frame = graph.copy(original, [*graph.inputs, *graph.latches])
         stored = [*(latch ^ (reset == 1) for latch, reset in zip(graph.latches, original.resets, strict=True)), 1, 0]
         excluded = graph.any(
             graph.all(stored[at] ^ (bit == "0") for at, bit in cube.items() if bit != "-") for cube in cubes
@@ -61,5 +60,4 @@ class PlainCircuit:
         nexts, resets, constraints = (
             [frame[each] for each in part] for part in (original.nexts, original.resets, original.constraints)
         )
-        left, right = [gate[0] for gate in graph.gates], [gate[1] for gate in graph.gates]
-        return Circuit(original.inputs, nexts, resets, left, right, [bad], constraints).ascii()
+        return to_ascii(graph.finish(nexts, [bad], resets, constraints))

@@ -1,1 +1,1 @@
-"""The task language: what a spec may say, and what it means."""
+"""State machines: fields, guarded rules, and a property."""

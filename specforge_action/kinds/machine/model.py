@@ -155,3 +155,9 @@ class Machine:
     def describe_property(self) -> str:
         verb = "forbids" if self.forbids else "requires"
         return f"{shorten(self.property_name, 40)} {verb} {self.describe(self.condition)}"
+
+
+def without_notes(spec: Spec) -> Spec:
+    """The parts that decide what a machine does, and the name."""
+    rules = [{key: value for key, value in rule.items() if key in RULE_KEYS} for rule in spec["transitions"]]
+    return {key: value for key, value in spec.items() if key in SPEC_KEYS} | {"transitions": rules}

@@ -1,1 +1,16 @@
 """Stories: machines that come with a text, to verify, model or repair."""
+
+VIEWS = ("table", "prose", "code")
+ASKS = ("verdict", "model", "repair")
+GENERATED_IDS = r"story_[0-9a-f]{14}"
+
+
+def view_for(view: str | None, ask: str) -> str:
+    """The view to use. Raises ValueError if the two don't go together."""
+    chosen = view or ("prose" if ask == "model" else VIEWS[0])
+    for name, value, choices in (("ask", ask, ASKS), ("view", chosen, VIEWS)):
+        if value not in choices:
+            raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
+    if (ask, chosen) == ("model", "table"):
+        raise ValueError("ask model conflicts with view table, which would show the answer. Use view prose or code")
+    return chosen

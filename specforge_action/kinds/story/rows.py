@@ -1,29 +1,61 @@
-"""The keys of a task's row that make it a story. Raises ValueError where they can't be right."""
+"""Stories in task files: a machine's row with a few more keys."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from ...basics.text import show
-from ...suites import ASKS, STORIES, VIEWS, view_of
 from ..machine.evidence.replay import replay
 from ..machine.model import Machine
-from .model import Story
+from ..machine.rows import MachineReader
+from ..rows import Reading, Row
+from . import ASKS, GENERATED_IDS, VIEWS, view_for
+from .evidence.repair import check_repair
+from .model import Question, Story
 
 _KEYS = ("ask", "view", "text")
 
 
+class StoryReader(MachineReader):
+    def rows_in(self, item: Row, is_alone: bool) -> list[Row] | None:
+        values = item.values
+        if not is_story(values):
+            return None
+        if "spec" in values:
+            return super().rows_in(item, is_alone)
+        if "text" in values and values.keys().isdisjoint(("fields", "transitions")):
+            raise item.error("this row is blind, so no answer can be checked against it. Export it without --blind")
+        return None
+
+    def read(self, row: Row, stated: bool | None) -> Reading:
+        machine, key, shape, meta = super().read(row, stated)
+        try:
+            story = story_of(row.values, machine)
+        except ValueError as error:
+            raise row.error(str(error)) from None
+        if story.keep:
+            answer = row.values.get("answer")
+            key = key._replace(reference=answer.get("spec") if isinstance(answer, dict) else None)
+            check = check_repair(machine, story.keep, key.reference)
+            if not check.valid:
+                raise row.error(f'its "answer" must be a repair that earns credit, but {check.reason}', "answer")
+        own = {name: value for name, value in meta.items() if name not in Story._fields}
+        return Reading(Question(story, machine), key, shape, own)
+
+
 def is_story(row: Mapping[str, Any]) -> bool:
     """Even one that has lost some of its keys, which must not pass for a plain task."""
-    if row.get("ask") in ASKS[1:] or (STORIES.owns(str(row.get("id"))) and any(map(row.get, _KEYS))):
+    if row.get("ask") in ASKS[1:] or (re.fullmatch(GENERATED_IDS, str(row.get("id"))) and any(map(row.get, _KEYS))):
         return True
     return row.get("ask") == ASKS[0] and row.get("view") in VIEWS
 
 
 def story_of(row: Mapping[str, Any], machine: Machine) -> Story:
+    """Raises ValueError where the keys can't be right."""
     for key in _KEYS:
         if not row.get(key) or not isinstance(row[key], str):
             raise ValueError(f'a story needs its "ask", "view" and "text", but "{key}" is {show(row.get(key))}')
-    view, keep = view_of(STORIES.name, row["view"], row["ask"]), row.get("keep") if row["ask"] == "repair" else None
+    view, keep = view_for(row["view"], row["ask"]), row.get("keep") if row["ask"] == "repair" else None
     if row["ask"] == "repair" and not _fits(keep, machine):
         why = "which a blind row lacks" if keep is None else "but this one doesn't fit its machine"
         raise ValueError(f'a repair needs the "keep" that `export` wrote for it, {why}')

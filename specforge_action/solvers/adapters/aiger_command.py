@@ -1,141 +1,96 @@
-"""ABC, and any other checker that reads AIGER."""
+"""Any checker that reads AIGER."""
 
-import contextlib
 import os
 import re
-import shutil
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 
+from ...basics.causes import Cause
 from ...basics.errors import InputError
-from ...basics.limits import CERTIFICATE_VARIABLES, MIB, SOLVER_OUTPUT_BYTES
+from ...basics.limits import MIB, SOLVER_OUTPUT_BYTES
 from ...basics.text import show
-from ...kinds.circuit.model import Circuit
-from ...kinds.circuit.plain import PlainCircuit
-from ...kinds.circuit.reader import read_aiger
-from ...kinds.circuit.results import read_circuit_result, read_result
-from ...kinds.machine.formats.aiger import Encoding, to_aiger
-from ...kinds.machine.formats.entries import Entry, unanswered
-from ...kinds.machine.model import Machine
-from ...settings.definitions import Settings
-from ..programs.checker import Checker, installed
-from ..programs.checkout import Checkout
-from ..programs.command_line import CommandLine
-from ..programs.launcher import SAT_EXIT_CODES, Launcher, launcher_for
-from ..solver import Problem, Solved, Solver
+from ...documents.aiger_results import SAFE, UNKNOWN, VIOLATED, Witness, bare_witness, blocks_in, read_invariant
+from ...kinds.answer import Entry, unanswered
+from ...kinds.translation import Language, ToolResult, Translation
+from ...kinds.uses import Use
+from ..programs.finished import SAT_EXIT_CODES, Finished, LeftFile
+from ..programs.locator import Locator, Tool
+from ..solver import Solved
+from .abc_output import END_OF_WITNESS, abc_status, abc_witness
+from .protocol import Adapter, Command, Job, Steps, model_file
 
-_MOST_FILES, _SHOWN_CHARACTERS = 8, 200
+_WITNESS, _CERTIFICATE = "answer.wit", "certificate.aag"
 _RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
-_ABC_SCRIPT = "read model.aig; pdr -d -I invariant.pla; write_cex -a witness.txt"
-_WRITING = threading.Lock()  # one for both sides, which may name the same file
 _PLACEHOLDER = re.compile(r"\{(?:witness|certificate|)\}")
+_WORDS = {"unsat": SAFE, "sat": VIOLATED, "unknown": UNKNOWN}
+_SHOWN_CHARACTERS = 200
 
 
-def _as_text(data: bytes) -> str:
-    """Some checkers write a binary certificate, whatever the path's suffix."""
-    with contextlib.suppress(InputError):
-        if data.startswith(b"aig "):
-            circuit = read_aiger(data, "the certificate")
-            if circuit.variables <= CERTIFICATE_VARIABLES:
-                return circuit.ascii()
-    return data.decode("latin-1")
+class AigerCommand(Adapter):
+    name, reads = "aiger", Language(Use.AIGER)
+
+    def locate(self, find: Locator, words: Sequence[str]) -> Tool:
+        if not any("{}" in word for word in words):
+            raise InputError("with --format aiger, the command needs {} where the model's path goes.")
+        return find.command(words, _RESULT_SUFFIXES)
+
+    def steps(self, tool: Tool, job: Job) -> Steps:
+        names = {"{}": model_file("model", job.translation.files), "{witness}": _WITNESS, "{certificate}": _CERTIFICATE}
+        words = [_PLACEHOLDER.sub(lambda found: os.path.join(job.folder, names[found[0]]), word) for word in tool.words]
+        finished = yield Command(words, is_users=True, collects=True)
+        return Solved(job.id, read_entry(finished, job.translation))
 
 
-def _unusable_evidence(path: Path, is_witness: bool) -> Entry:
+def read_entry(finished: Finished, translation: Translation) -> Entry:
+    if failure := finished.failure(SAT_EXIT_CODES):
+        return failure.entry()
+    stdout = finished.stdout.replace("\r\n", "\n")
+    whole = [file.data for file in finished.files.values() if file.is_whole]
+    texts = [data.decode("latin-1").replace("\r\n", "\n") for data in whole]
+    status, block = _status(stdout, texts)
+    if status == UNKNOWN:
+        return unanswered(Cause.ANSWERED_UNKNOWN, "the checker could not decide")
+    if status == SAFE:
+        invariants = [cubes for cubes in map(read_invariant, (stdout, *texts)) if cubes is not None]
+        certificate = next((data for data in whole if data.startswith((b"aag ", b"aig "))), None)
+        result = ToolResult(False, invariants=invariants, certificate=certificate)
+    else:
+        witnesses = [block] if block else _bare_witnesses([*texts, abc_witness(stdout)])
+        result = ToolResult(True if status == VIOLATED else None, witnesses=witnesses)
+    entry = translation.lift(result)
+    if not entry:
+        last_line = show(stdout.strip().rpartition("\n")[2])
+        return finished.failed(Cause.UNREADABLE_OUTPUT, f"no AIGER witness, sat or unsat in {last_line}").entry()
+    if list(entry) == ["violated"]:
+        entry |= _unusable(finished.files.get(_WITNESS if entry["violated"] else _CERTIFICATE), entry["violated"])
+    return entry
+
+
+def _status(stdout: str, files: Sequence[str]) -> tuple[str | None, Witness | None]:
+    """With the standard block that gives it, if one does."""
+    lines = {line.strip().lower().removeprefix("s ").removesuffix("isfiable") for line in stdout.split("\n")}
+    in_words = {_WORDS[line] for line in lines & _WORDS.keys()}
+    block = next((block for text in (stdout, *files) for block in blocks_in(text)), None)
+    if block and (not in_words or block.status in in_words):  # what it tells its users is what counts
+        return block.status, block
+    if status := abc_status(stdout):
+        return status, None
+    # Lines that disagree are data, such as a witness's bits.
+    digits = set() if END_OF_WITNESS in stdout else lines & {SAFE, VIOLATED, UNKNOWN}
+    said = in_words or digits
+    return (said.pop() if len(said) == 1 else None), None
+
+
+def _bare_witnesses(texts: Sequence[str]) -> list[Witness]:
+    """Those with no status, as ABC writes them."""
+    found = map(bare_witness, texts)
+    return [each for each in found if any(each.lines) and not any(line.strip("01x") for line in each.lines)]
+
+
+def _unusable(file: LeftFile | None, is_witness: bool) -> Entry:
     """What the checker wrote but we couldn't read must not be reported as missing."""
-    if not path.is_file() or not path.stat().st_size:
+    if not file or not file.data:
         return {}
-    with path.open(encoding="latin-1") as file:
-        start = file.read(_SHOWN_CHARACTERS)
-    if path.stat().st_size > SOLVER_OUTPUT_BYTES:
-        return unanswered(f"too much output: its evidence has more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+    if not file.is_whole:
+        return unanswered(Cause.TOO_MUCH_OUTPUT, f"its evidence has more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+    start = file.data[:_SHOWN_CHARACTERS].decode("latin-1")
     return {"witness_error": f"{show(start)} is not an AIGER witness"} if is_witness else {"certificate": start}
-
-
-def _written_at(path: str) -> int | None:
-    return os.stat(path).st_mtime_ns if os.path.isfile(path) else None
-
-
-class AigerCommand(Checker):
-    def __init__(self, command: CommandLine, launcher: Launcher, wants_plain: bool = False) -> None:
-        super().__init__(launcher)
-        self._wants_plain = wants_plain
-        self._command, self._results = command, list[str]()
-        if launcher.checkout:
-            names = re.findall(r"""[^\s'";=<>]+""", " ".join(command.words[1:]))
-            results = [name for name in names if name.endswith(_RESULT_SUFFIXES) and "{}" not in name]
-            self._results = [os.path.join(launcher.checkout.folder, name) for name in results]
-
-    def timed(self, problem: Problem) -> Solved:
-        """Runs that write one file take turns. The wait comes first, so that it is no part of a task's time."""
-        with _WRITING if self._results else contextlib.nullcontext():
-            return super().timed(problem)
-
-    @contextlib.contextmanager
-    def _collecting(self, folder: str) -> Iterator[None]:
-        """In a checkout, a witness that the command names is written there. It is moved out."""
-        before = {path: _written_at(path) for path in self._results}
-        try:
-            yield
-        finally:
-            for number, (path, earlier) in enumerate(before.items()):
-                if _written_at(path) not in (earlier, None):
-                    (shutil.move if earlier is None else shutil.copy)(path, os.path.join(folder, f"result{number}"))
-
-    @classmethod
-    def abc(cls, launcher: Launcher) -> "AigerCommand":
-        program = installed("berkeley-abc", "berkeley-abc", "yosys-abc", "abc")
-        return cls(CommandLine([program], ["-c", _ABC_SCRIPT]), launcher, wants_plain=True)
-
-    def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
-        return self._ask(to_aiger(machine, flag_overflow), folder, deadline, partial(read_result, Encoding(machine)))
-
-    def solve(self, problem: Problem) -> Solved:
-        if not isinstance(circuit := problem.model, Circuit):
-            return super().solve(problem)
-        data = PlainCircuit(circuit).binary() if self._wants_plain else circuit.source
-        read = partial(read_circuit_result, circuit, is_plain=self._wants_plain)
-        with self._launcher.folder() as folder:
-            return Solved(problem.id, self._ask(data, folder, self._launcher.deadline(), read))
-
-    def _ask(self, data: bytes, folder: str, deadline: float, read: Callable[[str, list[str]], Entry | None]) -> Entry:
-        model = Path(folder, "model.aig" if data.startswith(b"aig") else "model.aag")
-        model.write_bytes(data)
-        self._command.prepare(folder, _RESULT_SUFFIXES)
-        paths = {"{}": model, "{witness}": Path(folder, "answer.wit"), "{certificate}": Path(folder, "certificate.aag")}
-        words = [_PLACEHOLDER.sub(lambda found: str(paths[found[0]]), word) for word in self._command.words]
-        with self._collecting(folder):
-            finished = self._launcher.run(words, folder, deadline)
-        self._launcher.show_stderr(os.path.basename(words[0]), finished)
-        if failure := finished.failure(SAT_EXIT_CODES):
-            return unanswered(failure)
-        left = [
-            path
-            for path in sorted(Path(folder).iterdir())
-            if path != model and path.is_file() and not path.is_symlink()
-        ]
-        texts = [
-            _as_text(path.read_bytes()) for path in left[:_MOST_FILES] if path.stat().st_size <= SOLVER_OUTPUT_BYTES
-        ]
-        entry = read(finished.stdout, texts)
-        if entry and len(entry) == 1:
-            entry |= _unusable_evidence(paths["{witness}" if entry["violated"] else "{certificate}"], entry["violated"])
-        last_words = show(finished.stdout.strip().rpartition("\n")[2])
-        return entry or unanswered(
-            finished.with_stderr(f"unreadable output: no AIGER witness, sat or unsat in {last_words}")
-        )
-
-
-def abc(settings: Settings) -> Solver:
-    return AigerCommand.abc(launcher_for(settings))
-
-
-def aiger_command(settings: Settings, words: Sequence[str], checkout: Checkout | None = None) -> Solver:
-    if not any("{}" in word for word in words):
-        raise InputError("with --format aiger, the command needs {} where the model's path goes.")
-    launcher = launcher_for(settings, checkout)
-    solver = AigerCommand(CommandLine(words, checkout=checkout), launcher)
-    solver.notices = launcher.notices
-    return solver

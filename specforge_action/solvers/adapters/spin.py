@@ -2,43 +2,47 @@
 
 import os
 import re
-from pathlib import Path
+from collections.abc import Sequence
 
-from ...kinds.machine.formats.entries import Entry, follow, unanswered
-from ...kinds.machine.formats.promela import IGNORE_BOUND, STEP_MARK, to_promela
-from ...kinds.machine.model import Machine
-from ...settings.definitions import Settings
-from ..programs.checker import Checker, installed
-from ..programs.launcher import Launcher, launcher_for
-from ..solver import Solver
+from ...basics.causes import Cause
+from ...kinds.answer import unanswered
+from ...kinds.translation import Language, ToolResult
+from ...kinds.uses import Use
+from ..programs.locator import Locator, Tool
+from ..solver import Solved
+from .protocol import Adapter, Command, Job, Steps, VersionQuery
+
+_OWN_STATE_BYTES = 1024
 
 
-class Spin(Checker):
-    def __init__(self, launcher: Launcher) -> None:
-        super().__init__(launcher)
-        self._spin, self._compiler = installed("spin", "spin"), installed("gcc", "gcc", "cc")
+class Spin(Adapter):
+    name, reads = "SPIN", Language(Use.PROMELA)
+    version_query = VersionQuery(["-V"], r"Version (\S+)")
+    ignored_settings = ("show-stderr",)  # it says everything on stdout
 
-    def check(self, machine: Machine, folder: str, deadline: float, flag_overflow: bool) -> Entry:
-        Path(folder, "model.pml").write_text(to_promela(machine))
-        spin = [self._spin, *([] if flag_overflow else [f"-D{IGNORE_BOUND}"])]
+    def locate(self, find: Locator, words: Sequence[str]) -> Tool:
+        spin = find.known_program(words, ["spin"], package="spin")
+        return spin._replace(helpers={"compiler": find.installed(["gcc", "cc"], package="gcc")})
+
+    def steps(self, tool: Tool, job: Job) -> Steps:
         # Breadth-first, since a depth-first trail can run to a million steps. -E allows dead ends.
-        options = ["-w", "-DSAFETY", "-DBFS", "-DNOREDUCE", f"-DVECTORSZ={1024 + 2 * len(machine.fields)}"]
-        commands = [[*spin, "-a", "model.pml"], [self._compiler, *options, "-o", "pan", "pan.c"]]
-        commands.append([os.path.join(folder, "pan"), "-E", "-m1000000", "-w22"])
-        for command in commands:
-            finished = self._launcher.run(command, folder, deadline)
+        size = _OWN_STATE_BYTES + job.translation.state_bytes
+        options = ["-w", "-DSAFETY", "-DBFS", "-DNOREDUCE", f"-DVECTORSZ={size}"]
+        for words in (
+            [*tool.words, "-a", "model.pml"],
+            [tool.helpers["compiler"], *options, "-o", "pan", "pan.c"],
+            [os.path.join(job.folder, "pan"), "-E", "-m1000000", "-w22"],
+        ):
+            finished = yield Command(words)
             if failure := finished.failure():
-                return unanswered(failure)
+                return Solved(job.id, failure.entry())
         if "assertion violated" in finished.stdout:
-            trail = self._launcher.run([*spin, "-t", "-T", "model.pml"], folder, deadline)
+            trail = yield Command([*tool.words, "-t", "-T", "model.pml"])
             if trail.stopped_for:
-                return unanswered(trail.stopped_for)
-            return follow(machine, map(int, re.findall(rf"{STEP_MARK} ([0-9]+)", trail.stdout)))
+                return Solved(job.id, trail.stopped_for.entry())
+            return job.solved(ToolResult(True, trail.stdout.splitlines()))
         cut_short = re.search("too small|not completed|out of memory|MEMLIM", finished.stdout)
         if cut_short or not re.search(r"errors: 0\b", finished.stdout):
-            return unanswered(f"gave up: SPIN's search was incomplete ({cut_short[0] if cut_short else 'no result'})")
-        return {"violated": False}
-
-
-def spin(settings: Settings) -> Solver:
-    return Spin(launcher_for(settings))
+            why = cut_short[0] if cut_short else "no result"
+            return Solved(job.id, unanswered(Cause.GAVE_UP, f"SPIN's search was incomplete ({why})"))
+        return job.solved(ToolResult(False))

@@ -4,9 +4,10 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from ...basics.causes import Cause, Failure
 from ...basics.errors import InputError
 from ...basics.text import redact, shorten, show
-from ...kinds.machine.formats.entries import Entry
+from ...kinds.answer import Entry
 from ...submission.messages import entry_of
 from ...system.http import Client, Response, Unreachable
 from ...system.retries import Retries, Transient
@@ -28,6 +29,10 @@ class Completion(NamedTuple):
 
 class NoCompletion(Exception):
     """This request failed, but others may not."""
+
+    def __init__(self, cause: Cause | str, detail: str) -> None:
+        self.failure = Failure(cause, detail)
+        super().__init__(str(self.failure))
 
 
 def completions_url(endpoint: str) -> str:
@@ -63,7 +68,8 @@ class Chat:
             if self._lost_in_a_row >= (_OUTAGE if self._has_answered else _OUTAGE_AT_THE_START):
                 lost = f"{self._shown_url} failed {self._lost_in_a_row} tasks in a row"
                 raise InputError(f"{lost}, so there is no score. The last was a {last.problem} ({why}).") from None
-            raise NoCompletion(f"{last.problem} ({why})") from None
+            assert isinstance(last.problem, NoCompletion)
+            raise NoCompletion(last.problem.failure.cause, f"{last.problem.failure.detail} ({why})") from None
         self._lost_in_a_row = 0
         return completion
 
@@ -75,16 +81,16 @@ class Chat:
             )
         except Unreachable as error:
             if error.kind == "timeout":
-                raise NoCompletion(f"timed out: {error}") from None
+                raise NoCompletion(Cause.TIMED_OUT, str(error)) from None
             if error.kind == "connect" and not self._has_answered:
                 raise InputError(
                     f"can't reach {self._shown_url}: {error}. {error.fix or 'Check --endpoint and the server'}."
                 ) from None
-            raise Transient(NoCompletion(f"connection failed: {error}")) from None
+            raise Transient(NoCompletion(Cause.CONNECTION_FAILED, str(error))) from None
         if completion := self._completion(response):
             return completion
         said, detail = self._error(response)
-        problem = NoCompletion(f"server error: HTTP {response.status}, {detail}")
+        problem = NoCompletion(Cause.SERVER_ERROR, f"HTTP {response.status}, {detail}")
         pause = response.retry_after()
         trouble = trouble_of(response.status, said, pause is not None, self.token_limit, self._has_answered)
         if response.status == 400 and "max_tokens" in options and _WANTS_THE_NEW_NAME.search(detail):
@@ -132,7 +138,7 @@ class Chat:
 
     def _final(self, trouble: Trouble, status: int, detail: str) -> Exception:
         if trouble is Trouble.THIS_TASK:
-            return NoCompletion(f"request refused: HTTP {status}, {detail}")
+            return NoCompletion(Cause.REQUEST_REFUSED, f"HTTP {status}, {detail}")
         said = f"{self._shown_url} answered HTTP {status} ({detail})"
         model = show(self._options["model"])
         messages = {

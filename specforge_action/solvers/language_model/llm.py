@@ -3,46 +3,45 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...basics.causes import Cause
 from ...basics.errors import InputError
-from ...kinds.machine.formats.entries import Entry, unanswered
-from ...kinds.machine.formats.prompt import to_prompt
-from ...kinds.story.model import Model, wants_machine
-from ...scoring.kinds import check_evidence
+from ...kinds.answer import Entry
+from ...kinds.uses import Use
 from ...settings.definitions import Settings
 from ...submission.answer import read_answer
 from ...submission.reasoning import outside_reasoning
-from ..solver import Problem, Solved, Solver
+from ...task import Problem
+from ..solver import Solved, Solver
 from .chat import Chat, NoCompletion
 from .request import credentials, request_fields
 
 _REQUEST_SECONDS = 600.0
 
 
-def feedback(model: Model, entry: Entry, require_proofs: bool) -> str | None:
-    """Why the reply can't be accepted as it is. A model holds no label, so neither can this."""
-    answer = read_answer(entry, wants_machine(model))
+def feedback(problem: Problem, entry: Entry, require_proofs: bool) -> str | None:
+    """Why the reply can't be accepted as it is. A problem holds no label, so neither can this."""
+    answer = read_answer(entry, problem.wants_machine)
+    if answer.cause in (Cause.ANSWERED_UNKNOWN, Cause.CONTENT_FILTER):
+        return None
     if not answer.is_given:
-        return (
-            None
-            if answer.cause in ("answered unknown", "content filter")
-            else f"Your answer could not be read: {answer.reason}."
-        )
-    check = check_evidence(model, answer, require_proofs)
-    return (
-        None
-        if check is None or check.valid
-        else f"Your {'evidence' if answer.spec is None else 'answer'} does not check: {check.reason}."
-    )
+        return f"Your answer could not be read: {answer.reason}."
+    check = problem.kind.check(problem.model, answer, require_proofs)
+    if check is None or check.valid:
+        return None
+    return f"Your {'evidence' if answer.spec is None else 'answer'} does not check: {check.reason}."
 
 
 class LanguageModel(Solver):
+    use = Use.PROMPT
+
     def __init__(self, chat: Chat, settings: Settings, sampling: Mapping[str, Any]) -> None:
         self._chat, self._attempts, self._require_proofs = chat, settings.attempts, settings.require_proofs
         self._opening = [{"role": "system", "content": settings.system_prompt}] if settings.system_prompt else []
         self.sampling = sampling
 
     def solve(self, problem: Problem) -> Solved:
-        messages = [*self._opening, {"role": "user", "content": to_prompt(problem.readable, self._require_proofs)}]
+        prompt = problem.kind.prompt(problem.model, self._require_proofs)
+        messages = [*self._opening, {"role": "user", "content": prompt}]
         replies: list[str] = []
         entry: Entry = {}
         first_ending = None
@@ -51,7 +50,7 @@ class LanguageModel(Solver):
             try:
                 completion = self._chat.complete(messages)
             except NoCompletion as error:
-                entry = entry | {"error": str(error)} if entry else unanswered(str(error))
+                entry = entry | {"error": str(error)} if entry else error.failure.entry()
                 break
             prompt_tokens += completion.prompt_tokens
             completion_tokens += completion.completion_tokens
@@ -64,7 +63,7 @@ class LanguageModel(Solver):
             elif first_ending:  # or a draft that was cut off would count as the first attempt's answer
                 entry |= {"first_finish_reason": first_ending}
             replies.append(entry["reply"])
-            reason = feedback(problem.model, entry, self._require_proofs) if attempt < self._attempts else None
+            reason = feedback(problem, entry, self._require_proofs) if attempt < self._attempts else None
             if reason is None:
                 break
             said = (outside_reasoning(entry["reply"]) or "").replace("\0", "").strip() or "(no answer)"

@@ -11,18 +11,18 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
+from ...basics.causes import Cause, Failure
 from ...basics.errors import InputError, Notice
 from ...basics.limits import MIB, SOLVER_OUTPUT_BYTES
 from ...basics.text import redact, shorten, show
 from ...settings.definitions import PROGRAM_SECONDS, Settings
 from ...system import console
 from ...system.processes import Processes, scratch_folder
-from ...system.tracing import Tracer, Usage
-from ..solver import Problem, Solved, Solver
+from ...system.tracing import Tracer
 from .checkout import Checkout, passed_on
-from .last_words import last_words
+from .finished import Finished
+from .locator import names_to_link
 
 _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION"),
@@ -30,28 +30,20 @@ _KEPT_VARIABLES = (
 )
 # Toolchains that live under HOME, which a solver doesn't get: each one's variable, and its usual folder.
 _TOOLCHAINS = {"RUSTUP_HOME": ".rustup", "CARGO_HOME": ".cargo", "PYTHONUSERBASE": ".local", "PYENV_ROOT": ".pyenv"}
-SAT_EXIT_CODES = (0, 10, 20, 30)
+_COULD_NOT_EXECUTE = (126, 127)
 _TRACING_SECONDS = 30  # on top of the limit, since tracing slows every system call
 _NO_NETWORK = (["--net"], ["--user", "--map-current-user", "--net"], ["--user", "--map-root-user", "--net"])
 _LIMITER = "specforge-limit"
 
 
-class Finished(NamedTuple):
-    stdout: str
-    stderr: str
-    code: int
-    stopped_for: str | None
+def _with_absolute_paths(variables: Mapping[str, str]) -> dict[str, str]:
+    """In a search path, such as PYTHONPATH, a relative folder would mean nothing from the folder of a task."""
 
-    def failure(self, good_codes: Sequence[int] = (0,)) -> str | None:
-        if self.stopped_for:
-            return self.with_stderr(self.stopped_for)
-        if self.code in good_codes:
-            return None
-        return self.with_stderr(f"crashed: {f'signal {-self.code}' if self.code < 0 else f'exit code {self.code}'}")
+    def absolute(search_path: str) -> str:
+        folders = search_path.split(os.pathsep)
+        return os.pathsep.join(os.path.abspath(each) if os.path.exists(each) else each for each in folders)
 
-    def with_stderr(self, problem: str) -> str:
-        tail = last_words(self.stderr)
-        return f"{problem}; stderr: {tail}" if tail else problem
+    return {name: absolute(value) if name.endswith("PATH") else value for name, value in variables.items()}
 
 
 def _network_wrapper() -> list[str]:
@@ -73,7 +65,7 @@ class Launcher:
         shows_stderr: bool = False,
         checkout: Checkout | None = None,
     ) -> None:
-        """In a `checkout`, the program runs there, with that environment."""
+        """With a `checkout`, programs get its environment."""
         self.checkout, self._used = checkout, threading.local()
         self._timeout, self._shows_stderr = timeout, shows_stderr
         self._environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
@@ -81,6 +73,7 @@ class Launcher:
             if os.path.isdir(folder := os.environ.get(name) or os.path.expanduser(f"~/{usual}")):
                 self._environment[name] = folder
         self._passed_on = dict(variables or {})
+        self.links = names_to_link(list(self._passed_on.values()))  # files here that those variables name
         self._wrapper = [] if allow_network else _network_wrapper()
         self.has_network = not self._wrapper
         exposed = Notice("notice", "This system can't take the network from the solver without privileges.")
@@ -94,20 +87,13 @@ class Launcher:
         self._processes = Processes()
         self._tracer: Tracer | None = None
 
-    def folder(self) -> contextlib.AbstractContextManager[str]:
-        return scratch_folder()
-
     def limit_time(self, seconds: float) -> None:
         self._timeout = min(self._timeout, seconds)
 
-    def take_cpu_seconds(self) -> float:
-        """What this thread's programs have used since it last asked."""
-        seconds: float = self._used.__dict__.pop("seconds", 0.0)
-        return seconds
-
-    def take_peak_bytes(self) -> int:
-        peak: int = self._used.__dict__.pop("peak_bytes", 0)
-        return peak
+    def take_costs(self) -> tuple[float, int]:
+        """The processor seconds and peak bytes of this thread's programs, since it last asked."""
+        costs: tuple[float, int] = self._used.__dict__.pop("costs", (0.0, 0))
+        return costs
 
     @contextlib.contextmanager
     def tracing(self) -> Iterator[Tracer]:
@@ -137,57 +123,38 @@ class Launcher:
     def stop(self) -> None:
         self._processes.stop()
 
-    def run(self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"") -> Finished:
-        environment: Mapping[str, str]
-        if self.checkout:
-            folder, environment = (
-                self.checkout.folder,
-                {**self._passed_on, **self.checkout.environment, "PWD": self.checkout.folder},
-            )
-        else:
-            environment = self._environment | dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder) | self._passed_on
-        wrapped = [*self._wrapper, *command]
+    def run(
+        self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"", in_checkout: bool = False
+    ) -> Finished:
+        """`in_checkout` runs it there instead of in `folder`, if there is a checkout."""
+        if self.checkout and in_checkout:
+            folder = self.checkout.folder
+        wrapped, environment = [*self._wrapper, *command], self._environment_in(folder)
         if self._tracer:
             wrapped, environment = self._tracer.wrap(wrapped, environment)
         try:
             ended = self._processes.run(wrapped, folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin)
         except OSError as error:
             raise _cannot_start(command, str(error.strerror)) from None
-        self._used.seconds = self.take_cpu_seconds() + ended.cpu_seconds
-        self._used.peak_bytes = max(self.take_peak_bytes(), ended.peak_bytes)
-        errors = (
-            self.redact(ended.stderr.decode(errors="replace")).replace(folder, ".").replace(os.getcwd() + os.sep, "")
-        )
-        if ended.code in (126, 127) and errors.startswith(("unshare:", f"{_LIMITER}:")):
+        seconds, peak_bytes = self.take_costs()
+        self._used.costs = seconds + ended.cpu_seconds, max(peak_bytes, ended.peak_bytes)
+        errors = self.redact(ended.stderr.decode(errors="replace"))
+        errors = errors.replace(folder, ".").replace(os.getcwd() + os.sep, "")
+        if ended.code in _COULD_NOT_EXECUTE and errors.startswith(("unshare:", f"{_LIMITER}:")):
             raise _cannot_start(command, errors.strip().rpartition(": ")[2])
         if ended.flooded:
-            return Finished("", errors, ended.code, f"too much output: more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+            flood = Failure(Cause.TOO_MUCH_OUTPUT, f"more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
+            return Finished("", errors, ended.code, flood)
         if ended.timed_out:
-            return Finished("", errors, ended.code, f"timed out: still running after {self._timeout:g} s (--timeout)")
-        return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code, None)
+            late = Failure(Cause.TIMED_OUT, f"still running after {self._timeout:g} s (--timeout)")
+            return Finished("", errors, ended.code, late)
+        return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code)
 
-
-class Program(Solver):
-    def __init__(self, launcher: Launcher) -> None:
-        self._launcher = launcher
-
-    def stop(self) -> None:
-        self._launcher.stop()
-
-    def limit_time(self, seconds: float) -> None:
-        self._launcher.limit_time(seconds)
-
-    def timed(self, problem: Problem) -> Solved:
-        solved = super().timed(problem)
-        return solved._replace(
-            cpu_seconds=self._launcher.take_cpu_seconds(), peak_bytes=self._launcher.take_peak_bytes()
-        )
-
-    def usage(self, problems: Sequence[Problem]) -> Usage | None:
-        with self._launcher.tracing() as tracer:
-            for problem in problems:
-                self.timed(problem)
-            return tracer.usage()
+    def _environment_in(self, folder: str) -> Mapping[str, str]:
+        if self.checkout:
+            return {**self._passed_on, **self.checkout.environment, "PWD": folder}
+        own_folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder)
+        return _with_absolute_paths(self._environment | own_folders | self._passed_on)
 
 
 def launcher_for(settings: Settings, checkout: Checkout | None = None) -> Launcher:

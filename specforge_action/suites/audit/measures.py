@@ -1,7 +1,6 @@
 """The figures that `audit` reports."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import accumulate, groupby
@@ -9,12 +8,13 @@ from statistics import median
 from typing import Any
 
 from ...basics.limits import SEARCH_STATES
+from ...basics.means import balanced_mean
 from ...basics.progress import Progress
 from ...kinds.machine.model import Machine
 from ...kinds.machine.search.packed import PackedMachine, StateSpace
 from ...kinds.machine.structure import fingerprint
 from ...system import parallel
-from ...task import Task
+from ..public_task import PublicTask as Task
 from .catalogue import CATALOGUE, CORRECT, PLAIN
 from .counts import counts
 
@@ -24,9 +24,7 @@ TECHNIQUE_STATES = 400_000
 
 
 def _balanced(tasks: Sequence[Task], credited: Sequence[bool]) -> float:
-    totals = Counter(task.is_violated for task in tasks)
-    earned = Counter(task.is_violated for task, right in zip(tasks, credited, strict=True) if right)
-    return sum(earned[label] / total for label, total in totals.items()) / len(totals)
+    return balanced_mean((task.is_violated, right) for task, right in zip(tasks, credited, strict=True))
 
 
 def walks_find_violation(machine: Machine, seed: str) -> bool:

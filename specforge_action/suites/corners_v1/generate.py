@@ -1,14 +1,17 @@
 """From a seed to labelled tasks."""
 
+import itertools
+from collections.abc import Iterator
 from functools import partial
 
 from ...basics.errors import Fault
 from ...basics.hashing import content_hash
 from ...kinds.machine.evidence.proof import check_proof
 from ...kinds.machine.evidence.replay import replay
-from ...task import HINT, Task
+from ...task import HINT
 from .. import CORNERS
 from ..generator import Generator, Request
+from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .assembly import Property, assemble
 from .explore import explore, picker
@@ -19,6 +22,7 @@ from .spelling import write_spec
 
 _WORTH_A_POOL = 700
 _MOST_STATES = 3000
+_ROUND, _MOST_FUZZED_STATES = 300, 5000
 
 
 class Corners(Generator):
@@ -27,6 +31,11 @@ class Corners(Generator):
 
     def task_at(self, request: Request, index: int) -> Task:
         return make_task(str(request.seed), request.difficulty, index)
+
+    def small(self, seed: int | str) -> Iterator[Task]:
+        for index in itertools.count():
+            if slot_of("medium", index % _ROUND).states <= _MOST_FUZZED_STATES:
+                yield make_task(str(seed), "medium", index)
 
     def sizes(self) -> dict[str, dict[str, int | None]]:
         return {difficulty: round_sizes(difficulty) for difficulty in CORNERS.difficulties}

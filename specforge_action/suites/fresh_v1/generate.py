@@ -10,8 +10,8 @@ from ...kinds.machine.evidence.cubes import read_cube, write_cube
 from ...kinds.machine.evidence.proof import check_proof
 from ...kinds.machine.evidence.replay import replay
 from ...kinds.machine.model import Machine, Spec
-from ...task import Task
 from ..generator import Generator, Request
+from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .closure import closure
 from .compose import Composition, compose

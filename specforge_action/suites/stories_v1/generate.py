@@ -6,8 +6,8 @@ from functools import partial
 from ...basics.errors import Fault
 from ...kinds.machine.evidence.replay import replay
 from ...kinds.story.model import Story
-from ...task import Task
 from ..generator import Generator, Request
+from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .compose import PLANS, Plan, compose
 from .design import spec_of, story_id

@@ -7,19 +7,18 @@ from pathlib import Path
 import pytest
 
 from specforge_action.basics.limits import PROOF_CUBES
-from specforge_action.kinds.circuit.results import read_result
 from specforge_action.kinds.machine.evidence.proof import check_proof
 from specforge_action.kinds.machine.evidence.replay import replay
-from specforge_action.kinds.machine.formats.aiger import Encoding
+from specforge_action.kinds.machine.kind import MACHINE
 from specforge_action.kinds.machine.model import Machine
-from specforge_action.scoring.kinds import check_evidence
-from specforge_action.solvers.adapters.aiger_command import AigerCommand
+from specforge_action.solvers.adapters.abc import Abc
 from specforge_action.solvers.adapters.spin import Spin
+from specforge_action.solvers.execute import Checker
 from specforge_action.solvers.programs.launcher import Launcher
-from specforge_action.solvers.solver import Problem
 from specforge_action.submission.answer import read_answer
+from specforge_action.task import Problem
 
-from ...support import ROOT, Oracle, mutex, needs, posix_only, random_spec
+from ...support import ROOT, Oracle, mutex, needs, posix_only, random_spec, read_result
 
 ABC, SPIN = needs("berkeley-abc"), needs("spin")
 
@@ -49,7 +48,7 @@ def test_full_marks_on_classic(arguments, cli):
 
 @pytest.mark.parametrize(
     ("build", "each"),
-    [pytest.param(AigerCommand.abc, 70, marks=ABC, id="abc"), pytest.param(Spin, 14, marks=SPIN, id="spin")],
+    [pytest.param(Abc, 70, marks=ABC, id="abc"), pytest.param(Spin, 14, marks=SPIN, id="spin")],
 )
 def test_against_minicheck_on_random_machines(build, each):
     rng, by_verdict = random.Random(5), {True: [], False: [], None: []}
@@ -57,10 +56,10 @@ def test_against_minicheck_on_random_machines(build, each):
         spec = random_spec(rng)
         if not Oracle(spec).bad(Oracle(spec).initial) or rng.random() < 0.1:
             by_verdict[Oracle(spec).verdict()].append(Machine(spec, "p"))
-    solver = build(Launcher(60))
+    solver = Checker(build(), Launcher(60))
     for verdict, machines in by_verdict.items():
         for machine in machines[:each]:
-            entry = solver.solve(Problem("t", machine)).entry
+            entry = solver.solve(Problem("t", MACHINE, machine)).entry
             assert entry["violated"] == ("unknown" if verdict is None else verdict), (machine.spec, entry)
             assert verdict is not None or "integer bound" in entry["error"], (machine.spec, entry)
             assert not verdict or replay(machine, entry["trace"]).valid, machine.spec
@@ -96,7 +95,7 @@ def test_a_missing_checker_gets_an_install_hint(name, cli, monkeypatch):
 )
 def test_witnesses(stdout, files, verdict, replays):
     machine = mutex(guarded=False)
-    entry = read_result(Encoding(machine), stdout, files)
+    entry = read_result(machine, stdout, files)
     assert (entry["violated"], replay(machine, entry.get("trace")).valid) == (verdict, replays)
 
 
@@ -106,12 +105,12 @@ def test_witnesses(stdout, files, verdict, replays):
 )
 def test_a_witness_that_does_not_fit_is_not_called_missing(witness, why):
     machine = mutex(guarded=False)
-    check = check_evidence(machine, read_answer(read_result(Encoding(machine), f"1\nb0\n{witness}\n.\n", [])), False)
+    check = MACHINE.check(machine, read_answer(read_result(machine, f"1\nb0\n{witness}\n.\n", [])), False)
     assert (check.status, why in check.reason) == ("wrong", True)
 
 
 def test_lone_digits_that_disagree_are_no_status():
-    assert read_result(Encoding(mutex()), "0\n1\n0\n", []) is None
+    assert read_answer(read_result(mutex(), "0\n1\n0\n", [])).cause == "unreadable output"
 
 
 @needs("berkeley-abc")
@@ -180,5 +179,5 @@ def test_a_file_with_the_witnesss_name_is_left_alone(cli):
 def test_an_invariant_past_the_limit_on_cubes_is_too_large_and_not_missing():
     machine = mutex()
     invariant = ".i 2\n.ilb lo0 lo1\n" + "11 1\n" * (PROOF_CUBES + 50) + ".e\n"
-    entry = read_result(Encoding(machine), "Property proved", [invariant])
-    assert check_evidence(machine, read_answer(entry), True).cause == "the proof is too large"
+    entry = read_result(machine, "Property proved", [invariant])
+    assert MACHINE.check(machine, read_answer(entry), True).cause == "the proof is too large"

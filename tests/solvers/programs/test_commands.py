@@ -49,7 +49,7 @@ def test_the_example_solver(cli):
         (f"{SAFE}; time.sleep(60)", ["--timeout", 1], "timed out"),
         (f"{SAFE}; sys.exit('x' * 10**6 + 'last words')", [], "last words"),
         ("os.abort()", [], "crashed: signal 6"),
-        (f"print('log'); {SAFE}", [], "unreadable output: expected one JSON answer"),
+        (f"{SAFE}; print('log')", [], "unreadable output: expected one JSON answer"),
         ("", [], "it printed nothing"),
         ('print(\'{"violated": true, "violated": false}\')', [], 'gives "violated" twice'),
         ('print(\'{"id": "other", "violated": false}\')', [], 'the answer is for "other"'),

@@ -5,14 +5,22 @@ from pathlib import Path
 import pytest
 
 from specforge_action.kinds.machine.evidence.replay import replay
+from specforge_action.kinds.machine.kind import MACHINE
 from specforge_action.kinds.machine.model import Machine
+from specforge_action.solvers.adapters.protocol import Job
 from specforge_action.solvers.adapters.tlc import Tlc, read_tlc
+from specforge_action.solvers.execute import Checker
+from specforge_action.solvers.programs.finished import Finished
 from specforge_action.solvers.programs.launcher import Launcher
-from specforge_action.solvers.solver import Problem
+from specforge_action.task import Problem
 
 from ...support import Oracle, machine_of, mutex, random_spec
 
 needs_jar = pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a jar; see CONTRIBUTING.md")
+
+
+def entry_for(machine, stdout):
+    return read_tlc(Finished(stdout), Job("t", False, MACHINE.translate(machine, Tlc.reads, "Model"), "")).entry
 
 
 def said(*messages):
@@ -22,10 +30,10 @@ def said(*messages):
 def test_its_messages():
     machine = mutex(guarded=False)
     steps = [("2217:4", text) for text in ("1: <Initial predicate>", "2: <r0_enter0 line 9>", "3: <r2_enter1 line 9>")]
-    assert replay(machine, read_tlc(machine, said(("2110:1", "Invariant"), *steps))["trace"]).valid
-    assert read_tlc(machine, said(("2193:0", "No error"))) == {"violated": False}
-    assert read_tlc(machine, said(("1001:1", "Out of\nmemory"), ("2193:0", "")))["error"] == "crashed: Out of memory"
-    assert read_tlc(machine, said(("2185:0", "Starting"))) is None
+    assert replay(machine, entry_for(machine, said(("2110:1", "Invariant"), *steps))["trace"]).valid
+    assert entry_for(machine, said(("2193:0", "No error"))) == {"violated": False}
+    assert entry_for(machine, said(("1001:1", "Out of\nmemory"), ("2193:0", "")))["error"] == "crashed: Out of memory"
+    assert entry_for(machine, said(("2185:0", "Starting")))["error"] == "unreadable output: TLC gave no verdict"
 
 
 def test_a_missing_jar_is_named(cli, monkeypatch):
@@ -38,12 +46,12 @@ def test_a_missing_jar_is_named(cli, monkeypatch):
 
 @needs_jar
 def test_a_real_tlc_against_minicheck():
-    rng, solver, left = random.Random(1), Tlc(Launcher(120)), {True: 8, False: 6, None: 2}
+    rng, solver, left = random.Random(1), Checker(Tlc(), Launcher(120)), {True: 8, False: 6, None: 2}
     while any(left.values()):
         machine = Machine(spec := random_spec(rng), "p")
         if not left[verdict := Oracle(spec).verdict()]:
             continue
-        entry = solver.solve(Problem("t", machine)).entry
+        entry = solver.solve(Problem("t", MACHINE, machine)).entry
         if "can't express" not in entry.get("error", ""):
             left[verdict] -= 1
             assert entry["violated"] == ("unknown" if verdict is None else verdict), (spec, entry)
@@ -55,4 +63,4 @@ def test_a_real_tlc_against_minicheck():
 def test_a_violation_beyond_an_overflow_is_found():
     rules = [("out", {}, {"a": {"incr": 60}}), ("up", {}, {"b": {"incr": 1}})]
     machine = machine_of({"a": 60, "b": 0}, rules, forbid={"b": 3})
-    assert replay(machine, Tlc(Launcher(120)).solve(Problem("t", machine)).entry["trace"]).valid
+    assert replay(machine, Checker(Tlc(), Launcher(120)).solve(Problem("t", MACHINE, machine)).entry["trace"]).valid

@@ -13,9 +13,9 @@ from typing import Any
 from ....basics import limits
 from ....basics.errors import Fault, InputError
 from ....basics.text import count, show
-from ...machine.evidence.check import Check, Refusal
-from ..builder import TRUE, GateBuilder
-from ..model import Circuit, Frame
+from ...checked import Checked, Refusal
+from ..builder import TRUE, Frame, GateBuilder
+from ..model import Circuit
 from ..reader import cyclic_reset, read_aiger
 
 _MAPPING = re.compile(r"MAPPING ([0-9]{1,9})")
@@ -23,20 +23,24 @@ _PAIR = re.compile(r"([0-9]{1,10})\s+([0-9]{1,10})")
 _SHARED_SYMBOL = re.compile(r"(?:^|\s)=\s*([0-9]{1,10})(?:\s|$)")
 _UNNAMED = "the certificate"
 _BAD_MAPPING = "the certificate's mapping can't be used"
-_NO_CERTIFICATE = Check("missing", "no certificate", "claims safety but gives no certificate")
+_NO_CERTIFICATE = Checked("missing", "no certificate", "claims safety but gives no certificate")
 
 Fact = tuple[int, Circuit, str, int]  # a literal that should be true, and the signal that it is about
 Claim = tuple[list[Fact], list[Fact]]  # what is assumed, and what must follow
 
 
-def check_certificate(model: Circuit, text: Any) -> Check:
+def check_certificate(model: Circuit, text: Any) -> Checked:
+    return _check(model, text)._replace(part="certificate")
+
+
+def _check(model: Circuit, text: Any) -> Checked:
     if text is None:
         return _NO_CERTIFICATE
     try:
         certificate = _read(text)
         if model.variables + certificate.variables > limits.CERTIFICATE_VARIABLES:
             reason = f"the circuit and its certificate are past the limit of {limits.CERTIFICATE_VARIABLES:,} variables"
-            return Check("over_limit", "the certificate is too large", reason)
+            return Checked("over_limit", "the certificate is too large", reason)
         if (latch := cyclic_reset(certificate)) is not None:
             raise Refusal(
                 "the certificate is not stratified",
@@ -44,9 +48,9 @@ def check_certificate(model: Circuit, text: Any) -> Check:
             )
         shared = _shared(model, certificate)
     except Refusal as refusal:
-        return Check("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}")
+        return Checked("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}")
     failures = (_discharge(name, model, certificate, shared) for name in _OBLIGATIONS)
-    return next((failure for failure in failures if failure), Check("valid"))
+    return next((failure for failure in failures if failure), Checked("valid"))
 
 
 def _read(text: Any) -> Circuit:
@@ -107,7 +111,7 @@ class _Obligations:
 
     def _frame(self, circuit: Circuit, fixed: dict[int, int]) -> Frame:
         leaves = enumerate(islice(self._free, circuit.leaves))
-        return circuit.copied(self._graph, [fixed.get(index, literal) for index, literal in leaves])
+        return self._graph.copy(circuit, [fixed.get(index, literal) for index, literal in leaves])
 
     def _after(self, circuit: Circuit, now: Frame, latches: Iterable[int]) -> Frame:
         return self._frame(circuit, {circuit.inputs + index: now[circuit.nexts[index]] for index in latches})
@@ -136,22 +140,19 @@ class _Obligations:
         own_now, own_then = self._beside(now), self._beside(then)
         assumed = _allowed(self._model, now) + _allowed(self._model, then) + _allowed(self._own, own_now)
         nexts = [own_now[literal] for literal in self._own.nexts]
-        return assumed, self._latches_equal(self._own, own_then, self._own_latches, nexts) + _allowed(
-            self._own, own_then
-        )
+        follows = self._latches_equal(self._own, own_then, self._own_latches, nexts)
+        return assumed, follows + _allowed(self._own, own_then)
 
     def safety(self) -> Claim:
         model = self._frame(self._model, {})
         own = self._beside(model)
-        return _allowed(self._model, model) + _allowed(self._own, own) + _good(self._own, own), _good(
-            self._model, model
-        )
+        assumed = _allowed(self._model, model) + _allowed(self._own, own) + _good(self._own, own)
+        return assumed, _good(self._model, model)
 
     def base(self) -> Claim:
         own = self._frame(self._own, {})
-        return self._at_reset(self._own, own, range(self._own.latches)) + _allowed(self._own, own), _good(
-            self._own, own
-        )
+        assumed = self._at_reset(self._own, own, range(self._own.latches)) + _allowed(self._own, own)
+        return assumed, _good(self._own, own)
 
     def step(self) -> Claim:
         now = self._frame(self._own, {})
@@ -177,7 +178,7 @@ _OBLIGATIONS: dict[str, tuple[Callable[[_Obligations], Claim], str]] = {
 _FAILURES = {"l": "has another value", "c": "is 0", "b": "is set"}
 
 
-def _discharge(name: str, model: Circuit, certificate: Circuit, shared: dict[int, int]) -> Check | None:
+def _discharge(name: str, model: Circuit, certificate: Circuit, shared: dict[int, int]) -> Checked | None:
     from .sat import OutOfConflicts, satisfy
 
     claim, when = _OBLIGATIONS[name]
@@ -187,7 +188,7 @@ def _discharge(name: str, model: Circuit, certificate: Circuit, shared: dict[int
         true = satisfy(graph, graph.both(graph.all(f[0] for f in assumed), graph.all(f[0] for f in shown) ^ 1))
     except OutOfConflicts:
         reason = f"Z3 reached its limit of {limits.CERTIFICATE_CONFLICTS:,} conflicts on the {name} obligation"
-        return Check("over_limit", "Z3 ran out of resources", reason)
+        return Checked("over_limit", "Z3 ran out of resources", reason)
     if true is None:
         return None
     # Z3 only suggests a case. The rejection rests on simulating it.
@@ -198,4 +199,4 @@ def _discharge(name: str, model: Circuit, certificate: Circuit, shared: dict[int
         raise Fault("Z3 rejected a certificate with a case that doesn't refute it")
     _, circuit, kind, index = broken
     cause, whose = f"the certificate fails the {name} obligation", "the model's" if circuit is model else "its"
-    return Check("wrong", cause, f"{cause}: {whose} {circuit.name(kind, index)} {_FAILURES[kind]} {when}")
+    return Checked("wrong", cause, f"{cause}: {whose} {circuit.name(kind, index)} {_FAILURES[kind]} {when}")

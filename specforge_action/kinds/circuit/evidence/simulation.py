@@ -1,18 +1,18 @@
 """Replays an AIGER witness on a circuit."""
 
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ....basics.limits import SIMULATION_WORK, TRACE_STEPS
 from ....basics.text import count, listing, show
-from ...machine.evidence.check import Check, Refusal, StepRow
+from ....documents.aiger_results import VIOLATED, bare_witness, blocks_in
+from ...checked import Checked, Refusal, StepRow, Steps
 from ..model import Circuit
 
 _KEPT_FRAMES, _MOST_SIGNALS = 300, 12
 _UNREADABLE = "the witness can't be read"
-_NO_WITNESS = Check("missing", "no witness", "claims a violation but gives no witness")
+_NO_WITNESS = Checked("missing", "no witness", "claims a violation but gives no witness")
 
 
 class _Witness(NamedTuple):
@@ -21,16 +21,32 @@ class _Witness(NamedTuple):
     vectors: Sequence[str]
 
 
-def replay_witness(circuit: Circuit, text: Any) -> Check:
+class Frames(Steps):
+    """A frame's inputs lead out of its state, not into it."""
+
+    columns = ("Frame", "Inputs at 1", "Changed latches")
+
+    def __init__(self, rows: list[StepRow]) -> None:
+        self._rows = rows
+
+    def rows(self, last: int, most_names: int = _MOST_SIGNALS) -> list[StepRow]:
+        return self._rows[-last:] if last else []
+
+
+def replay_witness(circuit: Circuit, text: Any) -> Checked:
+    return _replay(circuit, text)._replace(part="witness")
+
+
+def _replay(circuit: Circuit, text: Any) -> Checked:
     if text is None:
         return _NO_WITNESS
     try:
         witness = _read(circuit, text)
     except Refusal as refusal:
-        return Check("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}")
+        return Checked("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}")
     if len(witness.vectors) > TRACE_STEPS or len(witness.vectors) * circuit.variables > SIMULATION_WORK:
         limit = f"{TRACE_STEPS:,} frames, or {SIMULATION_WORK:,} frames times variables"
-        return Check("over_limit", "the witness is too long", f"the witness is past the limit of {limit}")
+        return Checked("over_limit", "the witness is too long", f"the witness is past the limit of {limit}")
     seen: deque[tuple[int, str, bytes]] = deque(maxlen=_KEPT_FRAMES + 1)
     unreached = set(witness.claimed)
     try:
@@ -42,27 +58,25 @@ def replay_witness(circuit: Circuit, text: Any) -> Check:
             unreached.difference_update(reached)
             if reached and not unreached:
                 reason = f"{circuit.name('b', reached[0])} is set in frame {frame:,}"
-                return Check("valid", reason=reason, length=frame + 1, frames=_rows(circuit, seen, True))
+                return Checked("valid", reason=reason, length=frame + 1, steps=_frames(circuit, seen, True))
         what = f"{circuit.name('b', min(unreached))} is never" if unreached else "no bad signal is ever"
         raise Refusal("the witness reaches no bad state", f"{what} set, up to its last frame, {seen[-1][0]:,}")
     except Refusal as refusal:
-        return Check("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}", frames=_rows(circuit, seen, False))
+        return Checked(
+            "wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}", steps=_frames(circuit, seen, False)
+        )
 
 
 def _read(circuit: Circuit, text: Any) -> _Witness:
     if not isinstance(text, str):
         raise Refusal(_UNREADABLE, f"it is {show(text)}, not text")
-    lines = [line.strip() for line in text.removesuffix("\n").split("\n") if not line.startswith("c")]
-    lines = lines[: lines.index(".")] if "." in lines else lines
-    claimed = []
-    if header := next((at for at, line in enumerate(lines) if line[:1] in ("b", "j")), 0):
-        if lines[header - 1] != "1" or not re.fullmatch(r"(?:b[0-9]{1,9} *)+", lines[header]):
-            raise Refusal(_UNREADABLE, 'it must start with a line "1", and then the bad signals, as in "b0"')
-        claimed, lines = list(map(int, re.findall("[0-9]+", lines[header]))), lines[header + 1 :]
-        if max(claimed) >= len(circuit.bad):
-            raise Refusal(
-                _UNREADABLE, f"it names b{max(claimed)}, but the circuit has {count(len(circuit.bad), 'bad signal')}"
-            )
+    block = next(blocks_in(text), None) or bare_witness(text)
+    claimed, lines = block.properties, list(block.lines)
+    if block.status not in (None, VIOLATED) or any(line.startswith(("b", "j")) for line in lines[1:2]):
+        raise Refusal(_UNREADABLE, 'it must start with a line "1", and then the bad signals, as in "b0"')
+    if claimed and max(claimed) >= len(circuit.bad):
+        has = count(len(circuit.bad), "bad signal")
+        raise Refusal(_UNREADABLE, f"it names b{max(claimed)}, but the circuit has {has}")
     if not circuit.latches and any(lines[:1]):  # the empty line was left out
         lines.insert(0, "")
     start, *vectors = lines or [""]
@@ -99,17 +113,22 @@ def _simulate(circuit: Circuit, witness: _Witness) -> Iterator[list[int]]:
         state = [values[literal] for literal in circuit.nexts]
 
 
-def _check_frame(circuit: Circuit, frame: int, values: list[int]) -> None:
-    for index, reset in enumerate(() if frame else circuit.resets):
+def _check_resets(circuit: Circuit, values: list[int]) -> None:
+    for index, reset in enumerate(circuit.resets):
         if values[circuit.latch_literal(index)] != values[reset]:
             reason = f"in frame 0, {circuit.name('l', index)} is {values[reset] ^ 1}, but it resets to {values[reset]}"
             raise Refusal("the witness doesn't start at reset", reason)
+
+
+def _check_frame(circuit: Circuit, frame: int, values: list[int]) -> None:
+    if frame == 0:
+        _check_resets(circuit, values)
     for index, literal in enumerate(circuit.constraints):
         if not values[literal]:
             raise Refusal("the witness breaks a constraint", f"in frame {frame:,}, {circuit.name('c', index)} is 0")
 
 
-def _rows(circuit: Circuit, seen: Sequence[tuple[int, str, bytes]], ends_well: bool) -> list[StepRow]:
+def _frames(circuit: Circuit, seen: Sequence[tuple[int, str, bytes]], ends_well: bool) -> Frames:
     rows, before = [], bytes(circuit.latches)
     for frame, vector, latches in seen:
         inputs = [circuit.short_name("i", index) for index, bit in enumerate(vector) if bit == "1"]
@@ -123,4 +142,4 @@ def _rows(circuit: Circuit, seen: Sequence[tuple[int, str, bytes]], ends_well: b
             StepRow(frame, listing(inputs, _MOST_SIGNALS) or "(no input)", change, ends_well or frame < seen[-1][0])
         )
         before = latches
-    return rows[-_KEPT_FRAMES:]
+    return Frames(rows[-_KEPT_FRAMES:])

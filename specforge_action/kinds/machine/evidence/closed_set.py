@@ -4,28 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....basics.limits import INT_BOUND
+from ...checked import Refusal
 from ..model import Machine, State
-from .check import Check, Refusal
+from .check import MachineCheck
 from .diagnose import broken_step
 from .values import read_state
 
 
-def check_closed_set(machine: Machine, listed: Sequence[Any]) -> Check:
+def check_closed_set(machine: Machine, listed: Sequence[Any]) -> MachineCheck:
     members: dict[State, int] = {}
     for index, raw in enumerate(listed):
         try:
             members.setdefault(read_state(machine, raw), index)
         except Refusal as refusal:
-            return Check("wrong", "the proof can't be read", f"states[{index}]: {refusal.reason}", ("states", index))
+            return MachineCheck(
+                "wrong", "the proof can't be read", f"states[{index}]: {refusal.reason}", ("states", index)
+            )
     if machine.initial not in members:
         cause = "the set lacks the initial state"
         reason = f"{cause} ({machine.describe_state(machine.initial)})"
-        return Check("wrong", cause, reason, ("states",), ((None, machine.initial),))
+        return MachineCheck("wrong", cause, reason, ("states",), ((None, machine.initial),))
     for state, index in members.items():
         if machine.is_bad(state):
             cause = "the set holds a bad state"
             reason = f"{cause}: states[{index}] is ({machine.describe_state(state)}), and {machine.describe_property()}"
-            return Check("wrong", cause, reason, ("states", index), ((None, state),))
+            return MachineCheck("wrong", cause, reason, ("states", index), ((None, state),))
     for state, index in members.items():
         for rule, after in machine.successors(state):
             if rule.escaped_field(after) is not None:
@@ -34,4 +37,4 @@ def check_closed_set(machine: Machine, listed: Sequence[Any]) -> Check:
             if after not in members:
                 cause, arrival = "the set is not closed", "and that state is not in the set"
                 return broken_step(machine, state, rule, cause, arrival, "states", index)
-    return Check("valid")
+    return MachineCheck("valid")

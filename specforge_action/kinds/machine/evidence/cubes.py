@@ -4,8 +4,8 @@ from typing import Any
 
 from ....basics.text import did_you_mean, listing, show
 from ....basics.unreadable import Repeated
+from ...checked import Refusal
 from ..model import Machine, State, Terms
-from .check import Refusal
 from .values import as_integer, read_value
 
 # Field -> the values that match, as a bit for each code of the field's domain.

@@ -5,8 +5,9 @@ from typing import Any
 
 from ....basics.limits import INT_BOUND
 from ....basics.text import count, did_you_mean, listing, shorten, show
+from ...checked import Refusal
 from ..model import Machine, Rule, State, Terms
-from .check import Check, Refusal, Step
+from .check import MachineCheck, Step
 
 GUARD_FAILS = "a step's guard doesn't hold"
 
@@ -94,9 +95,11 @@ def wrong_end(machine: Machine, steps: Sequence[Step]) -> tuple[str, str, int]:
     return "the trace ends before any violation", reason, last
 
 
-def broken_step(machine: Machine, before: State, rule: Rule, cause: str, arrival: str, *where: str | int) -> Check:
+def broken_step(
+    machine: Machine, before: State, rule: Rule, cause: str, arrival: str, *where: str | int
+) -> MachineCheck:
     """A proof is refuted by one step from a state that it allows."""
     after = rule.apply(before)
     change = machine.describe_change(before, after)
     reason = f"{cause}: from ({machine.describe_state(before)}), {shorten(rule.label)} changes {change}, {arrival}"
-    return Check("wrong", cause, reason, where, ((None, before), (rule.label, after)))
+    return MachineCheck("wrong", cause, reason, where, ((None, before), (rule.label, after)))

@@ -5,22 +5,23 @@ from typing import Any
 
 from ....basics import limits
 from ....basics.errors import Fault
+from ...checked import Refusal
 from ...z3_library import z3
 from ..model import Machine, Rule, State
-from .check import Check, Refusal
+from .check import MachineCheck
 from .cubes import Cube, contains, describe_cube, read_cube
 from .diagnose import broken_step
 from .preimage import Preimages, bad_cubes
 from .step_formula import StepFormula
 
 
-def check_cubes(machine: Machine, listed: Sequence[Any]) -> Check:
+def check_cubes(machine: Machine, listed: Sequence[Any]) -> MachineCheck:
     cubes: list[Cube] = []
     for index, raw in enumerate(listed):
         try:
             cubes.append(read_cube(machine, raw))
         except Refusal as refusal:
-            return Check("wrong", refusal.cause, f"forbid[{index}]: {refusal.reason}", ("forbid", index))
+            return MachineCheck("wrong", refusal.cause, f"forbid[{index}]: {refusal.reason}", ("forbid", index))
     return _check_start(machine, cubes) or _check_steps(machine, cubes)
 
 
@@ -28,26 +29,26 @@ def _first_match(machine: Machine, cubes: list[Cube], state: State) -> int | Non
     return next((index for index, cube in enumerate(cubes) if contains(machine, cube, state)), None)
 
 
-def _check_start(machine: Machine, cubes: list[Cube]) -> Check | None:
+def _check_start(machine: Machine, cubes: list[Cube]) -> MachineCheck | None:
     start = ((None, machine.initial),)
     if machine.is_bad(machine.initial):
         cause = "the initial state breaks the property"
-        return Check("wrong", cause, f"{cause}: {machine.describe_property()}", ("forbid",), start)
+        return MachineCheck("wrong", cause, f"{cause}: {machine.describe_property()}", ("forbid",), start)
     if (index := _first_match(machine, cubes, machine.initial)) is not None:
         cause = "the initial state matches a cube"
         reason = f"{cause}: forbid[{index}] ({describe_cube(machine, cubes[index])})"
-        return Check("wrong", cause, reason, ("forbid", index), start)
+        return MachineCheck("wrong", cause, reason, ("forbid", index), start)
     return None
 
 
-def _check_steps(machine: Machine, cubes: list[Cube]) -> Check:
+def _check_steps(machine: Machine, cubes: list[Cube]) -> MachineCheck:
     preimages, excluded = Preimages(machine), cubes + bad_cubes(machine)
     work = sum(len(preimages.writers(cube)) * len(cube) for cube in excluded)
     if work > limits.PROOF_WORK:
         reason = (
             f"the cubes and the rules that write their fields make {work:,} tests; the limit is {limits.PROOF_WORK:,}"
         )
-        return Check("over_limit", "the proof is too large", reason, ("forbid",))
+        return MachineCheck("over_limit", "the proof is too large", reason, ("forbid",))
     escaping = [before for cube in excluded for before in preimages.entering(cube)]
     formula = StepFormula(machine, excluded, [*escaping, *preimages.overflowing()])
     # A context of its own: what Z3 spends must not depend on the tasks that came before.
@@ -59,16 +60,16 @@ def _check_steps(machine: Machine, cubes: list[Cube]) -> Check:
     solver.from_string(formula.text)
     answer = solver.check()
     if answer == z3.unsat:
-        return Check("valid")
+        return MachineCheck("valid")
     if answer != z3.sat:
         reason = f"Z3 reached its resource limit ({limits.Z3_RESOURCES:,} units or {limits.Z3_CONFLICTS:,} conflicts)"
-        return Check("over_limit", "Z3 ran out of resources", reason, ("forbid",))
+        return MachineCheck("over_limit", "Z3 ran out of resources", reason, ("forbid",))
     model = solver.model()
     state = formula.state(lambda name: z3.is_true(model[z3.Bool(name, context)]))
     return _confirm(machine, cubes, state)
 
 
-def _confirm(machine: Machine, cubes: list[Cube], state: State) -> Check:
+def _confirm(machine: Machine, cubes: list[Cube], state: State) -> MachineCheck:
     """Z3 only suggests a state. The step that refutes the proof is found by plain evaluation."""
     if not machine.is_bad(state) and _first_match(machine, cubes, state) is None:
         for rule, after in machine.successors(state):
@@ -77,7 +78,7 @@ def _confirm(machine: Machine, cubes: list[Cube], state: State) -> Check:
     raise Fault("Z3 rejected a proof with a state that doesn't refute it")
 
 
-def _refutation(machine: Machine, cubes: list[Cube], state: State, rule: Rule, after: State) -> Check | None:
+def _refutation(machine: Machine, cubes: list[Cube], state: State, rule: Rule, after: State) -> MachineCheck | None:
     if rule.escaped_field(after) is not None:
         arrival = f"which is past ±{limits.INT_BOUND}"
         return broken_step(machine, state, rule, "a step leaves the integer bound", arrival, "forbid")

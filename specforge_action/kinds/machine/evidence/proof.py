@@ -6,18 +6,18 @@ from ....basics.limits import PROOF_CUBES, PROOF_STATES
 from ....basics.text import did_you_mean, show
 from ....basics.unreadable import Repeated
 from ..model import Machine
-from .check import Check
+from .check import MachineCheck
 from .closed_set import check_closed_set
 
-NO_PROOF = Check("missing", "no proof was given", "claims safety but gives no proof, and proofs are required")
+NO_PROOF = MachineCheck("missing", "no proof was given", "claims safety but gives no proof, and proofs are required")
 _FORMS = {"states": ("states", PROOF_STATES), "forbid": ("cubes", PROOF_CUBES)}
 
 
-def _unreadable(reason: str, *where: str) -> Check:
-    return Check("wrong", "the proof can't be read", reason, where)
+def _unreadable(reason: str, *where: str) -> MachineCheck:
+    return MachineCheck("wrong", "the proof can't be read", reason, where)
 
 
-def check_proof(machine: Machine, proof: Any) -> Check:
+def check_proof(machine: Machine, proof: Any) -> MachineCheck:
     if proof is None:
         return NO_PROOF
     if not isinstance(proof, dict):
@@ -34,7 +34,7 @@ def check_proof(machine: Machine, proof: Any) -> Check:
         return _unreadable(f'"{form}" is {show(parts)}, not a list of {noun}', form)
     if len(parts) > limit:
         reason = f"the proof has {len(parts):,} {noun}; the limit is {limit:,}"
-        return Check("over_limit", "the proof is too large", reason, (form,))
+        return MachineCheck("over_limit", "the proof is too large", reason, (form,))
     if form == "states":
         return check_closed_set(machine, parts)
     from .induction import check_cubes  # loads Z3

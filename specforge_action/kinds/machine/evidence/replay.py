@@ -5,26 +5,27 @@ from typing import Any
 
 from ....basics.limits import TRACE_STEPS
 from ....basics.text import show
+from ...checked import Refusal
 from ..model import Machine, Rule, State
 from . import diagnose
-from .check import Check, Refusal, Step
+from .check import MachineCheck, Step
 from .values import read_state
 
-NO_TRACE = Check("missing", "no trace was given", "claims a violation but gives no trace")
+NO_TRACE = MachineCheck("missing", "no trace was given", "claims a violation but gives no trace")
 
 
-def replay(machine: Machine, trace: Any) -> Check:
+def replay(machine: Machine, trace: Any) -> MachineCheck:
     if trace is None:
         return NO_TRACE
     if not isinstance(trace, list | tuple):
         reason = f"the trace is {show(trace)}, not a list of states or rule labels"
-        return Check("wrong", "the trace is not a list", reason)
+        return MachineCheck("wrong", "the trace is not a list", reason)
     by_labels = not trace or trace[0] is None or _label(machine, trace[0]) is not None
     # Entry 0 stands for the initial state if it is a state, or the null label that minicheck writes there.
     first_step = 0 if by_labels and (not trace or trace[0] is not None) else 1
     if len(trace) - first_step > TRACE_STEPS:
         reason = f"the trace has {len(trace) - first_step:,} steps; the limit is {TRACE_STEPS:,}"
-        return Check("over_limit", "the trace is too long", reason)
+        return MachineCheck("over_limit", "the trace is too long", reason)
 
     steps: list[Step] = []
     index = 0
@@ -49,13 +50,13 @@ def replay(machine: Machine, trace: Any) -> Check:
             steps.append((rule.label, state))
     except Refusal as refusal:
         reason = f"step {len(steps)}: {refusal.reason}"
-        return Check("wrong", refusal.cause, reason, (index,), steps, (refusal.label, offered), first_step - 1)
+        return MachineCheck("wrong", refusal.cause, reason, (index,), steps, (refusal.label, offered), first_step - 1)
 
     if machine.is_bad(state):
-        return Check("valid", steps=steps, length=len(steps))
+        return MachineCheck("valid", steps=steps, length=len(steps))
     cause, reason, step = diagnose.wrong_end(machine, steps)
     entry = step + first_step - 1
-    return Check("wrong", cause, reason, (entry,) if entry >= 0 else (), steps, None, first_step - 1)
+    return MachineCheck("wrong", cause, reason, (entry,) if entry >= 0 else (), steps, None, first_step - 1)
 
 
 def _label(machine: Machine, entry: Any) -> str | None:

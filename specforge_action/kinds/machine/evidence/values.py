@@ -5,8 +5,8 @@ from typing import Any
 
 from ....basics.text import count, did_you_mean, listing, show
 from ....basics.unreadable import Repeated
+from ...checked import Refusal
 from ..model import Machine, State, Value
-from .check import Refusal
 
 UNREADABLE_STATE = "a state can't be read"
 _INTEGER_TEXT = re.compile(r"\s*([+-]?[0-9]{1,100})(?:\.0*)?\s*")

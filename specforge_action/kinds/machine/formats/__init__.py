@@ -1,1 +1,1 @@
-"""A task in the languages that other tools read, and their answers read back."""
+"""A machine in other languages, and their results as its evidence."""

@@ -4,6 +4,8 @@ from itertools import accumulate
 from typing import Any
 
 from ...circuit.builder import FALSE, GateBuilder
+from ...circuit.model import Circuit
+from ...circuit.writer import to_binary
 from ..model import COUNTER_VALUES, Machine, Rule, Terms
 
 
@@ -37,6 +39,10 @@ class Encoding:
 
 
 def to_aiger(machine: Machine, flag_overflow: bool = True) -> bytes:
+    return to_binary(to_circuit(machine, flag_overflow), bad_as_outputs=True)
+
+
+def to_circuit(machine: Machine, flag_overflow: bool = True) -> Circuit:
     """Without `flag_overflow`, "safe" means only that no violation lies within the bound."""
     model = _Model(Encoding(machine))
     circuit = model.circuit
@@ -52,7 +58,7 @@ def to_aiger(machine: Machine, flag_overflow: bool = True) -> bytes:
             ]
     broken = model.holds(machine.condition) ^ (not machine.forbids)
     latches = [literal for field, bits in enumerate(next_bits) for literal in model.flipped(field, bits)]
-    return circuit.binary(latches, circuit.any([broken, *(overflows if flag_overflow else [])]))
+    return circuit.finish(latches, [circuit.any([broken, *overflows]) if flag_overflow else broken])
 
 
 class _Model:

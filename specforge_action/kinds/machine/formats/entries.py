@@ -1,20 +1,13 @@
 """Submission entries for what a checker found."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
+from ....basics.causes import Cause
+from ...answer import Entry, unanswered
 from ..evidence.check import Step
 from ..model import Machine
 
-Entry = dict[str, Any]
-
-LEAVES_BOUND = "undetermined: a rule leaves the integer bound before any violation"
 _MOST_VALUES = 100
-
-
-def unanswered(cause_and_detail: str) -> Entry:
-    """Reports group by the words before the first colon."""
-    return {"violated": "unknown", "error": cause_and_detail}
 
 
 def violation(machine: Machine, steps: Sequence[Step]) -> Entry:
@@ -37,4 +30,6 @@ def follow(machine: Machine, numbers: Iterable[int]) -> Entry:
             if after != state and rule.escaped_field(after) is None:
                 steps.append((rule.label, after))
         state = steps[-1][1]
-    return unanswered(LEAVES_BOUND) if met_bound else violation(machine, steps)
+    if met_bound:
+        return unanswered(Cause.UNDETERMINED, "a rule leaves the integer bound before any violation")
+    return violation(machine, steps)

@@ -3,8 +3,6 @@
 import json
 
 from ....basics.limits import INT_BOUND
-from ...story.model import Question
-from ...story.prompt import story_prompt
 from ..model import Machine, Rule, Terms
 
 _INTRODUCTION = f"""\
@@ -48,7 +46,7 @@ def describe_rule(machine: Machine, rule: Rule) -> str:
     return f"{rule.label}: {condition}, set {', '.join(updates)}"
 
 
-def _verdict_form(machine: Machine, require_proofs: bool) -> list[str]:
+def verdict_form(machine: Machine, require_proofs: bool) -> list[str]:
     trace = _LABEL_TRACE if machine.labels_are_unique else _STATE_TRACE
     return [
         f"End your reply with one JSON object. If a bad state can be reached:\n{trace}",
@@ -57,9 +55,7 @@ def _verdict_form(machine: Machine, require_proofs: bool) -> list[str]:
     ]
 
 
-def to_prompt(machine: Machine | Question, require_proofs: bool) -> str:
-    if isinstance(machine, Question):
-        return story_prompt(machine.story, _verdict_form(machine.machine, require_proofs))
+def to_prompt(machine: Machine, require_proofs: bool) -> str:
     bad = f"{'when' if machine.forbids else 'unless'} {_terms(machine, machine.condition, ' and ')}"
     return "\n\n".join(
         [
@@ -67,6 +63,6 @@ def to_prompt(machine: Machine | Question, require_proofs: bool) -> str:
             f"Initial state: {_terms(machine, tuple(enumerate(machine.initial)), ', ')}",
             "Rules:\n" + "\n".join(f"- {describe_rule(machine, rule)}" for rule in machine.rules),
             f"Property {machine.property_name}: a state is bad {bad}.",
-            *_verdict_form(machine, require_proofs),
+            *verdict_form(machine, require_proofs),
         ]
     )

@@ -3,14 +3,29 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from ....task import Task
-from ..model import RULE_KEYS, Spec
+from ...key import Key
+from ..key import steps_of
+from ..model import RULE_KEYS, Machine, Spec
+
+
+class Labelled(NamedTuple):
+    machine: Machine
+    key: Key
+
+    @property
+    def spec(self) -> Spec:
+        return self.machine.spec
+
+    @property
+    def property_name(self) -> str:
+        return self.machine.property_name
+
 
 T = TypeVar("T")
 Values = dict[str, Any]
-Edit = Callable[[Task], Iterator[Spec]]
+Edit = Callable[[Labelled], Iterator[Spec]]
 _FEW = 12  # rules, below which the costlier edits are tried
 
 
@@ -41,13 +56,15 @@ def _chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
         length //= 2
 
 
-def _condition(task: Task) -> tuple[str, Values]:
-    ((kind, values),) = task.spec["invariants"][task.property].items()
+def _condition(task: Labelled) -> tuple[str, Values]:
+    ((kind, values),) = task.spec["invariants"][task.property_name].items()
     return kind, values
 
 
-def _watching(task: Task, values: Values, kind: str = "") -> Spec:
-    return task.spec | {"invariants": task.spec["invariants"] | {task.property: {kind or _condition(task)[0]: values}}}
+def _watching(task: Labelled, values: Values, kind: str = "") -> Spec:
+    return task.spec | {
+        "invariants": task.spec["invariants"] | {task.property_name: {kind or _condition(task)[0]: values}}
+    }
 
 
 def _with_rules(spec: Spec, rules: Iterable[Values]) -> Spec:
@@ -69,9 +86,9 @@ def _mapped(spec: Spec, change: Callable[[Values], Values]) -> Spec:
     return _with_rules(spec | {"fields": fields, "initial": change(spec["initial"]), "invariants": kept}, rules)
 
 
-def _trace_rules(task: Task) -> list[int]:
+def _trace_rules(task: Labelled) -> list[int]:
     machine, numbers = task.machine, {id(rule): number for number, rule in enumerate(task.machine.rules)}
-    states = [(step["label"], tuple(step["state"].values())) for step in task.counterexample or ()]
+    states = [(step["label"], tuple(step["state"].values())) for step in steps_of(task.key)]
     return [
         next(
             numbers[id(rule)]
@@ -82,7 +99,7 @@ def _trace_rules(task: Task) -> list[int]:
     ]
 
 
-def drop_extras(task: Task) -> Iterator[Spec]:
+def drop_extras(task: Labelled) -> Iterator[Spec]:
     """Other invariants, notes, and the rules that the counterexample doesn't take."""
     spec = task.spec
     rules = [{key: rule[key] for key in RULE_KEYS if rule.get(key)} for rule in spec["transitions"]]
@@ -91,27 +108,27 @@ def drop_extras(task: Task) -> Iterator[Spec]:
         "initial": {name: spec["initial"][name] for name in spec["fields"]},
         "transitions": rules,
     }
-    yield core | {"invariants": {task.property: spec["invariants"][task.property]}}
+    yield core | {"invariants": {task.property_name: spec["invariants"][task.property_name]}}
     for name in list(spec["invariants"])[:_FEW]:
         yield spec | {"invariants": {key: each for key, each in spec["invariants"].items() if key != name}}
-    if task.is_violated:
+    if task.key.violated:
         yield _with_rules(spec, (spec["transitions"][number] for number in sorted(set(_trace_rules(task)))))
 
 
-def drop_fields(task: Task) -> Iterator[Spec]:
+def drop_fields(task: Labelled) -> Iterator[Spec]:
     for chunk in _chunks(task.spec["fields"]):
         yield _mapped(task.spec, lambda values: {name: v for name, v in values.items() if name not in chunk})  # noqa: B023
 
 
-def drop_rules(task: Task) -> Iterator[Spec]:
+def drop_rules(task: Labelled) -> Iterator[Spec]:
     rules = task.spec["transitions"]
     for chunk in _chunks(range(len(rules))):
         yield _with_rules(task.spec, (rule for number, rule in enumerate(rules) if number not in chunk))
 
 
-def shorten_the_run(task: Task) -> Iterator[Spec]:
+def shorten_the_run(task: Labelled) -> Iterator[Spec]:
     """Starts later, or stops sooner, along the counterexample; and drops the rules that it then doesn't take."""
-    states, taken = [step["state"] for step in task.counterexample or ()], _trace_rules(task)
+    states, taken = [step["state"] for step in steps_of(task.key)], _trace_rules(task)
     rules, (_, watched) = task.spec["transitions"], _condition(task)
     cut = len(taken)
     while cut:
@@ -125,7 +142,7 @@ def shorten_the_run(task: Task) -> Iterator[Spec]:
         cut //= 2
 
 
-def skip_a_rule(task: Task) -> Iterator[Spec]:
+def skip_a_rule(task: Labelled) -> Iterator[Spec]:
     """Takes a rule as already done, or watches for what it waits for, in place of what it does."""
     spec, (kind, watched) = task.spec, _condition(task)
     for number, rule in enumerate(spec["transitions"] if len(spec["transitions"]) <= 4 * _FEW else ()):
@@ -137,10 +154,10 @@ def skip_a_rule(task: Task) -> Iterator[Spec]:
             yield _with_rules(spec | {"initial": task.machine.named(after)}, rest)
 
 
-def join_steps(task: Task) -> Iterator[Spec]:
+def join_steps(task: Labelled) -> Iterator[Spec]:
     """Two rules that the counterexample takes in a row become one."""
     rules, taken = task.spec["transitions"], _trace_rules(task)
-    states = [step["state"] for step in task.counterexample or ()]
+    states = [step["state"] for step in steps_of(task.key)]
     for at, (first, second) in enumerate(pairwise(taken) if len(taken) <= 4 * _FEW else ()):
         when = {
             name: value for name, value in (rules[second].get("when") or {}).items() if name not in rules[first]["set"]
@@ -153,7 +170,7 @@ def join_steps(task: Task) -> Iterator[Spec]:
         yield _with_rules(task.spec, (joined if n == first else rule for n, rule in enumerate(rules) if n != second))
 
 
-def drop_terms(task: Task) -> Iterator[Spec]:
+def drop_terms(task: Labelled) -> Iterator[Spec]:
     rules, (_, watched) = task.spec["transitions"], _condition(task)
     for names in _chunks(list(watched)):
         yield _watching(task, {name: value for name, value in watched.items() if name not in names})
@@ -196,7 +213,7 @@ def _recoded(spec: Spec, codes: dict[str, dict[str, Any]]) -> Spec:
     return _mapped(spec, lambda values: {name: codes.get(name, {}).get(repr(v), v) for name, v in values.items()})
 
 
-def plainer_amounts(task: Task) -> Iterator[Spec]:
+def plainer_amounts(task: Labelled) -> Iterator[Spec]:
     """An assignment for an increment, if its guard shows the result; otherwise an increment by one."""
     rules = task.spec["transitions"]
     for number, rule in enumerate(task.machine.rules if len(rules) <= 4 * _FEW else ()):
@@ -207,7 +224,7 @@ def plainer_amounts(task: Task) -> Iterator[Spec]:
                 yield _with_rules(task.spec, [*rules[:number], changed, *rules[number + 1 :]])
 
 
-def plainer_values(task: Task) -> Iterator[Spec]:
+def plainer_values(task: Labelled) -> Iterator[Spec]:
     """0, 1, 2... for each field's values, in the order they appear; a counter's only move together."""
     spec, counters = task.spec, {task.machine.fields[field] for field in task.machine.counters}
     codes = {}
@@ -219,7 +236,7 @@ def plainer_values(task: Task) -> Iterator[Spec]:
         yield _recoded(spec, {name: codes[name] for name in names})
 
 
-def merge_values(task: Task) -> Iterator[Spec]:
+def merge_values(task: Labelled) -> Iterator[Spec]:
     """Two values of a field become one, which may leave a rule with nothing to do."""
     for name in task.spec["fields"] if len(task.spec["transitions"]) <= _FEW else ():
         for kept, gone in combinations(_values_of(task.spec, name)[:_FEW], 2):
@@ -227,7 +244,7 @@ def merge_values(task: Task) -> Iterator[Spec]:
             yield _with_rules(merged, (rule for rule in merged["transitions"] if rule["set"] != rule.get("when")))
 
 
-def plain_names(task: Task) -> Iterator[Spec]:
+def plain_names(task: Labelled) -> Iterator[Spec]:
     """Only the first that works is taken, so these need not be smaller."""
     spec, letters = task.spec, "abcdefghijklmnopqrstuvwxyz"
     names = {

@@ -11,18 +11,13 @@ from ..evidence.replay import replay
 from ..model import Machine, State
 from .trace import shortest_trace
 
-_LEAVES_BOUND = "a rule leaves the integer bound"
-
 
 class Settled(NamedTuple):
     violated: bool | None
     counterexample: list[dict[str, Any]] | None
     reachable_states: int
     obstacle: str = ""
-
-    @property
-    def leaves_bound(self) -> bool:
-        return self.obstacle.startswith(_LEAVES_BOUND)
+    leaves_bound: bool = False  # whether that is the obstacle
 
 
 def settle(machine: Machine, timeout: float | None = None, cap: int = SEARCH_STATES) -> Settled:
@@ -47,11 +42,12 @@ def settle(machine: Machine, timeout: float | None = None, cap: int = SEARCH_STA
     kind, _, detail = search.get("incomplete_reason", "").partition(": ")
     escape = shorten(detail.rpartition(", outside int_bound")[0].removeprefix("transition "), 200)
     obstacles = {
-        "IntBoundExceeded": f"{_LEAVES_BOUND} of ±{INT_BOUND} ({escape})",
+        "IntBoundExceeded": f"a rule leaves the integer bound of ±{INT_BOUND} ({escape})",
         "StateSpaceExceeded": f"it has more than {cap:,} states",
         "SearchIncomplete": "the search ran out of time",
     }
-    return Settled(None, None, states, obstacles.get(kind, "minicheck's counterexample doesn't replay"))
+    obstacle = obstacles.get(kind, "minicheck's counterexample doesn't replay")
+    return Settled(None, None, states, obstacle, leaves_bound=kind == "IntBoundExceeded")
 
 
 def settle_past_overflow(machine: Machine, timeout: float | None = None) -> Settled:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....basics.limits import SUBMITTED_STATES
 from ....basics.text import did_you_mean, listing, shorten, show
-from ...machine.evidence.check import Check, Step
+from ...machine.evidence.check import MachineCheck, Step
 from ...machine.model import Machine, State
 from .runs import Runs, Stepper, after_steps
 from .submitted import TOO_LARGE, read_submitted
@@ -21,9 +21,9 @@ def _moves(successors: Stepper, state: State) -> dict[Move, None]:
     return {(rule.label, after): None for rule, after in successors(state)}
 
 
-def check_model(described: Machine, spec: Any) -> Check:
+def check_model(described: Machine, spec: Any) -> MachineCheck:
     submitted = read_submitted(described, spec)
-    if isinstance(submitted, Check):
+    if isinstance(submitted, MachineCheck):
         return submitted
     runs, ours, theirs = Runs(described), Stepper(described), Stepper(submitted)
     for state in runs:
@@ -34,13 +34,13 @@ def check_model(described: Machine, spec: Any) -> Check:
             if all(rule.escaped_field(after) is None for rule in described.rules_by_label[label]):
                 runs.add(state, label, after)
         if len(runs) > SUBMITTED_STATES:
-            return Check("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
-    return Check("valid")
+            return MachineCheck("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
+    return MachineCheck("valid")
 
 
 def _difference(
     described: Machine, submitted: Machine, steps: list[Step], wanted: dict[Move, None], given: dict[Move, None]
-) -> Check:
+) -> MachineCheck:
     extra = next((move for move in given if move not in wanted), None)
     label, after = extra or next(move for move in wanted if move not in given)
     name, rules = shorten(label, 60), [index for index, rule in enumerate(submitted.rules) if rule.label == label]
@@ -62,4 +62,4 @@ def _difference(
         detail = f"its {name} leads to {listing(wrong)}"
     cause = ALLOWS if extra else FORBIDS
     reason = f"the machine {cause}: {after_steps(steps)}, {detail}"
-    return Check("wrong", cause, reason, ("transitions", *rules[:1]), steps, (label, after if extra else None))
+    return MachineCheck("wrong", cause, reason, ("transitions", *rules[:1]), steps, (label, after if extra else None))

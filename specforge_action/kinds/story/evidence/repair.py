@@ -9,7 +9,7 @@ from typing import Any
 
 from ....basics.limits import INT_BOUND, SUBMITTED_STATES
 from ....basics.text import count, shorten
-from ...machine.evidence.check import Check, Step
+from ...machine.evidence.check import MachineCheck, Step
 from ...machine.model import Machine, Rule, State, matches
 from .runs import Runs, Stepper, after_steps, events
 from .submitted import TOO_LARGE, read_submitted
@@ -17,22 +17,22 @@ from .submitted import TOO_LARGE, read_submitted
 _Edge = tuple[State, str, State]
 
 
-def check_repair(faulty: Machine, keep: Mapping[str, Any], spec: Any) -> Check:
+def check_repair(faulty: Machine, keep: Mapping[str, Any], spec: Any) -> MachineCheck:
     repaired = read_submitted(faulty, spec)
-    if isinstance(repaired, Check):
+    if isinstance(repaired, MachineCheck):
         return repaired
-    return next(_faults(faulty, repaired, keep, spec.get("invariants")), Check("valid"))
+    return next(_faults(faulty, repaired, keep, spec.get("invariants")), MachineCheck("valid"))
 
 
-def _faults(faulty: Machine, repaired: Machine, keep: Mapping[str, Any], invariants: Any) -> Iterator[Check]:
+def _faults(faulty: Machine, repaired: Machine, keep: Mapping[str, Any], invariants: Any) -> Iterator[MachineCheck]:
     """Only the first is ever asked for, so each may rely on there being none before it."""
     own = list(repaired.spec["invariants"].values())
     if invariants and (not isinstance(invariants, dict) or own[0] not in invariants.values()):
-        yield Check(
+        yield MachineCheck(
             "wrong", "the property was changed", "the property must stay as it is, but it was changed", ("invariants",)
         )
     if lost := next((label for label in faulty.rules_by_label if label not in repaired.rules_by_label), None):
-        yield Check(
+        yield MachineCheck(
             "wrong", "an event is gone", f"every event must stay, but {shorten(lost)} is gone", ("transitions",)
         )
     yield from _too_many_edits(faulty, repaired, keep["edits"])
@@ -61,15 +61,15 @@ def _edits(rule: Rule, originals: Sequence[Rule]) -> int:
     return min(len({key for key, _ in new.items() ^ old.items()}) for old in olds)
 
 
-def _too_many_edits(faulty: Machine, repaired: Machine, most: int) -> Iterator[Check]:
+def _too_many_edits(faulty: Machine, repaired: Machine, most: int) -> Iterator[MachineCheck]:
     costs = [_edits(rule, faulty.rules_by_label.get(rule.label, ())) for rule in repaired.rules]
     if sum(costs) > most:
         changed = events(dict.fromkeys(rule.label for rule, cost in zip(repaired.rules, costs, strict=True) if cost))
         reason = f"the repair makes {count(sum(costs), 'edit')}, and the limit is {most}; it changes {changed}"
-        yield Check("wrong", "too many edits", reason, ("transitions", costs.index(max(costs))))
+        yield MachineCheck("wrong", "too many edits", reason, ("transitions", costs.index(max(costs))))
 
 
-def _hides_the_symptom(faulty: Machine, repaired: Machine, watched: Sequence[int]) -> Iterator[Check]:
+def _hides_the_symptom(faulty: Machine, repaired: Machine, watched: Sequence[int]) -> Iterator[MachineCheck]:
     """Every rule of an event must do to the watched fields what the event did, and a new event nothing."""
 
     def effect(rule: Rule) -> set[tuple[int, object]]:
@@ -80,10 +80,10 @@ def _hides_the_symptom(faulty: Machine, repaired: Machine, watched: Sequence[int
         if effect(rule) not in before:
             name = faulty.field_name(min(field for field, _ in effect(rule) ^ before[0]))
             reason = f"{shorten(rule.label)} changes what happens to the watched field {name}, which must stay as it is"
-            yield Check("wrong", "a watched field is changed", reason, ("transitions", index))
+            yield MachineCheck("wrong", "a watched field is changed", reason, ("transitions", index))
 
 
-def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[Check]:
+def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[MachineCheck]:
     """Fills in `runs` and `edges`."""
     successors = Stepper(repaired)
     for state in runs:
@@ -92,24 +92,26 @@ def _unsafe(repaired: Machine, runs: Runs, edges: list[_Edge]) -> Iterator[Check
             reason = (
                 f"the machine is still unsafe: {after_steps(steps)}, it has {repaired.describe(repaired.condition)}"
             )
-            yield Check("wrong", "the machine is still unsafe", reason, ("transitions",), steps)
+            yield MachineCheck("wrong", "the machine is still unsafe", reason, ("transitions",), steps)
         for rule, after in successors(state):
             if rule.escaped_field(after) is not None:
                 reason = f"{shorten(rule.label)} can take an integer past ±{INT_BOUND}"
-                yield Check("wrong", "a step leaves the integer bound", reason, (), runs.to(state), (rule.label, after))
+                yield MachineCheck(
+                    "wrong", "a step leaves the integer bound", reason, (), runs.to(state), (rule.label, after)
+                )
             edges.append((state, rule.label, after))
             runs.add(state, rule.label, after)
         if len(runs) > SUBMITTED_STATES:
-            yield Check("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
+            yield MachineCheck("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
 
 
-def _new_hazards(repaired: Machine, runs: Runs, hazards: Sequence[Mapping[str, Any]]) -> Iterator[Check]:
+def _new_hazards(repaired: Machine, runs: Runs, hazards: Sequence[Mapping[str, Any]]) -> Iterator[MachineCheck]:
     for hazard in hazards:
         terms = tuple((repaired.position[name], value) for name, value in hazard.items())
         if state := next((state for state in runs if matches(terms, state)), None):
             steps = runs.to(state)
             reason = f"the repair breaks something else: {after_steps(steps)}, it has {repaired.describe(terms)}"
-            yield Check("wrong", "the repair breaks something else", reason, ("transitions",), steps)
+            yield MachineCheck("wrong", "the repair breaks something else", reason, ("transitions",), steps)
 
 
 class _GoodRuns:
@@ -123,7 +125,7 @@ class _GoodRuns:
     def _doing(self, state: State, label: str) -> list[State]:
         return [after for after in self._taken(state, label) if after != state]
 
-    def fault_in(self, run: Sequence[str]) -> Check | None:
+    def fault_in(self, run: Sequence[str]) -> MachineCheck | None:
         start = self._repaired.initial
         paths: dict[State, list[Step]] = {start: [(None, start)]}
         for label in run:
@@ -134,7 +136,7 @@ class _GoodRuns:
                 problem = "can't be taken" if after is None else "does nothing"
                 reason = f"a good run is lost: {after_steps(steps)}, {shorten(label)} {problem}"
                 where = "transitions", self._repaired.rules.index(self._repaired.rules_by_label[label][0])
-                return Check("wrong", "a good run is lost", reason, where, steps, (label, after))
+                return MachineCheck("wrong", "a good run is lost", reason, where, steps, (label, after))
         return None
 
     def allows_in_some_order(self, run: Sequence[str]) -> bool:
@@ -151,7 +153,7 @@ class _GoodRuns:
         return bool(layer)
 
 
-def _traps(labels: Sequence[str], runs: Runs, edges: Sequence[_Edge]) -> Iterator[Check]:
+def _traps(labels: Sequence[str], runs: Runs, edges: Sequence[_Edge]) -> Iterator[MachineCheck]:
     """Each state gets a bit for every event that can still happen from it. The bits flow backwards along the edges."""
     bits = {label: 1 << index for index, label in enumerate(labels)}
     ahead = dict.fromkeys(runs, 0)
@@ -170,4 +172,4 @@ def _traps(labels: Sequence[str], runs: Runs, edges: Sequence[_Edge]) -> Iterato
         if lost := next((label for label in labels if not ahead[state] & bits[label]), None):
             steps = runs.to(state)
             reason = f"the machine can get stuck: {after_steps(steps)}, {shorten(lost)} can never happen again"
-            yield Check("wrong", "the machine can get stuck", reason, ("transitions",), steps)
+            yield MachineCheck("wrong", "the machine can get stuck", reason, ("transitions",), steps)

@@ -5,7 +5,7 @@ from typing import Any
 from ....basics.limits import SUBMITTED_RULES
 from ....basics.text import did_you_mean, listing, shorten, show
 from ....basics.unreadable import Repeated
-from ...machine.evidence.check import Check
+from ...machine.evidence.check import MachineCheck
 from ...machine.model import Machine
 from ...machine.spec_check import SpecProblem, check_spec
 
@@ -13,11 +13,11 @@ _UNREADABLE = "the machine can't be read"
 TOO_LARGE = "the machine is too large"
 
 
-def _unreadable(reason: str, *where: str | int) -> Check:
-    return Check("wrong", _UNREADABLE, f"{_UNREADABLE}: {reason}", where)
+def _unreadable(reason: str, *where: str | int) -> MachineCheck:
+    return MachineCheck("wrong", _UNREADABLE, f"{_UNREADABLE}: {reason}", where)
 
 
-def read_submitted(own: Machine, spec: Any) -> Machine | Check:
+def read_submitted(own: Machine, spec: Any) -> Machine | MachineCheck:
     """With the task's property and order of fields, so that the two machines' states can be compared as they are."""
     if not isinstance(spec, dict):
         return _unreadable(f'"spec" is {show(spec)}, not an object')
@@ -26,14 +26,14 @@ def read_submitted(own: Machine, spec: Any) -> Machine | Check:
     rules, fields = spec.get("transitions"), spec.get("fields", list(own.fields))
     if isinstance(rules, list) and len(rules) > SUBMITTED_RULES:
         reason = f"the machine has {len(rules):,} rules; the limit is {SUBMITTED_RULES:,}"
-        return Check("over_limit", TOO_LARGE, reason, ("transitions",))
+        return MachineCheck("over_limit", TOO_LARGE, reason, ("transitions",))
     if not isinstance(fields, list) or not all(isinstance(name, str) for name in fields):
         return _unreadable('"fields" must be a list of names', "fields")
     missing, extra = [name for name in own.fields if name not in fields], [n for n in fields if n not in own.position]
     if missing or extra:
         found = f"it has {show(extra[0])}{did_you_mean(extra[0], missing)}" if extra else ""
         found = found or f"it lacks {listing(map(shorten, missing))}"
-        return Check(
+        return MachineCheck(
             "wrong", "the fields differ", f"the machine must have just the task's fields, but {found}", ("fields",)
         )
     if isinstance(rules, list):  # a spec can't say "nothing", but such a rule may well be dead
@@ -48,5 +48,5 @@ def read_submitted(own: Machine, spec: Any) -> Machine | Check:
     machine = Machine(whole, own.property_name)
     if machine.initial != own.initial:
         reason = f"the initial state differs: it changes {own.describe_change(own.initial, machine.initial)}"
-        return Check("wrong", "the initial state differs", reason, ("initial",))
+        return MachineCheck("wrong", "the initial state differs", reason, ("initial",))
     return machine

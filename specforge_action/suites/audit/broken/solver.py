@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from ....kinds.machine.evidence.replay import replay
 from ....kinds.machine.model import Machine, Rule
-from ....task import Task
+from ...public_task import PublicTask as Task
 from .search import Search, Verdict
 
 Misreading = Callable[[Machine], Any]  # changes the solver's copy of the machine

@@ -1,0 +1,12 @@
+"""A task's answer key."""
+
+from typing import Any, Literal, NamedTuple
+
+
+class Key(NamedTuple):
+    violated: bool
+    basis: Literal["checked", "stated", "none"] = "checked"  # what `violated` rests on
+    evidence: Any = None  # in its kind's own form
+    states: int | None = None  # reachable ones, if they were counted
+    steps: int | None = None  # of the counterexample
+    reference: Any = None  # an answer that earns credit, where a task asks for more than a verdict

@@ -1,0 +1,149 @@
+"""The one place that runs an adapter's steps, for `run`, `check`, `shrink` and `fuzz`: the folder, clock and limits."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+
+from ..basics.causes import Cause
+from ..basics.errors import InputError
+from ..basics.limits import SOLVER_OUTPUT_BYTES
+from ..kinds.answer import unanswered
+from ..kinds.translation import Translation
+from ..kinds.uses import Use
+from ..submission.answer import read_answer
+from ..system.processes import scratch_folder
+from ..system.tracing import Usage
+from ..task import Problem
+from .adapters.protocol import Adapter, Command, Job
+from .programs.finished import Finished, LeftFile
+from .programs.launcher import Launcher
+from .programs.locator import Locator
+from .solver import Solved, Solver
+
+_MOST_FILES = 8
+_START_BYTES = 200
+_WRITING = threading.Lock()  # one for both sides, which may name the same file
+
+
+class Checker(Solver):
+    def __init__(self, adapter: Adapter, launcher: Launcher, words: Sequence[str] = ()) -> None:
+        self._adapter, self._launcher, self.use = adapter, launcher, adapter.reads.use
+        self._tool = adapter.locate(Locator(launcher.checkout), words)
+        self.notices = launcher.notices if words else ()  # a known program doesn't use the network
+
+    def stop(self) -> None:
+        self._launcher.stop()
+
+    def limit_time(self, seconds: float) -> None:
+        self._launcher.limit_time(seconds)
+
+    def version(self) -> str:
+        if not (query := self._adapter.version_query):
+            return ""
+        with scratch_folder() as folder:
+            finished = self._launcher.run([*self._tool.words, *query.arguments], folder, self._launcher.deadline())
+        found = re.search(query.pattern, finished.stdout)
+        return f"{self._adapter.name} {found[1].strip()}" if found else ""
+
+    def usage(self, problems: Sequence[Problem]) -> Usage | None:
+        with self._launcher.tracing() as tracer:
+            for problem in problems:
+                self.timed(problem)
+            return tracer.usage()
+
+    def timed(self, problem: Problem) -> Solved:
+        """Runs that write one file take turns. The wait comes first, so that it is no part of a task's time."""
+        with _WRITING if self._tool.result_files else contextlib.nullcontext():
+            self._launcher.take_costs()  # of anything that ran before
+            solved = super().timed(problem)
+        cpu_seconds, peak_bytes = self._launcher.take_costs()
+        return solved._replace(cpu_seconds=cpu_seconds, peak_bytes=peak_bytes)
+
+    def solve(self, problem: Problem) -> Solved:
+        try:
+            translation = self._translate(problem)
+        except InputError as error:
+            return Solved(problem.id, unanswered(Cause.GAVE_UP, str(error)))
+        deadline = self._launcher.deadline()
+        solved = self._ask(problem, translation, deadline)
+        if translation.fallback and read_answer(solved.entry).cause is Cause.UNDETERMINED:
+            again = self._ask(problem, translation.fallback(), deadline)
+            if again.entry["violated"] is True:
+                return again
+        return solved
+
+    def _translate(self, problem: Problem) -> Translation:
+        if self.use is Use.JSON:  # every kind's answers are JSON already
+            return Translation({".json": json.dumps(problem.blind_row()).encode() + b"\n"}, lambda _: None)
+        return problem.kind.translate(problem.model, self._adapter.reads, self._adapter.stem or "")
+
+    def _ask(self, problem: Problem, translation: Translation, deadline: float) -> Solved:
+        stem = self._adapter.stem
+        needs_folder = stem or not self._launcher.checkout
+        with scratch_folder() if needs_folder else contextlib.nullcontext("") as folder:
+            given = {stem + suffix: data for suffix, data in translation.files.items()} if stem else {}
+            for name, data in given.items():
+                with open(os.path.join(folder, name), "wb") as file:
+                    file.write(data)
+            job = Job(problem.id, problem.wants_machine, translation, folder, self._launcher.redact)
+            return self._drive(job, partial(self._run, job, given.keys(), deadline))
+
+    def _drive(self, job: Job, run: Callable[[Command], Finished]) -> Solved:
+        steps = self._adapter.steps(self._tool, job)
+        try:
+            command = next(steps)
+            while True:
+                command = steps.send(run(command))
+        except StopIteration as end:
+            solved: Solved = end.value
+            return solved
+
+    def _run(self, job: Job, given: Collection[str], deadline: float, command: Command) -> Finished:
+        launcher = self._launcher
+        if command.is_users and not launcher.checkout:
+            _link([*self._tool.links, *launcher.links], job.folder)
+        with _moving_results(self._tool.result_files, job.folder):
+            finished = launcher.run(command.words, job.folder, deadline, command.stdin, command.is_users)
+        launcher.show_stderr(job.id, finished)
+        return finished._replace(files=_left_in(job.folder, given)) if command.collects else finished
+
+
+def _link(names: Sequence[str], folder: str) -> None:
+    """So that relative paths work in the task's folder as they were typed in this one."""
+    for name in names:
+        with contextlib.suppress(OSError):  # Windows allows links only with a privilege
+            os.symlink(os.path.abspath(name), os.path.join(folder, name))
+
+
+def _written_at(path: str) -> int | None:
+    return os.stat(path).st_mtime_ns if os.path.isfile(path) else None
+
+
+@contextlib.contextmanager
+def _moving_results(paths: Sequence[str], folder: str) -> Iterator[None]:
+    """In a checkout, a witness that the command names is written there. It is moved out, or copied if it was there."""
+    before = {path: _written_at(path) for path in paths}
+    try:
+        yield
+    finally:
+        for number, (path, earlier) in enumerate(before.items()):
+            if _written_at(path) not in (earlier, None):
+                transfer = shutil.move if earlier is None else shutil.copy
+                transfer(path, os.path.join(folder, f"result{number}"))
+
+
+def _left_in(folder: str, given: Collection[str]) -> dict[str, LeftFile]:
+    entries = [
+        entry for entry in os.scandir(folder) if entry.is_file(follow_symlinks=False) and entry.name not in given
+    ]
+    files = {}
+    for entry in sorted(entries, key=lambda entry: entry.name)[:_MOST_FILES]:
+        is_whole = entry.stat().st_size <= SOLVER_OUTPUT_BYTES
+        with open(entry, "rb") as file:
+            files[entry.name] = LeftFile(file.read(-1 if is_whole else _START_BYTES), is_whole)
+    return files

@@ -1,0 +1,103 @@
+"""A task as the generators build it and the Python API hands it out: open to change, with the fields of every kind."""
+
+import functools
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import minicheck
+
+from ..kinds import KINDS
+from ..kinds.key import Key
+from ..kinds.machine.key import Evidence, evidence_entry
+from ..kinds.machine.kind import MACHINE
+from ..kinds.machine.model import Machine, Spec
+from ..kinds.story.model import Question, Story
+from ..task import Task
+
+
+@dataclass
+class PublicTask:
+    id: str
+    shape: str
+    difficulty: str
+    seed: int | str | None
+    spec: Spec
+    property: str
+    is_violated: bool
+    reachable_states: int | None
+    counterexample: list[dict[str, Any]] | None = None
+    counterexample_length: int | None = None
+    meta: dict[str, Any] = field(default_factory=dict)
+    proof: dict[str, Any] | None = None
+    row_has_evidence: bool = False
+    label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
+    story: Story | None = None
+    repaired: Spec | None = None  # the reference answer, if the story asks for a repair
+
+    @classmethod
+    def of(cls, task: Task) -> "PublicTask":
+        story, machine = task.model if isinstance(task.model, Question) else (None, task.model)
+        key = task.key
+        trace, proof, is_in_row = key.evidence
+        public = cls(
+            task.id,
+            task.shape,
+            task.difficulty,
+            task.seed,
+            machine.spec,
+            machine.property_name,
+            key.violated,
+            key.states,
+            counterexample=trace,
+            counterexample_length=key.steps,
+            meta=dict(task.meta),
+            proof=proof,
+            row_has_evidence=is_in_row,
+            label=key.basis,
+            story=story,
+            repaired=key.reference,
+        )
+        public.machine = machine
+        return public
+
+    def frozen(self) -> Task:
+        """As the rest of the product takes it."""
+        evidence = Evidence(self.counterexample, self.proof, self.row_has_evidence)
+        key = Key(
+            self.is_violated, self.label, evidence, self.reachable_states, self.counterexample_length, self.repaired
+        )
+        if self.story:
+            kind, question = KINDS["story"].kind(), Question(self.story, self.machine)
+            return Task(self.id, kind, question, key, self.shape, self.difficulty, self.seed, self.meta)
+        return Task(self.id, MACHINE, self.machine, key, self.shape, self.difficulty, self.seed, self.meta)
+
+    @functools.cached_property
+    def machine(self) -> Machine:
+        return Machine(self.spec, self.property)
+
+    def wants_machine(self) -> bool:
+        return self.story is not None and self.story.wants_machine
+
+    def build(self) -> Any:
+        """The `minicheck.Protocol`."""
+        return minicheck.protocol_from_spec(self.spec)
+
+    def blind(self) -> dict[str, Any]:
+        return self._as_it_is_now().problem.blind_row()
+
+    def evidence(self) -> dict[str, Any]:
+        """The `trace` or `proof` that bears the label out."""
+        return evidence_entry(self.machine, self.frozen().key)
+
+    def answer(self, with_proof: bool = False) -> dict[str, Any]:
+        """One that earns credit, in the forms that the task's prompt describes."""
+        return self._as_it_is_now().reference_answer(with_proof)
+
+    def as_dict(self) -> dict[str, Any]:
+        return self._as_it_is_now().row()
+
+    def _as_it_is_now(self) -> Task:
+        """A caller may have given it another spec or property."""
+        if self.machine.spec is not self.spec or self.machine.property_name != self.property:
+            del self.machine
+        return self.frozen()
