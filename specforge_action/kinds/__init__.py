@@ -3,12 +3,9 @@
 The modules beside this one are the interface, which is all that the rest of the product may import.
 """
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..basics.lazy import load
-
-if TYPE_CHECKING:
-    from .protocol import Kind
 
 
 class KindRow(NamedTuple):
@@ -19,9 +16,9 @@ class KindRow(NamedTuple):
     violation_keys: tuple[str, ...] = ()  # in an answer, for the evidence of "violated"
     safety_keys: tuple[str, ...] = ()  # and of "safe"
 
-    def kind(self) -> "Kind[Any]":
-        kind: Kind[Any] = load(self.location, __name__)
-        return kind
+    def kind(self) -> Any:
+        """Its `Kind`."""
+        return load(self.location, __name__)
 
 
 # A file or a row is offered to them in this order, so a kind comes before any that it builds on.
