@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from . import circuits, gating, held_out, limits, speed, stories, suites
+from . import circuit_suite, circuits, gating, held_out, limits, speed, stories, suites
 
 QUICK = {
     "scoring": speed.scoring,
@@ -17,6 +17,7 @@ QUICK = {
     "runner": speed.runner,
     "generation": speed.generation,
     "corners": speed.corners,
+    "circuit-suite": circuit_suite.generation,
     "stories": stories.speed,
     "check": gating.own_time,
     "limits": limits.refusals,
@@ -32,6 +33,8 @@ SLOW = {
     "shrinking": gating.shrinking,
     "fuzzing": gating.fuzzing,
     "held-out": held_out.held_out,
+    "held-out-circuits": circuit_suite.held_out,
+    "shrinking-circuits": circuit_suite.shrinking,
 }
 
 

@@ -174,7 +174,7 @@ class _InProcess(Solver):
 
 def _seconds_to_a_failure(solvers: list[BrokenSolver], most: float, number: int) -> float | None:
     fuzzer, started = (
-        Fuzzer(_InProcess(solvers[number]), small_tasks("corners-v1", "benchmark"), False),
+        Fuzzer(_InProcess(solvers[number]), small_tasks(resolve({"seed": "benchmark"}, "fuzz")), False),
         time.monotonic(),
     )
     fuzzer.run(most, 1, until_one_fails=True)

@@ -15,10 +15,10 @@ CHECKERS = Path(__file__).with_name("held_out_checkers")
 _SECONDS = 20
 
 
-def build(name: str) -> tuple[str, dict[str, str]]:
+def build(folder: Path) -> tuple[str, dict[str, str]]:
     """The program, and each bug's engine, which is its control."""
-    program = str(Path(f"checker-{name}").resolve())
-    subprocess.run(["cc", "-O2", "-o", program, *(CHECKERS / name).glob("*.c")], check=True)
+    program = str(Path(f"{folder.parent.name}-{folder.name}").resolve())
+    subprocess.run(["cc", "-O2", "-o", program, *folder.glob("*.c")], check=True)
     rows = (line.split("\t") for line in subprocess.check_output([program, "--list"], text=True).splitlines())
     return program, {bug: engine for bug, engine, _ in rows}
 
@@ -38,7 +38,7 @@ def _survives(program: str, tasks: Sequence[Task], bug_and_engine: tuple[str, st
 
 
 def survivors(name: str, suite: str, difficulty: str, n: int, seed: int) -> str:
-    program, bugs = build(name)
+    program, bugs = build(CHECKERS / name)
     tasks = sorted(
         generate(n, suite=suite, difficulty=difficulty, seed=seed), key=lambda task: task.reachable_states or 0
     )

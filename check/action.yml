@@ -5,7 +5,7 @@ author: nickharris808
 # A default here would beat specforge.yml, so defaults are given in the descriptions.
 inputs:
   suite:
-    description: "corners-v1 gates a checker, fresh-v1 ranks solvers, stories-v1 tests reading. classic is easily passed. Default: corners-v1."
+    description: "corners-v1 gates a checker, and circuits-v1 one that reads AIGER. fresh-v1 ranks solvers, and stories-v1 tests reading. classic is easily passed. Default: corners-v1."
   seed:
     description: "Any text, such as a commit hash or a secret. classic takes only an integer. Default: HEAD's commit hash."
   n:
@@ -16,6 +16,8 @@ inputs:
     description: "For stories-v1: table, prose or code. Unset, it is table, or prose for ask: model."
   ask:
     description: "For stories-v1: verdict, model (write the machine) or repair (mend it). Default: verdict."
+  skip-features:
+    description: "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:
     description: "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:

@@ -112,7 +112,7 @@ def _write_tasks(settings: Settings, runner: Runner) -> int:
     remove(settings.tasks_file)
     task_set, notices, _ = select_tasks(settings)
     tasks = chosen_part(task_set, settings)
-    require(tasks, Use.JSON)
+    require(tasks, Use.ROW)
     write_rows(Job(settings.tasks_file, task_set, tasks, blind=True))
     announce(runner, [*settings.notices, *notices])
     console.out(for_log(f"Wrote {count(len(tasks), 'blind task')} to {settings.tasks_file} ({task_set.describe()})."))

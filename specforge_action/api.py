@@ -8,17 +8,20 @@ from typing import Any
 
 from .basics.errors import Fault
 from .basics.text import show
+from .kinds.circuit.evidence.simulation import replay_witness
 from .kinds.machine.evidence.replay import replay
 from .kinds.machine.model import Machine
 from .kinds.machine.search.invariant import prove
 from .kinds.machine.search.settle import settle_past_overflow
 from .kinds.machine.spec_check import Compiler
+from .kinds.uses import Use, require
 from .report.json_report import build_report, task_row, trace_summary
 from .report.result import Context, Result
 from .report.terminal import render_terminal
 from .scoring.assess import ScoringPolicy, score_submission
 from .scoring.comparison import NoComparison
 from .scoring.gates import GatePolicy, evaluate
+from .settings import values
 from .submission.reader import META, Submission
 from .suites import SUITES, Suite, classic, view_of
 from .suites.classic import DIFFICULTIES as DIFFICULTIES
@@ -27,6 +30,7 @@ from .suites.flat_rows import task_of
 from .suites.generator import Request
 from .suites.public_task import PublicTask
 from .task import TaskSet, digest_of, summary_of
+from .taskfiles.reading import read_tasks
 from .training.reward import judge_reply
 from .training.reward import reward as reward
 
@@ -48,7 +52,8 @@ def _compiled(tasks: Iterable[Task]) -> list[Task]:
         raise ValueError("expected a list of tasks, such as `generate` gives")
     compiler = Compiler()
     for task in copies:
-        task.machine = compiler.machine(task.spec, task.property)
+        if not task.circuit:
+            task.machine = compiler.machine(task.spec, task.property)
     return copies
 
 
@@ -58,6 +63,12 @@ def _suite(name: str, difficulty: str) -> Suite:
     if difficulty not in SUITES[name].difficulties:
         raise ValueError(f"unknown difficulty {difficulty!r}; choose from {', '.join(SUITES[name].difficulties)}")
     return SUITES[name]
+
+
+def _skipped(suite: Suite, features: Iterable[str] | str) -> tuple[str, ...]:
+    skipped = values.names(features if isinstance(features, str) else ",".join(features))
+    suite.check_skipped(skipped)
+    return skipped
 
 
 def generate(
@@ -70,6 +81,7 @@ def generate(
     suite: str = "classic",
     view: str | None = None,
     ask: str = "verdict",
+    skip_features: Iterable[str] | str = (),
 ) -> list[Task]:
     """`n` tasks, `n // 2` of them violated. `shapes` and `balance` are for `classic`; `view` and `ask` for stories."""
     chosen = _suite(suite, difficulty)
@@ -81,6 +93,7 @@ def generate(
         balance=balance,
         view=view_of(suite, view, ask),
         ask=ask,
+        skipped=_skipped(chosen, skip_features),
     )
     return list(map(_independent, chosen.generator().generate(request)))
 
@@ -92,7 +105,8 @@ def generate_one(seed: int, *, shape: str | None = None, difficulty: str = "medi
 
 def validate_trace(task: Task, trace: Any) -> dict[str, Any]:
     """`supplied`, `valid`, and `reason` or `length` (in states)."""
-    check = replay(_compiled([task])[0].machine, trace)
+    own = _compiled([task])[0]
+    check = replay_witness(own.circuit, trace) if own.circuit else replay(own.machine, trace)
     return trace_summary(trace is not None, check.valid, check.reason, check.length)
 
 
@@ -121,10 +135,15 @@ def score(
     return build_report(Result(task_set, answers, scored, baseline, evaluate(GatePolicy(), scored, baseline), context))
 
 
-def _own(task: Task | Mapping[str, Any]) -> Task:
+def _own(task: Task | Mapping[str, Any], needs_label: bool = False) -> Task:
     if not isinstance(task, Task | Mapping):
         raise ValueError(f"expected a task or its row, but found {show(task)}")
-    return _compiled([task])[0] if isinstance(task, Task) else task_of(task, needs_label=False)
+    if isinstance(task, Task):
+        return _compiled([task])[0]
+    if task.keys() & {"aag", "aig_base64"}:
+        (circuit,), _ = read_tasks([("the row", json.dumps(dict(task)).encode())])
+        return PublicTask.of(circuit)
+    return task_of(task, needs_label)
 
 
 def _needs_proofs(task: Task | Mapping[str, Any], asked: bool) -> bool:
@@ -135,13 +154,14 @@ def _needs_proofs(task: Task | Mapping[str, Any], asked: bool) -> bool:
 def prompt(task: Task | Mapping[str, Any], *, require_proofs: bool = False) -> str:
     """What `run llm` sends."""
     own = _own(task).frozen()
+    require([own], Use.PROMPT)
     return own.kind.prompt(own.model, _needs_proofs(task, require_proofs))
 
 
 def judge(task: Task | Mapping[str, Any], reply: Any, *, require_proofs: bool = False) -> dict[str, Any]:
     """The report's `per_task` row for one reply: text, a message, a conversation, a chat completion or an answer."""
-    own = task_of(task) if isinstance(task, Mapping) else _own(task)
-    return task_row(judge_reply(own.frozen(), reply, _needs_proofs(task, require_proofs)))
+    own = _own(task, needs_label=True).frozen()
+    return task_row(judge_reply(own, reply, _needs_proofs(task, require_proofs)))
 
 
 def stream(
@@ -151,11 +171,12 @@ def stream(
     difficulty: str = "medium",
     view: str | None = None,
     ask: str = "verdict",
+    skip_features: Iterable[str] | str = (),
 ) -> Iterator[Task]:
     """Tasks without end, each once, about half of them violated. The same arguments give the same order."""
     chosen = _suite(suite, difficulty)
     request = Request(_STREAM_BATCH, chosen.parse_seed(str(seed)), difficulty, view=view_of(suite, view, ask), ask=ask)
-    tasks = chosen.generator().endless(request)
+    tasks = chosen.generator().endless(request._replace(skipped=_skipped(chosen, skip_features)))
 
     def distinct() -> Iterator[Task]:
         seen = set()

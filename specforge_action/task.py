@@ -1,7 +1,8 @@
 """A task of any kind with its answer key, and a set of them."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .basics.hashing import content_hash, hash_after
@@ -81,6 +82,15 @@ class Task(NamedTuple):
         common = {"id": self.id, "shape": self.shape, "difficulty": self.difficulty, "seed": self.seed}
         return common | self.kind.row(self.model, self.key, self.meta)
 
+    @property
+    def features(self) -> Collection[str]:
+        return self.kind.features(self.model)
+
+    @property
+    def file_name(self) -> str:
+        """To keep it under."""
+        return re.sub(r"[/\\]", "_", self.id) + self.kind.file_suffix(self.model)
+
     def file(self, path: str) -> bytes:
         """A task file of its own."""
         return self.kind.task_file(self.model, self.row, path)
@@ -133,6 +143,7 @@ class TaskSet(NamedTuple):
     file: str | None = None
     is_excerpt: bool = False  # a few tasks that were picked from a set
     generated: int | None = None  # the `n` that was asked for, before any were added or picked
+    skipped: Sequence[str] = ()  # features that no generated task has
 
     @property
     def digest_without_notes(self) -> str:
@@ -149,6 +160,7 @@ class TaskSet(NamedTuple):
             "n": len(self.tasks),
             "difficulty": self.difficulty,
             **{name: " and ".join(sorted(values)) for name, values in traits.items()},
+            **({"skip_features": ",".join(self.skipped)} if self.skipped else {}),
             "digest": self.digest,
         }
 
@@ -163,6 +175,8 @@ class TaskSet(NamedTuple):
 def describe_set(identity: dict[str, Any], file: str | None = None) -> str:
     size, digest = f"n = {identity.get('generated', identity['n']):,}", f"digest {identity['digest'][:12]}"
     told = "".join(f", {key} {identity[key]}" for key in ("view", "ask") if key in identity)
+    if "skip_features" in identity:
+        told += f", without {identity['skip_features'].replace(',', ', ')}"
     if identity["suite"] is None:
         return (f"tasks from {file}, {size}" if file else f"{size}, {digest}") + told
     seed = f"hidden seed ({digest})" if identity["seed"] is None else f"seed {shorten(str(identity['seed']))}"

@@ -68,6 +68,7 @@ LIMIT_ROWS = {
     "PROOF_WORK": "Each cube's fields times the rules that write them, summed",
     "Z3_RESOURCES": "Z3's resource units for one proof",
     "Z3_CONFLICTS": "Z3's conflicts for one proof",
+    "Z3_MEMORY_BYTES": "Z3's memory, for one proof or certificate",
     "CIRCUIT_VARIABLES": "Variables in a circuit",
     "SIMULATION_WORK": "A witness's frames times its circuit's variables",
     "CERTIFICATE_VARIABLES": "Variables in a circuit and its certificate together",

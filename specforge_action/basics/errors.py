@@ -27,6 +27,10 @@ class Fault(RuntimeError):
     """A bug of ours, found by a self-check."""
 
 
+class OverLimit(Exception):
+    """A check met one of our limits, which its text names. That costs one task, and not the run."""
+
+
 class Notice(NamedTuple):
     """Something the user should know that doesn't change the verdict."""
 

@@ -3,7 +3,7 @@
 from ..basics.errors import EXIT_PASSED, InputError, Notice
 from ..basics.text import count, shorten
 from ..export import FORMATS, Job
-from ..kinds.uses import Use, require
+from ..kinds.uses import require
 from ..pipeline.output_paths import check_output, input_files
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
@@ -21,7 +21,6 @@ def main(invocation: Invocation) -> int:
     task_set, notices, remember = select_tasks(settings, settings.only)
     remember()
     tasks = chosen_part(task_set, settings)
-    require(tasks, Use.ROW)
     require(tasks, chosen.use)
     skipped = chosen.write(Job(output, task_set, tasks, blind, settings.require_proofs, inputs))
     reasons = [

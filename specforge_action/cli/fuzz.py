@@ -5,8 +5,9 @@ import os
 from ..basics.causes import Cause
 from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
 from ..basics.text import count, for_log, listing, shorten
+from ..kinds.uses import require
 from ..pipeline.fuzzing import Fuzzer, small_tasks
-from ..pipeline.own_solver import built_solver
+from ..pipeline.own_solver import built_solver, use_of_solver
 from ..pipeline.shrinking import (
     judging_with,
     limit_time_for_shrinking,
@@ -28,7 +29,7 @@ _LEAST_SHRINKING_SECONDS, _SHRINKING_CALLS = 30, 500
 
 
 def _keep(task: Task, folder: str) -> str:
-    path = os.path.join(folder, f"{task.id}.json")
+    path = os.path.join(folder, task.file_name)
     write_atomically(path, task.file(path))
     return path
 
@@ -37,8 +38,9 @@ def main(invocation: Invocation) -> int:
     settings, folder = invocation.settings, str(invocation.output)
     if os.path.exists(folder) and not os.path.isdir(folder):
         raise InputError("this is a file. Give -o a folder.", folder)
+    require([next(small_tasks(settings))], use_of_solver(settings))
     solver = built_solver(settings, invocation.runner, invocation.solver_command)
-    fuzzer = Fuzzer(solver, small_tasks(settings.suite, settings.seed), settings.require_proofs)
+    fuzzer = Fuzzer(solver, small_tasks(settings), settings.require_proofs)
     console.err(f"Fuzzing with seed {shorten(settings.seed)}, for {settings.seconds:g} s.")
     try:
         fuzzer.run(settings.seconds, settings.jobs)
@@ -54,7 +56,9 @@ def main(invocation: Invocation) -> int:
     failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
     limit_time_for_shrinking(solver, fuzzer.slowest)
     budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
-    found = shrink_distinct(failures, judging_with(solver, settings.require_proofs), budget, _MOST_FAILURES)
+    found = shrink_distinct(
+        failures, judging_with(solver, settings.require_proofs), budget, _MOST_FAILURES, settings.skip_features
+    )
     for shrunk in found:
         path = _keep(shrunk.small.task, folder)
         console.out(f"{render_small(shrunk)}\n{for_log(f'  Wrote {path}.')}\n\n")

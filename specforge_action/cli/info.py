@@ -14,6 +14,9 @@ def main(invocation: Invocation) -> int:
     sizes = {name: suite.generator().sizes() for name, suite in SUITES.items()}
     if invocation.as_json:
         suites = {name: {"about": suite.about, "difficulties": sizes[name]} for name, suite in SUITES.items()}
+        for name, suite in SUITES.items():
+            if suite.features:
+                suites[name]["features"] = suite.features
         console.out(json.dumps({"shapes": SHAPES, "suites": suites}, indent=2))
         return EXIT_PASSED
     lines = [f"Shapes: {', '.join(SHAPES)}"]
@@ -24,5 +27,7 @@ def main(invocation: Invocation) -> int:
             for difficulty, size in sizes[name].items()
         ]
         lines += ["", f"{name}: {suite.about}", "", *text_table(("difficulty", *header), rows)]
+        if suite.features:
+            lines += ["", f"Features that skip-features can name: {', '.join(suite.features)}"]
     console.out("\n".join(lines))
     return EXIT_PASSED

@@ -10,7 +10,7 @@ from ..basics.errors import EXIT_PASSED, InputError
 from ..basics.text import for_log
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
-from ..suites import FRESH
+from ..suites import CIRCUITS, FRESH
 from ..system import console
 from ..system.files import ancestors, write_atomically
 from .arguments import Invocation
@@ -72,6 +72,8 @@ def _settings_text(settings: Settings) -> str:
         for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
         if not (settings.tasks and name in TASK_SET_NAMES) and not (settings.ask != "verdict" and "wrong" in name)
     }
+    if settings.suite == CIRCUITS.name and not settings.tasks:
+        suggested["suite"] = CIRCUITS.name
     command = "check" if settings.solver else "score"
     lines = [f"# Read by the Action and by `{NAME} {command}`. Every setting: {DOCS}/settings.md"]
     for name, text in (suggested | dict(settings.typed)).items():
@@ -80,6 +82,8 @@ def _settings_text(settings: Settings) -> str:
         lines.append(f"{name}: {value}")
     if not any(map(settings.gave, ("tasks", "difficulty", "solver", "view", "ask"))):
         lines.append("# To catch a checker's bugs, use `suite: corners-v1` with `n: 300`, or gate the solver itself.")
+    if suggested.get("suite") == CIRCUITS.name and not settings.skip_features:
+        lines.append(f"# If the checker lacks some of AIGER 1.9, name that in `skip-features`: {DOCS}/circuits.md")
     return "\n".join(lines) + "\n"
 
 

@@ -1,20 +1,29 @@
 """The `shrink` command."""
 
+import contextlib
 import os
 import time
+from collections.abc import Iterator
 
-from ..basics.errors import EXIT_PASSED, InputError
+from ..basics.errors import EXIT_PASSED, InputError, Notice
 from ..basics.text import count, for_log, shorten
+from ..kinds import MODEL_SUFFIXES
 from ..kinds.uses import Use, require
-from ..pipeline.output_paths import check_output
+from ..pipeline.check_source import CheckSource
+from ..pipeline.output_paths import input_files
 from ..pipeline.own_solver import built_solver, solver_words, use_of_solver
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import only_task_id, select_tasks
 from ..pipeline.shrinking import judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
-from ..shrink.shrinker import Budget, Shrinker
+from ..scoring.outcomes import Judgement, Outcome, judge
+from ..settings.option import Typed
+from ..shrink.shrinker import Ask, Budget, Shrinker, on_the_bases_word
+from ..solvers.solver import Solver
+from ..submission.answer import read_answer
 from ..system import console
-from ..system.files import is_stream, write_atomically
+from ..system.files import is_stream, refuse_overwrite, write_atomically
+from ..task import Task, TaskSet
 from ..taskfiles.reading import load_tasks
 from .arguments import Invocation
 
@@ -30,29 +39,68 @@ def _refuse_other_than_tasks(path: str) -> None:
 def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
     wanted = invocation.words[0] if invocation.words else only_task_id(settings, "shrink TASK_ID -o FILE")
-    check_output(output, settings, solver_words(settings, invocation.solver_command))
+    refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
     _refuse_other_than_tasks(output)
     excerpt, notices, remember = select_tasks(settings, [wanted])
     require(excerpt.tasks, Use.SHRINK)
     require(excerpt.tasks, use_of_solver(settings))
     announce(invocation.runner, notices)
-    solver, (task,) = built_solver(settings, invocation.runner, invocation.solver_command), excerpt.tasks
-    ask, started = judging_with(solver, settings.require_proofs), time.monotonic()
-    if (failed := ask(task)).credited:
-        raise InputError(f"the solver doesn't fail on {shorten(task.id)}: {failed.reason}. There is nothing to shrink.")
-    is_spec = output.endswith((".yml", ".yaml"))
-    limit_time_for_shrinking(solver, time.monotonic() - started)
-    shrinker = Shrinker(failed, ask, Budget(settings.seconds, settings.calls - 1))
-    try:
-        run_shrinker(shrinker)
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt(f"The smallest task so far is in {output}.") from None
-    finally:
-        write_atomically(output, shrinker.best.task.file(output))
+    with _solvers(invocation, excerpt) as (task, solver, base):
+        ask, started = judging_with(solver, settings.require_proofs), time.monotonic()
+        failed = _failure(task, ask)
+        limit_time_for_shrinking(solver, time.monotonic() - started)
+        ask_base = judging_with(base, settings.require_proofs) if base else None
+        shrinker = Shrinker(failed, ask, Budget(settings.seconds, settings.calls - 1), ask_base, settings.skip_features)
+        try:
+            run_shrinker(shrinker)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(f"The smallest task so far is in {output}.") from None
+        finally:
+            write_atomically(output, shrinker.best.task.file(output))
     remember()
-    console.out(render_small(shrunk_by(shrinker)))
-    spent = "" if shrinker.is_finished else " The budget ran out; a larger --seconds or --calls may find a smaller one."
-    wrote = f"Wrote {output}: {shrinker.best.task.size.full}, after {count(shrinker.calls + 1, 'call')}."
-    name = "" if is_spec else f" Its id is {shorten(shrinker.best.task.id)}."
-    console.out(for_log(wrote + name + spent))
+    small = shrinker.best.task
+    console.out(render_small(shrunk_by(shrinker, base is not None)))
+    said = [f"Wrote {output}: {small.size.full}, after {count(shrinker.calls + 1, 'call')}."]
+    if not output.lower().endswith((".yml", ".yaml", *MODEL_SUFFIXES)):
+        said.append(f"Its id is {shorten(small.id)}.")
+    if not shrinker.is_finished:
+        said.append("The budget ran out; a larger --seconds or --calls may find a smaller one.")
+    console.out(for_log(" ".join(said)))
+    needed = small.kind.file_suffix(small.model)
+    if output.lower().endswith(MODEL_SUFFIXES) and not output.lower().endswith(needed):
+        message = f"The failure was seen on a {needed} file, and may not show on {output}. Give -o that suffix."
+        announce(invocation.runner, [Notice("warning", message)])
     return EXIT_PASSED
+
+
+@contextlib.contextmanager
+def _solvers(invocation: Invocation, excerpt: TaskSet) -> Iterator[tuple[Task, Solver, Solver | None]]:
+    """The task with the best label that can be had, the solver, and the base's if the labels must come from it."""
+    settings, (task,) = invocation.settings, excerpt.tasks
+    if task.key.basis != "checked":
+        task = task._replace(key=task.kind.searched_key(task.model) or task.key)
+    if task.key.basis == "checked" or settings.baseline.lower() == "none":
+        yield task, built_solver(settings, invocation.runner, invocation.solver_command), None
+        return
+    source = CheckSource(
+        settings.replace({"max-slowdown": Typed("none")}), invocation.runner, invocation.solver_command
+    )
+    with source.opened():
+        answers = source.answers(excerpt, [task])
+        if answers.build_log is not None:
+            raise InputError(answers.gates[0].message)
+        base = source.usable_base
+        if base:
+            task = on_the_bases_word(judge(task, read_answer(base.answers[task.id].entry), False)).task
+        is_of_use = base and judge(task, read_answer(base.answers[task.id].entry), settings.require_proofs).credited
+        yield task, source.head.solver, base.solver if base and is_of_use else None
+
+
+def _failure(task: Task, ask: Ask) -> Judgement:
+    failed = ask(task)
+    if failed.credited:
+        raise InputError(f"the solver doesn't fail on {shorten(task.id)}: {failed.reason}. There is nothing to shrink.")
+    if task.key.basis == "none" and failed.outcome is Outcome.UNPROVED and not failed.rejected_proof:
+        fix = "Name a commit that gets it right with --baseline git:REF, or give it as a row with its `witness`"
+        raise InputError(f'the solver says "safe", and nothing shows whether {shorten(task.id)} is. {fix}.')
+    return failed

@@ -45,6 +45,11 @@ def blocks_in(text: str) -> Iterator[Witness]:
             yield Witness(body, lines[at - 1], [int(index) for index in re.findall("[0-9]+", lines[at])])
 
 
+def deciding_block(blocks: Sequence[Witness]) -> Witness | None:
+    """A checker may give a result for each property. Any witness decides, and then any that is unknown."""
+    return min(blocks, key=lambda block: (VIOLATED, UNKNOWN, SAFE).index(block.status or ""), default=None)
+
+
 def bare_witness(text: str) -> Witness:
     return Witness(_up_to_dot(_lines(text), 0))
 

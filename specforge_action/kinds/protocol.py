@@ -42,6 +42,7 @@ class Description(NamedTuple):
     right_answer: str
     nodes: Sequence[Node] = ()  # of a state diagram
     edges: Sequence[Edge] = ()
+    suspect: str = ""  # what is still unusual about it, after shrinking
 
 
 class Reducer(Generic[Model, Draft]):
@@ -64,7 +65,7 @@ class Reducer(Generic[Model, Draft]):
         raise NotImplementedError
 
     def label(self, draft: Draft, parent: Model, key: Key) -> tuple[Model, Key] | None:
-        """With the parent's verdict, on evidence. None if it has another, or nothing settles it."""
+        """On evidence, or else with a key whose basis is "none". None if it is of no use."""
         raise NotImplementedError
 
 
@@ -72,6 +73,7 @@ class Kind(Generic[Model]):
     """Each group of methods after the first two is called only if `uses` has the use that it names."""
 
     advice: Mapping[str, str] = {}  # by outcome, where the usual advice doesn't fit
+    parts = "rules"  # what a description lists
     is_settled_by_answers = False  # whether a task may come without a checked label
 
     # What it is
@@ -110,6 +112,14 @@ class Kind(Generic[Model]):
     def key_from(self, model: Model, answer: Answer, checked: Checked) -> Key:
         """For an answer whose evidence has checked, where `is_settled_by_answers`."""
         raise NotImplementedError
+
+    def searched_key(self, model: Model) -> Key | None:
+        """For a task with no checked label, if a quick search settles it."""
+        return None
+
+    def features(self, model: Model) -> Collection[str]:
+        """Those that a checker may not support."""
+        return ()
 
     def counterexample(self, model: Model, key: Key) -> Checked | None:
         raise NotImplementedError
@@ -183,6 +193,10 @@ class Kind(Generic[Model]):
 
     def describe(self, model: Model, key: Key) -> Description:
         raise NotImplementedError
+
+    def file_suffix(self, model: Model) -> str:
+        """Of the form in which a small task is best kept."""
+        return ".json"
 
     def task_file(self, model: Model, row: Callable[[], dict[str, Any]], path: str) -> bytes:
         """A small task, in the form that the path's suffix asks for."""

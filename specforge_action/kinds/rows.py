@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
+from ..basics.text import shorten
 from ..basics.unreadable import KeyPath
 from ..documents.document import Document
 from .key import Key
@@ -23,6 +24,15 @@ class Row(NamedTuple):
     @property
     def stem(self) -> str:
         return PurePath(self.document.name).stem
+
+    def warning(self, message: str, path: KeyPath) -> Notice:
+        name = self.document.name
+        return Notice("warning", f"{name}, line {self.document.span(path).line}: {message}.", name)
+
+    def wrong_label(self, violated: bool) -> InputError:
+        stated, found = ("safe", "violated") if violated else ("violated", "safe")
+        message = f"task {shorten(str(self.values['id']))} is labelled {stated}, but it is {found}"
+        return self.error(f"{message}. Correct the label, or leave it out", "violated")
 
     def error(self, message: str, *where: str | int) -> InputError:
         return InputError(f"{message}.", self.document.name, self.document.span((*self.path, *where)).line)

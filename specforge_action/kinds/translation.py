@@ -1,6 +1,6 @@
 """A task in a checker's language, and the way back from what the checker found."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..documents.aiger_results import Invariant, Witness
@@ -19,6 +19,7 @@ class ToolResult(NamedTuple):
     violated: bool | None  # None if it didn't say, though it may have left a witness
     trail: Sequence[str] = ()  # the steps of a counterexample: the actions' names, or what the model printed
     witnesses: Sequence[Witness] = ()  # the likeliest first
+    proved: Collection[int] | None = None  # the properties that "safe" is about, if it named them
     invariants: Sequence[Invariant] = ()
     certificate: bytes | None = None  # an AIGER file, in either encoding
 

@@ -31,6 +31,7 @@ from ..solvers.solver import Solved
 from ..solvers.solving import costs_of
 from ..submission.answer import has_answer
 from ..submission.reader import Submission
+from ..suites import CIRCUITS, CORNERS
 from ..system import console
 from ..system.git import GitError, git_text
 from ..system.processes import scratch_folder
@@ -118,6 +119,10 @@ class CheckSource(Source):
         gates = [slowdown_gate(speed, limit)] if speed and limit else []
         if self.settings.max_new_crashes is not None:
             gates += time_out_gates(head, base)
+        if self.use is Use.AIGER and task_set.suite == CORNERS.name:
+            self._note(
+                [Notice("notice", f"For a checker that reads AIGER, `suite: {CIRCUITS.name}` catches far more.")]
+            )
         costs = costs_of(list(head.answers.values()))
         costs["retried_time_outs"] = {"head": head.recovered, "base": base.recovered if base else []}
         if self._can_run_head and (version := head.solver.version()):
@@ -159,6 +164,15 @@ class CheckSource(Source):
         self._note(total_time_notices(speed, limit) if speed and limit else [])
         return speed
 
+    @property
+    def head(self) -> Side:
+        return self._head
+
+    @property
+    def usable_base(self) -> Side | None:
+        """If it can be run beside the head, and is known to run its own code."""
+        return self._base if self._both and self._both.can_run_both and not self._both.doubt else None
+
     def shrink(self, result: Result) -> list[Shrunk]:
         most, require_proofs = self.settings.shrink, self.settings.require_proofs
         findings = [finding for finding in result.findings if finding.task.allows(Use.SHRINK)]
@@ -166,7 +180,7 @@ class CheckSource(Source):
         lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
         if not (bugs or lost) or not most or not self._can_run_head or result.score.unanswered == result.score.n:
             return []
-        base = self._base if self._both and self._both.can_run_both and not self._both.doubt else None
+        base = self.usable_base
         ask_base = judging_with(base.solver, require_proofs) if base else None
         failures = [(each, ask_base) for each in most_varied_first(bug.judgement for bug in bugs if bug.is_new)]
         failures += [(each, ask_base) for each in lost]
@@ -178,7 +192,9 @@ class CheckSource(Source):
                 side.solver, max((each.seconds for each in runs if not timed_out(each)), default=0)
             )
         try:
-            return shrink_distinct(failures, judging_with(self._head.solver, require_proofs), _SHRINKING, most)
+            return shrink_distinct(
+                failures, judging_with(self._head.solver, require_proofs), _SHRINKING, most, self.settings.skip_features
+            )
         except Exception as error:  # the verdict stands, whatever happens here
             console.err(f"The failures could not be shrunk ({type(error).__name__}: {error}).")
             return []

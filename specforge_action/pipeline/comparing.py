@@ -14,7 +14,7 @@ from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.labels import label_notices, settled
-from ..settings.definitions import STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES, Settings
+from ..settings.definitions import SUITES_OWN_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES, Settings
 from ..settings.option import Typed
 from ..settings.resolve import conflict_in
 from ..settings.task_paths import extra_patterns
@@ -37,12 +37,13 @@ def _as_answered(settings: Settings, submission: Submission, fixed: Collection[s
             raise InputError(conflict)
         return settings
     named = meta | ({"n": meta["generated"]} if "generated" in meta else {})  # `n` counts extra tasks too
+    named = {key.replace("_", "-"): value for key, value in named.items()}
     values = {
         name: Typed(spelling(named[name]), file)
         for name in TASK_SET_NAMES
         if named.get(name) is not None and name not in fixed
     }
-    chosen = settings.replace(values, without=["tasks", *(name for name in STORY_NAMES if name not in fixed)])
+    chosen = settings.replace(values, without=["tasks", *(name for name in SUITES_OWN_NAMES if name not in fixed)])
     if "seed" not in meta and "digest" in meta:
         if not chosen.gave("seed"):
             raise InputError("its seed is hidden. Give it with --seed.", file)

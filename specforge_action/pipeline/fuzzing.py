@@ -8,19 +8,21 @@ from collections.abc import Hashable, Iterator
 from ..basics.causes import Cause
 from ..basics.text import count
 from ..scoring.outcomes import Judgement, judge
+from ..settings.definitions import Settings
 from ..shrink.shrinker import failure_of
 from ..solvers.solver import Solver
 from ..submission.answer import read_answer
 from ..suites import SUITES
 from ..system import console
 from ..task import Task
+from .select_tasks import request_for
 
 _BATCH = 16  # tasks for each job
 _REPORT_EVERY_SECONDS = 10
 
 
-def small_tasks(suite: str, seed: str) -> Iterator[Task]:
-    return (task.frozen() for task in SUITES[suite].generator().small(seed))
+def small_tasks(settings: Settings) -> Iterator[Task]:
+    return (task.frozen() for task in SUITES[settings.suite].generator().small(request_for(settings)))
 
 
 class Fuzzer:

@@ -19,7 +19,7 @@ _MOST_SETS = 50
 
 def _path(suite: str, request: Request) -> str:
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    name = content_hash(suite, request.seed, request.difficulty, request.n, request.ask)[:32]
+    name = content_hash(suite, request.seed, request.difficulty, request.n, request.ask, *request.skipped)[:32]
     return os.path.join(cache, "specforge-action", "positions", f"{name}.json")
 
 

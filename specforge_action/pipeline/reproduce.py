@@ -9,7 +9,7 @@ from ..basics.about import NAME
 from ..basics.text import printable
 from ..kinds.uses import Use
 from ..settings import values
-from ..settings.definitions import OPTIONS, STORY_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES
+from ..settings.definitions import OPTIONS, SUITES_OWN_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES
 from ..settings.task_paths import task_files
 from ..task import Task
 from .source import Source
@@ -41,13 +41,14 @@ class Commands:
             return self._line(["check", "--only", shlex.quote(task_id), *flags, *self._solver])
         if self._source.command == "check":
             return self._line(
-                ["shrink", shlex.quote(task_id), "-o", self._unused_name(), *self._flags("shrink"), *self._solver]
+                ["shrink", shlex.quote(task_id), "-o", self._unused_name(task), *self._flags("shrink"), *self._solver]
             )
         return self._line(["explain", shlex.quote(task_id), *self._files, *self._flags("explain")])
 
-    def _unused_name(self) -> str:
+    def _unused_name(self, task: Task) -> str:
+        suffix = task.kind.file_suffix(task.model)
         taken = set(map(os.path.abspath, task_files(self._settings)))
-        names = (f"small{number if number > 1 else ''}.json" for number in itertools.count(1))
+        names = (f"small{number if number > 1 else ''}{suffix}" for number in itertools.count(1))
         return next(name for name in names if os.path.abspath(name) not in taken)
 
     def _line(self, words: list[str]) -> str:
@@ -63,7 +64,7 @@ class Commands:
     def _is_needed(self, name: str, command: str) -> bool:
         settings, option = self._settings, OPTIONS[name]
         if name in TASK_SET_NAMES and not settings.tasks:  # their defaults differ by command and by commit
-            return name not in STORY_NAMES or settings.gave(name)
+            return name not in SUITES_OWN_NAMES or settings.gave(name)
         is_flag = command in option.commands and "flag" in option.spellings
         return is_flag and option.is_reproduced and settings.gave(name) and not self._is_in_file(name)
 

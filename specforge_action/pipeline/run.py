@@ -11,10 +11,11 @@ from ..kinds.uses import require
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.comparison import NoComparison
+from ..scoring.features import feature_notices
 from ..scoring.gates import GatePolicy, evaluate
 from ..scoring.labels import label_notices, settled, unsettled
 from ..scoring.outcomes import Judgement
-from ..suites import STORIES, view_of
+from ..suites import STORIES, SUITES, view_of
 from ..system.console import progress
 from ..task import Task, TaskSet
 from .output_paths import fresh_reports
@@ -61,6 +62,7 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     comparison, compared = compare_with(baseline, head, partial(assess, head=head))
     notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
     notices += label_notices(head.score.tasks)
+    notices += feature_notices(head.score, bool(task_set.suite and SUITES[task_set.suite].features))
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     is_unguarded = (

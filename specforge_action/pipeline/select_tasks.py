@@ -32,9 +32,8 @@ class TaskFiles(NamedTuple):
 def request_for(settings: Settings) -> Request:
     seed = SUITES[settings.suite].parse_seed(settings.seed)
     view = view_of(settings.suite, settings.view, settings.ask)
-    return Request(
-        settings.n, seed, settings.difficulty, progress, may_spawn=True, ids_by_index=[], view=view, ask=settings.ask
-    )
+    request = Request(settings.n, seed, settings.difficulty, progress, may_spawn=True, ids_by_index=[])
+    return request._replace(view=view, ask=settings.ask, skipped=settings.skip_features)
 
 
 def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles | None = None) -> Selection:
@@ -53,6 +52,7 @@ def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles 
         tasks = _generated(settings.suite, request) if recalled is None else recalled
         seed, file = None if settings.hide_seed else request.seed, listing(settings.extra_tasks, 3) or None
         task_set = TaskSet([], "", settings.suite, seed, settings.difficulty, file, generated=settings.n)
+        task_set = task_set._replace(skipped=settings.skip_features)
         if request.ids_by_index and not settings.hide_seed:
             remember = partial(positions.remember, settings.suite, request)
     tasks = _joined(tasks, extra)

@@ -1,7 +1,7 @@
 """Shrinks failures against real solvers."""
 
 import time
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from ..basics.causes import Cause
 from ..basics.text import count
@@ -69,7 +69,7 @@ def one_of_each_limit(failures: Iterable[Judgement]) -> list[Judgement]:
 
 
 def shrink_distinct(
-    failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget: Budget, most: int
+    failures: Sequence[tuple[Judgement, Ask | None]], ask: Ask, budget: Budget, most: int, avoided: Collection[str] = ()
 ) -> list[Shrunk]:
     """Shrinks one failure after another, each with its base's solver if that matters. The seconds are for them all."""
     found: dict[Hashable, Shrunk] = {}
@@ -77,7 +77,7 @@ def shrink_distinct(
     for failed, ask_base in failures[: 2 * most]:
         if len(found) == most or (left := deadline - time.monotonic()) <= 0:
             break
-        shrinker = Shrinker(failed, ask, Budget(left / 2, budget.calls), ask_base)
+        shrinker = Shrinker(failed, ask, Budget(left / 2, budget.calls), ask_base, avoided)
         run_shrinker(shrinker)
         # A task that there was no time to shrink only looks different.
         if shrinker.is_finished or all(failure_of(each.small) != failure_of(failed) for each in found.values()):

@@ -19,8 +19,9 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
         if not (judgement and judgement.credited):
             yield from _steps(counterexample)
 
+    key = judgement.task.key if judgement else task.key  # the answer's evidence may have settled it
     yield f"Task {shorten(task.id)} ({shorten(task.shape)}, {shorten(task.difficulty)})"
-    yield from task.kind.explain(task.model, task.key, unless_credited)
+    yield from task.kind.explain(task.model, key, unless_credited)
     yield ""
     if judgement is None:
         yield "To follow an answer too, name its submission after the task id (`run -o FILE` saves one)."

@@ -27,9 +27,17 @@ def _origin(shrunk: Shrunk) -> str:
 
 def _suggestion(shrunk: Shrunk) -> str:
     """A bug often shows on a task that was built for another, so the small task outranks this."""
+    task = shrunk.small.task
+    if suspect := task.kind.describe(task.model, task.key).suspect:
+        return f"If the {task.kind.parts} don't show the cause: check how the solver treats {suspect}"
     if hint := shrunk.original.hint:
-        return f"If the rules don't show the cause: {hint[:1].lower()}{hint[1:]}"
+        return f"If the {task.kind.parts} don't show the cause: {hint[:1].lower()}{hint[1:]}"
     return "" if shrunk.small.is_wrong else shrunk.small.advice
+
+
+def _is_text(data: bytes) -> bool:
+    """So that it can be pasted. Binary AIGER may look like text, but even then no editor should touch it."""
+    return data.isascii() and not data.startswith(b"aig ") and data.decode().replace("\n", "").isprintable()
 
 
 def render_small(shrunk: Shrunk) -> str:
@@ -61,9 +69,12 @@ def small_blocks(shrunk: Shrunk, context: Context) -> Iterator[str]:
     yield "\n".join(f"- {fact}" for fact in facts)
     if described.nodes:
         yield state_diagram(described.nodes, described.edges)
-    path = f"{context.kept_tasks.rstrip('/') or 'FOLDER'}/{task.id}.json"
-    text = task.file(path).decode()
+    name = task.file_name
+    if not _is_text(task.file(name)):  # a row can hold any file
+        name = f"{name.rpartition('.')[0]}.json"
+    path = f"{context.kept_tasks.rstrip('/') or 'FOLDER'}/{name}"
+    text = task.file(name).decode()
     if len(text) <= _MOST_PASTED:
         how = "" if context.kept_tasks else ", and name that folder in `extra-tasks`"
-        body = f"Save it as {code(path)}{how}.\n\n{fenced('json', text.rstrip())}"
+        body = f"Save it as {code(path)}{how}.\n\n{fenced('json' if name.endswith('.json') else 'text', text.rstrip())}"
         yield folded("Keep this task, so that the bug stays fixed", body)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ..basics.errors import InputError, Notice
 from ..basics.limits import TASKS
 from ..basics.text import show
-from ..suites import ASKS, CLASSIC, CORNERS, DIFFICULTIES, SUITES, VIEWS
+from ..suites import ASKS, CIRCUITS, CLASSIC, CORNERS, DIFFICULTIES, SUITES, VIEWS
 from . import values
 from .option import OPTIONS as OPTIONS
 from .option import Group, Loosening, Option, Spelling, Typed
@@ -19,8 +19,8 @@ T = TypeVar("T")
 CONFIG_FILE = "specforge.yml"
 PROGRAM_SECONDS = 60.0  # where `timeout` is unset
 TASK_FILE_NAMES = ("tasks", "extra-tasks")
-STORY_NAMES = ("view", "ask")
-TASK_SET_NAMES = ("suite", "seed", "n", "difficulty", *STORY_NAMES)
+SUITES_OWN_NAMES = ("view", "ask", "skip-features")  # which only some suites have
+TASK_SET_NAMES = ("suite", "seed", "n", "difficulty", *SUITES_OWN_NAMES)
 SOLVER_NAMES = ("solver", "build", "format")
 _SECRETS = ("seed", "github-token", "header")
 
@@ -56,7 +56,7 @@ def _is_easier(old: str, new: str) -> bool:
 
 
 def _is_easier_suite(old: str, new: str) -> bool:
-    return bool(SUITES[new].caveat) or old == CORNERS.name
+    return bool(SUITES[new].caveat) or (old in (CORNERS.name, CIRCUITS.name) and new != CIRCUITS.name)
 
 
 _WIDER = Loosening("a wider tolerance", _is_raised)
@@ -88,8 +88,9 @@ class Settings:
     submission = Option(Group.CREDIT, paths, "submission.json", ("score", "explain", "init"),
         "The answers to score: a file, or several files or globs, one per line.",
         loosens=Loosening("another file is scored"), is_reproduced=False)
-    suite = Option(Group.TASKS, one_of(*SUITES), CLASSIC.name, _CHOOSING,
-        "corners-v1 gates a checker, fresh-v1 ranks solvers, stories-v1 tests reading. classic is easily passed.",
+    suite = Option(Group.TASKS, one_of(*SUITES), CLASSIC.name, (*_CHOOSING, "fuzz"),
+        "corners-v1 gates a checker, and circuits-v1 one that reads AIGER. fresh-v1 ranks solvers, and stories-v1 "
+        "tests reading. classic is easily passed.",
         under_check=CORNERS.name, loosens=Loosening("an easier suite", _is_easier_suite))
     seed = Option(Group.TASKS, text, "0", (*_CHOOSING, "fuzz"),
         "Any text, such as a commit hash or a secret. classic takes only an integer.",
@@ -104,6 +105,9 @@ class Settings:
     ask = Option(Group.TASKS, one_of(*ASKS), ASKS[0], _CHOOSING,
         "For stories-v1: verdict, model (write the machine) or repair (mend it).",
         loosens=Loosening("another question"))
+    skip_features = Option(Group.TASKS, values.names, "", (*_CHOOSING, "fuzz"),
+        "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names.",
+        loosens=Loosening("less is tested", lambda old, new: _lacks_some(new, old)))
     tasks = Option(Group.TASKS, paths, "", _CHOOSING,
         "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag.",
         loosens=Loosening("other tasks", lambda old, new: not old or _lacks_some(old, new)))
@@ -131,7 +135,7 @@ class Settings:
     require_proofs = Option(Group.CREDIT, boolean, "false", (*_JUDGING, "export", "fuzz", "compare"),
         "A safe verdict earns credit only with a proof that checks.",
         loosens=Loosening("proofs are no longer required", operator.gt))
-    baseline = Option(Group.BASELINE, values.path, "auto", _SCORING,
+    baseline = Option(Group.BASELINE, values.path, "auto", (*_SCORING, "shrink"),
         "What to compare with: auto (the base commit), none, a file, or git:REF where there is git.",
         loosens=Loosening("another baseline", lambda old, new: new.lower() != "auto"), is_reproduced=False)
     require_baseline = Option(Group.BASELINE, boolean, "false", _SCORING,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from ..suites import CORNERS, FRESH, SUITES, suite_of
+from ..suites import CIRCUITS, CORNERS, FRESH, SUITES, suite_of
 from .definitions import OPTIONS, TASK_SET_NAMES
 
 CHECK_DEFAULTS = {name: option.under_check for name, option in OPTIONS.items() if option.under_check}
@@ -29,11 +29,13 @@ def has_checks_tasks(command: str, typed: Mapping[str, str], task_id: str) -> bo
 def defaults_for(command: str, typed: Mapping[str, str], task_id: str, in_action: bool) -> dict[str, str]:
     defaults = dict(ACTION_DEFAULTS) if in_action and command != "tasks" else {}
     if command == "init":
-        return CHECK_DEFAULTS if "solver" in typed else {"suite": FRESH.name}
+        if "solver" not in typed:
+            return {"suite": FRESH.name}
+        return CHECK_DEFAULTS | ({"suite": CIRCUITS.name} if typed.get("format", "").lower() == "aiger" else {})
     if command == "fuzz":
         from ..system.parallel import cores
 
-        return CHECK_DEFAULTS | {"seed": os.urandom(6).hex(), "jobs": str(cores())}
+        return CHECK_DEFAULTS | {"seed": str(int.from_bytes(os.urandom(5), "big")), "jobs": str(cores())}
     if command == "check":
         defaults |= CHECK_DEFAULTS
     if command == "shrink" or (command == "run" and "solver" in typed):

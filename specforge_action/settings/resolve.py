@@ -8,7 +8,7 @@ from ..basics.errors import InputError, Notice
 from ..basics.limits import SETTINGS_BYTES
 from ..basics.text import did_you_mean, show
 from ..basics.unreadable import Repeated
-from ..suites import SUITES, Suite, view_of
+from ..suites import CIRCUITS, SUITES, Suite, view_of
 from ..system.files import read_bytes
 from .definitions import OPTIONS, SOLVER_NAMES, TASK_SET_NAMES, Settings, parse
 from .option import Typed
@@ -70,14 +70,14 @@ def resolve(
             from_file = read_settings_file(read_bytes(path, SETTINGS_BYTES), path)
     except InputError as error:
         problems.append(error)
-    skipped = {*flags, *_keys_to_skip(command, flags, operand)}
+    skipped = {*flags, *_keys_to_skip(command, flags, from_file, operand)}
     in_file = _valid(from_file, problems)  # a bad value is an error even where a flag beats it
     typed |= {name: text for name, text in in_file.items() if name not in skipped}
     if "solver" in in_file and _has_other_tasks_than_check(command, typed, operand):
         notices = [*notices, Notice("notice", _OTHER_TASKS.format(path), path)]
     profile = defaults_for(command, typed, operand, in_action)
     settings = Settings(typed, profile, frozenset(flags), path, from_file, notices)
-    if not problems and command not in ("fuzz", "compare") and (conflict := conflict_in(settings, command)):
+    if not problems and command != "compare" and (conflict := conflict_in(settings, command)):
         problems.append(InputError(conflict))
     return dataclasses.replace(settings, problem=problems[0]) if problems else settings
 
@@ -94,15 +94,17 @@ def _valid(given: Mapping[str, Typed], problems: list[InputError]) -> dict[str, 
     return valid
 
 
-def _keys_to_skip(command: str, flags: Collection[str], operand: str) -> list[str]:
+def _keys_to_skip(command: str, flags: Collection[str], from_file: Mapping[str, Typed], operand: str) -> list[str]:
     skipped = []
     if "tasks" in flags:  # it replaces the file's whole choice of tasks
         skipped += [*TASK_SET_NAMES, "extra-tasks"]
     if command == "run" and operand:
         skipped += SOLVER_NAMES
-    if command == "fuzz":  # these are the gate's
-        skipped += TASK_SET_NAMES
-    if command == "compare":  # and so are these
+    if command == "fuzz":  # the file's tasks are the gate's, but a checker of circuits must be given circuits
+        has_circuits = "suite" in from_file and from_file["suite"].text.lower() == CIRCUITS.name
+        followed = ("suite", "skip-features") if has_circuits else ()
+        skipped += [name for name in (*TASK_SET_NAMES, "tasks", "hide-seed") if name not in followed]
+    if command == "compare":  # the paths in the file are the gate's
         skipped += [name for name, option in OPTIONS.items() if option.writer or name == "report-file"]
     return skipped
 
@@ -133,6 +135,7 @@ def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
         return f"require-proofs has no effect with ask {settings.ask}. Leave it out."
     try:
         view_of(suite.name, settings.view, settings.ask)
+        suite.check_skipped(settings.skip_features)
     except ValueError as error:
         return f"{error}."
     try:

@@ -32,6 +32,11 @@ def lines(raw: str) -> tuple[str, ...]:
     return tuple(text(line.strip()) for line in raw.split("\n") if line.strip())
 
 
+def names(raw: str) -> tuple[str, ...]:
+    """In a fixed order, since they are part of a task set's identity."""
+    return tuple(sorted(set(re.split(r"[,\s]+", text(raw.replace("\n", ",")).lower())) - {""}))
+
+
 def paths(raw: str) -> tuple[str, ...]:
     return tuple(path(line.strip()) for line in raw.split("\n") if line.strip())
 

@@ -1,18 +1,18 @@
 """Tries each edit in turn, keeps a candidate whenever it is smaller and fails in the same way, and goes round again.
 
-A candidate costs a run of the solver only if it has the same label, which our own search decides first. Most don't.
+A candidate costs a run of the solver only if its label, which our own search decides first, allows such a failure.
 """
 
 import re
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ..basics.causes import Cause, Failure
 from ..basics.hashing import content_hash
 from ..kinds.key import Key
-from ..scoring.outcomes import Judgement, Outcome
+from ..scoring.outcomes import Judgement, Outcome, judge
 from ..task import HINT, SHRUNK_PREFIX, Task
 
 # Addresses, numbers other than a line's, and quoted text.
@@ -48,8 +48,11 @@ class _Spent(Exception):
 
 
 class Shrinker:
-    def __init__(self, failed: Judgement, ask: Ask, budget: Budget, ask_base: Ask | None = None) -> None:
-        """With `ask_base`, only tasks that the base gets right will do."""
+    def __init__(
+        self, failed: Judgement, ask: Ask, budget: Budget, ask_base: Ask | None = None, avoided: Collection[str] = ()
+    ) -> None:
+        """With `ask_base`, only tasks that the base gets right will do. None may have an `avoided` feature."""
+        self._avoided = set(avoided).difference(failed.task.features)
         self.original = self.best = failed
         self.calls, self.is_flaky, self.is_finished = 0, False, False
         self._ask, self._ask_base, self._budget = ask, ask_base, budget
@@ -97,11 +100,29 @@ class Shrinker:
         if labelled is None:
             return False
         task = self._task(*labelled)
-        judgement = self._fails(task)
-        if not judgement or (self._ask_base and not self._ask_base(task).credited):
+        if not self._avoided.isdisjoint(task.features):
+            return False
+        at_base = None
+        if task.key.basis == "none" and self._ask_base:
+            at_base = on_the_bases_word(self._ask_base(task))
+            task = at_base.task
+        if not self._could_fail(task) or not (judgement := self._fails(task)):
+            return False
+        if self._ask_base and not (at_base or self._ask_base(task)).credited:
             return False
         self.best, self._model = judgement, task.model
         return True
+
+    def _could_fail(self, task: Task) -> bool:
+        """Spares a run of the solver where the label rules out a failure of this kind."""
+        outcome, key = self.original.outcome, task.key
+        if outcome is Outcome.MISSED_VIOLATION:
+            return key.violated
+        if key.basis == "none" or self.original.task.key.basis == "none":
+            return True
+        if outcome in (Outcome.FALSE_ALARM, Outcome.UNPROVED):
+            return not key.violated
+        return key.violated or outcome is not Outcome.UNREPLAYED
 
     def _task(self, model: Any, key: Key) -> Task:
         parent, task_id = self.best.task, SHRUNK_PREFIX + content_hash(*self._kind.identity(model))[:10]
@@ -113,4 +134,23 @@ class Shrinker:
             raise _Spent
         self.calls += 1
         judgement = self._ask(task)
-        return judgement if failure_of(judgement) == self._failure else None
+        return judgement if self._fails_alike(judgement) else None
+
+    def _fails_alike(self, judgement: Judgement) -> bool:
+        """With no label, a witness that doesn't replay can't be told from a false alarm."""
+        pair = (self.original, judgement)
+        if all(each.unreplayed_claim for each in pair) and any(each.task.key.basis == "none" for each in pair):
+            is_checkable = judgement.answer.has_trace or judgement.task.key.basis == self.original.task.key.basis
+            return judgement.cause == self.original.cause and is_checkable
+        return failure_of(judgement) == self._failure
+
+
+def on_the_bases_word(at_base: Judgement) -> Judgement:
+    """For a task with no label. The base's evidence settles it; without any, its verdict is taken as stated."""
+    task, answer = at_base.task, at_base.answer
+    if answer.violated is None:
+        return at_base
+    check = task.check(answer, False)
+    is_shown = check and check.valid
+    key = task.kind.key_from(task.model, answer, check) if check and is_shown else Key(answer.violated, "stated")
+    return judge(task._replace(key=key), answer, False)

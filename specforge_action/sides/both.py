@@ -22,7 +22,7 @@ from ..system.tracing import Usage
 from ..task import Problem
 from .base_commit import BaseCommit, Incomparable
 from .doubts import SET_BUILD, Doubt, belongs_to_base, doubt_from_equal_answers, doubt_from_files
-from .installation import Installation, clock_of_files
+from .installation import Installation, clock_of_files, written_since
 from .mirror import is_own_file
 from .paired import Paired
 from .side import Side, timed_out
@@ -53,11 +53,14 @@ class BothSides:
         head_paths = self._check_head()
         head_ran = self._head_started, clock_of_files(self._commit.scratch)
         self._build_base(head_paths)
+        base_started = clock_of_files(self._commit.scratch)
         with self._head_files.noticing_changes(in_folders_too=False):  # a solver may build itself when it runs
             try:
                 solver, usage = self._base_solver(problems)
             except ValueError as error:
                 raise Incomparable(str(error), "the base's solver doesn't start") from None
+        if not self._head_files.script and usage and any(written_since(path, base_started) for path in usage.paths):
+            self._is_base_installed = True  # it built itself, perhaps with objects that the head's next run would link
         self.base = base = Side("the base", solver, self._jobs, may_not_start=True)
         base.answer(problems)
         base.retry(problem for problem in problems if not timed_out(self.head.answers[problem.id]))
@@ -99,8 +102,8 @@ class BothSides:
         try:
             if head.is_overwritten:
                 self.switch_to(self.head)
-            elif self._is_base_installed and head.script:
-                head.put_back(self._base_files, lambda: None)
+            elif self._is_base_installed:
+                head.put_back(self._base_files, lambda: self._run_once(self.head))
         except KeyboardInterrupt:
             console.err("warning: The base's build may still be installed. Run your build again.")
             raise

@@ -93,7 +93,7 @@ def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool
         details += "".join(
             f"; {key} {shorten(spelling(meta[key]), 40)} there"
             for key in meta
-            if key in ("view", "ask") and key not in ours
+            if key in ("view", "ask", "skip_features") and key not in ours
         )
         fix = "Use the same settings"
         if not meta.get("suite") and task_set.suite:

@@ -1,10 +1,12 @@
 """Where tasks come from: a seed, or a file. A suite is a `Generator` and one row here; it is loaded when used."""
 
 import re
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..basics.lazy import load
 from ..basics.limits import DIGITS
+from ..basics.text import did_you_mean, show
 from ..kinds import story
 from ..kinds.story import ASKS as ASKS
 from ..kinds.story import VIEWS as VIEWS
@@ -23,6 +25,7 @@ class Suite(NamedTuple):
     difficulties: tuple[str, ...] = DIFFICULTIES[:3]
     integer_seed: bool = False  # which its ids then show
     caveat: str = ""  # for a suite too weak to gate on
+    features: tuple[str, ...] = ()  # that `skip-features` may name
 
     def generator(self) -> "Generator":
         generator: Generator = load(self.generator_name, __name__)()
@@ -39,6 +42,19 @@ class Suite(NamedTuple):
     def id_prefix(self) -> str:
         """For a suite whose ids are hashes."""
         return self.ids.partition("[")[0]
+
+    def check_skipped(self, skipped: Collection[str]) -> None:
+        """Raises ValueError."""
+        if skipped and not self.features:
+            raise ValueError(
+                f"skip-features conflicts with suite {self.name}, which has none. Use suite {CIRCUITS.name}"
+            )
+        for name in skipped:
+            if name not in self.features:
+                known = f"{did_you_mean(name, self.features)}. Those of {self.name} are {', '.join(self.features)}"
+                raise ValueError(f"skip-features has the unknown feature {show(name)}{known}")
+        if {"ascii", "binary"} <= set(skipped):
+            raise ValueError("skip-features has both ascii and binary, which leaves no way to write a circuit")
 
     def owns(self, task_id: str) -> bool:
         return re.fullmatch(self.ids, task_id) is not None
@@ -71,7 +87,17 @@ STORIES = Suite(
     "stories_v1.generate:Stories",
     story.GENERATED_IDS,
 )
-SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS, STORIES)}
+CIRCUITS = Suite(
+    "circuits-v1",
+    "AIGER 1.9 circuits built to make a broken checker give a wrong answer. Use it to gate a hardware checker.",
+    "circuits_v1.generate:Circuits",
+    r"circuit_[0-9a-f]{14}",
+    features=(
+        *("ascii", "bad-section", "binary", "constraints", "extra-outputs", "free-latches", "free-numbering"),
+        *("many-inputs", "one-resets", "reset-functions", "several-properties", "symbols"),
+    ),
+)
+SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS, STORIES, CIRCUITS)}
 
 
 def suite_of(task_id: str) -> Suite | None:

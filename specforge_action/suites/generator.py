@@ -23,6 +23,7 @@ class Request(NamedTuple):
     ids_by_index: list[str] | None = None  # filled in, for `Generator.task_at`
     view: str = "table"
     ask: str = "verdict"
+    skipped: Sequence[str] = ()  # features
 
     def distinct_tasks(self, make: Callable[..., Task], worth_a_pool: int) -> list[Task]:
         """`make(index, retry=0)` for each index, again wherever it repeats a task. FROZEN with the suites."""
@@ -61,9 +62,9 @@ class Generator:
             indexes = Stream("order", request.seed, start).shuffled(range(start, start + request.n))
             yield from filter(None, (self.task_at(request, index) for index in indexes))
 
-    def small(self, seed: int | str) -> Iterator[Task]:
+    def small(self, request: Request) -> Iterator[Task]:
         """Small tasks without end, for `fuzz`. Their order is no promise."""
-        return self.endless(Request(_SMALL_BATCH, seed, "easy"))
+        return self.endless(request._replace(n=_SMALL_BATCH, difficulty="easy"))
 
     def unrelated(self, request: Request) -> Request:
         """The set that someone would build a lookup table from, to cheat on this one."""

@@ -12,6 +12,7 @@ from ..kinds.machine.key import Evidence, evidence_entry
 from ..kinds.machine.kind import MACHINE
 from ..kinds.machine.model import Machine, Spec
 from ..kinds.story.model import Question, Story
+from ..kinds.uses import Use, require
 from ..task import Task
 
 
@@ -33,9 +34,23 @@ class PublicTask:
     label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
     story: Story | None = None
     repaired: Spec | None = None  # the reference answer, if the story asks for a repair
+    circuit: Any = None  # then `spec` holds only its file's hash, and `aiger()` gives the file
+    circuit_key: Key | None = None
+
+    @classmethod
+    def of_circuit(
+        cls, task_id: str, shape: str, difficulty: str, seed: int | str | None, circuit: Any, key: Key, meta: Any
+    ) -> "PublicTask":
+        spec, name = KINDS["circuit"].kind().identity(circuit)
+        task = cls(task_id, shape, difficulty, seed, spec, name, key.violated, None if key.violated else key.states)
+        task.counterexample_length, task.meta, task.label = key.steps, dict(meta), key.basis
+        task.circuit, task.circuit_key = circuit, key
+        return task
 
     @classmethod
     def of(cls, task: Task) -> "PublicTask":
+        if task.kind is KINDS["circuit"].kind():
+            return cls.of_circuit(task.id, task.shape, task.difficulty, task.seed, task.model, task.key, task.meta)
         story, machine = task.model if isinstance(task.model, Question) else (None, task.model)
         key = task.key
         trace, proof, is_in_row = key.evidence
@@ -62,6 +77,9 @@ class PublicTask:
 
     def frozen(self) -> Task:
         """As the rest of the product takes it."""
+        if self.circuit_key:
+            kind, own = KINDS["circuit"].kind(), self.circuit_key._replace(violated=self.is_violated)
+            return Task(self.id, kind, self.circuit, own, self.shape, self.difficulty, self.seed, self.meta)
         evidence = Evidence(self.counterexample, self.proof, self.row_has_evidence)
         key = Key(
             self.is_violated, self.label, evidence, self.reachable_states, self.counterexample_length, self.repaired
@@ -73,6 +91,7 @@ class PublicTask:
 
     @functools.cached_property
     def machine(self) -> Machine:
+        require([self.frozen()] if self.circuit else [], Use.SEARCH)
         return Machine(self.spec, self.property)
 
     def wants_machine(self) -> bool:
@@ -80,7 +99,15 @@ class PublicTask:
 
     def build(self) -> Any:
         """The `minicheck.Protocol`."""
-        return minicheck.protocol_from_spec(self.spec)
+        return minicheck.protocol_from_spec(self.machine.spec if self.circuit else self.spec)
+
+    def aiger(self) -> bytes:
+        """The file that an AIGER checker is given."""
+        from ..kinds.translation import Language
+
+        task = self._as_it_is_now()
+        require([task], Use.AIGER)
+        return next(iter(task.kind.translate(task.model, Language(Use.AIGER), "model").files.values()))
 
     def blind(self) -> dict[str, Any]:
         return self._as_it_is_now().problem.blind_row()
@@ -98,6 +125,6 @@ class PublicTask:
 
     def _as_it_is_now(self) -> Task:
         """A caller may have given it another spec or property."""
-        if self.machine.spec is not self.spec or self.machine.property_name != self.property:
+        if not self.circuit and (self.machine.spec is not self.spec or self.machine.property_name != self.property):
             del self.machine
         return self.frozen()

@@ -1,6 +1,8 @@
 """Tasks from files. A whole file, or else each object in it, goes to the first kind that takes it."""
 
+import os
 from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
@@ -68,6 +70,23 @@ def _items(document: Document) -> list[tuple[KeyPath, Any]]:
     return items
 
 
+def _told_apart(taken: list[_Taken]) -> list[_Taken]:
+    """Where files that are each a task share a name, their folders join their ids, from where they part."""
+    folders: dict[str, set[str]] = {}
+    for _, _, row in taken:
+        if row.data is not None:
+            folders.setdefault(row.stem, set()).add(os.path.dirname(os.path.abspath(row.document.name)))
+    shared = {stem: os.path.commonpath(sorted(own)) for stem, own in folders.items() if len(own) > 1}
+
+    def renamed(row: Row) -> Row:
+        if row.data is None or row.stem not in shared:
+            return row
+        path = PurePath(os.path.relpath(row.document.name, shared[row.stem]))
+        return row._replace(values={"id": path.with_name(row.stem).as_posix()})
+
+    return [each._replace(row=renamed(each.row)) for each in taken]
+
+
 def _task(kind: Kind[Any], reader: RowReader, row: Row) -> Task:
     values = row.values
     task_id, stated, seed = values.get("id"), values.get("violated"), values.get("seed")
@@ -99,6 +118,7 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
         taken += found
         if len(taken) > TASKS:
             raise InputError(f"it holds more than the limit of {TASKS:,} tasks.", name)
+    taken = _told_apart(taken)
     tasks: dict[str, Task] = {}
     homes: dict[str, str] = {}
     for kind, reader, row in taken:
@@ -116,5 +136,5 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
 def content_hashes(contents: Iterable[tuple[str, bytes]]) -> dict[str, str]:
     """For each id in the files, a hash of what decides its answers. Nothing is searched."""
     readers = _Readers()
-    taken = [each for name, data in contents for each in readers.rows_of(name, data)]
+    taken = _told_apart([each for name, data in contents for each in readers.rows_of(name, data)])
     return {str(row.values.get("id")): reader.content_hash(row) for _, reader, row in taken}

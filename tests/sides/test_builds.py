@@ -173,8 +173,9 @@ def test_env_reaches_the_build_and_stays_out_of_its_log(cli, monkeypatch):
     [
         SetUp("make OUT=$PREFIX/out && mkdir -p out && cp $PREFIX/out/mc out", "out/mc"),
         SetUp("", "make -s OUT=$PREFIX/out >&2 && $PREFIX/out/mc"),
+        SetUp("", "make -s OUT=$PREFIX/out >&2 && mkdir -p out && cp -u $PREFIX/out/mc out && out/mc"),
     ],
-    ids=["objects that the solver doesn't use", "a solver that builds itself"],
+    ids=["objects that the solver doesn't use", "a solver that builds itself", "both"],
 )
 def test_a_shared_folder_holds_nothing_of_the_bases_for_the_next_run(set_up, project):
     project.propose({"bug1": "wrong"})

@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from ...basics.errors import InputError
 from ...basics.limits import CIRCUIT_VARIABLES
 from ...basics.text import show
-from .model import Circuit
+from .model import SHORTEST_HEADER, Circuit, Spelling, unless_in_order
 
 _NUMBERS = re.compile(rb"[ \t]*([0-9]{1,10}(?:[ \t]+[0-9]{1,10}){0,8})[ \t\r]*(?:\n|\Z)")
 _SYMBOL = re.compile(r"([ilobc])([0-9]{1,10}) (.*)")
@@ -83,7 +83,9 @@ class _Reader:
                 else 'an AIGER file starts with "aag" or "aig"'
             )
         self._at = 4
-        sizes = [*self._numbers("the header's sizes, M I L O A and up to B C J F", 5, 9), 0, 0, 0, 0]
+        given = self._numbers("the header's sizes, M I L O A and up to B C J F", 5, 9)
+        self._header_numbers = SHORTEST_HEADER if given[-1] else len(given)
+        sizes = [*given, 0, 0, 0, 0]
         self._largest, inputs, latches, _, gates, _, _, justice, fairness = sizes[:9]
         if justice or fairness:
             raise self._error("it has justice or fairness properties, which are liveness. Only safety is checked")
@@ -98,16 +100,20 @@ class _Reader:
         is_binary = self._data[1:2] == b"i"
         defined = array("L", (self._literals("an input")[0] for _ in range(0 if is_binary else inputs)))
         circuit = Circuit(inputs, nexts := array("L"), resets := array("L"), (), (), (), source=self._source)
-        for _ in range(latches):
+        written_zeros = set()
+        for index in range(latches):
             row = self._literals("a latch", 1, 2) if is_binary else self._literals("a latch", 2, 3)
             if not is_binary:
                 defined.append(row.pop(0))
             nexts.append(row[0])
             resets.append(row[1] if row[1:] else 0)
+            if row[1:] == [0]:
+                written_zeros.add(index)
         plain, circuit.bad, circuit.constraints = (
             [self._literals(what)[0] for _ in range(size)]
             for what, size in (("an output", outputs), ("a bad signal", bad), ("a constraint", constraints))
         )
+        circuit.spelling = Spelling(is_binary, not bad, plain if bad else (), self._header_numbers, written_zeros)
         circuit.bad = circuit.bad or plain
         if is_binary:
             circuit.left, circuit.right = self._binary_gates(inputs + latches, gates)
@@ -121,6 +127,8 @@ class _Reader:
                 for column, literal in zip((defined, left, right), self._literals("a gate", 3, 3), strict=True):
                     column.append(literal)
             _Numbering(circuit, defined, self._name, first_line).apply()
+            if self._largest > max(defined, default=0) >> 1:
+                circuit.spelling = circuit.spelling._replace(largest=self._largest)
         self._notes(circuit, {"i": inputs, "l": latches, "o": outputs, "b": bad, "c": constraints})
         return circuit
 
@@ -155,12 +163,13 @@ class _Reader:
             self._line += bool(self._line)  # there are no line numbers after binary gates
             found = _SYMBOL.fullmatch(line)
             if not found and line.startswith("c"):  # ABC puts binary data right after the letter
-                circuit.comments = lines[number:]
+                circuit.comments = lines[number : None if lines[-1] else -1]
                 return
             if line.strip() and (not found or int(found[2]) >= sizes[found[1]]):
                 raise self._error(f"after the last gate, {show(line)} is not the name of a signal that it has")
-            if found and (found[1] != "o" or not sizes["b"]):
-                symbols[f"{found[1].replace('o', 'b')}{int(found[2])}"] = found[3]
+            if found:
+                kind = "b" if found[1] == "o" and not sizes["b"] else found[1]
+                symbols[f"{kind}{int(found[2])}"] = found[3]
 
 
 class _Numbering:
@@ -176,7 +185,7 @@ class _Numbering:
 
     def apply(self) -> None:
         circuit, defined, leaves = self._circuit, self._defined, self._circuit.leaves
-        outer = (circuit.nexts, circuit.resets, circuit.bad, circuit.constraints)
+        outer = (circuit.nexts, circuit.resets, circuit.bad, circuit.constraints, circuit.spelling.outputs)
         if (
             all(literal == 2 * place for place, literal in enumerate(defined, 1))
             and all(max(pair) < own for own, *pair in zip(defined[leaves:], circuit.left, circuit.right, strict=True))
@@ -184,7 +193,7 @@ class _Numbering:
         ):
             return
         order = self._order()
-        circuit.renumbered = {0: 0} | {defined[place] >> 1: new for new, place in enumerate(order, 1)}
+        circuit.spelling = circuit.spelling._replace(numbers=[0, *(defined[place] >> 1 for place in order)])
         circuit.left, circuit.right = (
             [self._own(operands[place - leaves], place) for place in order[leaves:]]
             for operands in (circuit.left, circuit.right)
@@ -193,8 +202,12 @@ class _Numbering:
             [self._own(literal, place) for place, literal in enumerate(literals, circuit.inputs)]
             for literals in outer[:2]
         )
-        circuit.bad, circuit.constraints = (
-            [self._own(literal, None) for literal in literals] for literals in outer[2:]
+        circuit.bad, circuit.constraints = ([self._own(each, None) for each in literals] for literals in outer[2:4])
+        listed = sorted(range(len(circuit.left)), key=lambda gate: order[leaves + gate])
+        circuit.spelling = circuit.spelling._replace(
+            outputs=[circuit.own_literal(literal) or 0 for literal in outer[4]],  # nothing depends on these
+            numbers=unless_in_order(circuit.spelling.numbers or ()),
+            gate_order=unless_in_order(listed),
         )
 
     def _own(self, literal: int, place: int | None) -> int:
@@ -213,6 +226,9 @@ class _Numbering:
             place: [at for literal in pair if (at := places.get(literal >> 1, -1)) >= leaves]
             for place, pair in enumerate(zip(circuit.left, circuit.right, strict=True), leaves)
         }
+        by_number = sorted(reads, key=self._defined.__getitem__)
+        if all(self._defined[at] < self._defined[place] for place, operands in reads.items() for at in operands):
+            return [*range(leaves), *by_number]
         try:
             return [*range(leaves), *TopologicalSorter(reads).static_order()]
         except CycleError as error:

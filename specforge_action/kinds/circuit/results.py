@@ -2,11 +2,14 @@
 
 import contextlib
 
+from ...basics.causes import Cause
 from ...basics.errors import InputError
 from ...basics.limits import CERTIFICATE_VARIABLES
 from ...documents.aiger_results import Witness, invariant_over
-from ..answer import Entry
+from ..answer import Entry, unanswered
 from ..translation import ToolResult
+from .builder import FALSE, TRUE
+from .evidence.certificate import check_certificate
 from .model import Circuit
 from .plain import PlainCircuit
 from .reader import read_aiger
@@ -16,6 +19,8 @@ from .writer import to_ascii
 def lift(circuit: Circuit, is_plain: bool, result: ToolResult) -> Entry | None:
     """With `is_plain`, the checker was given the circuit as a `PlainCircuit`."""
     if result.violated is False:
+        if not is_plain and result.proved is not None and (left := set(range(len(circuit.bad))) - set(result.proved)):
+            return unanswered(Cause.ANSWERED_UNKNOWN, f"the checker gave no result for {circuit.name('b', min(left))}")
         return {"violated": False} | _certificate(circuit, is_plain, result)
     for witness in result.witnesses:
         if witness.status:
@@ -39,17 +44,26 @@ def certificate_text(data: bytes) -> str:
 def _certificate(circuit: Circuit, is_plain: bool, result: ToolResult) -> Entry:
     if result.certificate:
         return {"certificate": certificate_text(result.certificate)}
-    # Where the two differ only by latches that come last, an invariant of one is an invariant of the other.
-    if not is_plain and (circuit.constraints or any(reset > 1 for reset in circuit.resets)):
-        return {}
     plain = PlainCircuit(circuit)
-    cubes = invariant_over(plain.latches if is_plain else circuit.latches, result.invariants)
-    return {} if cubes is None else {"certificate": plain.certificate(cubes)}
+    if is_plain or not (circuit.constraints or any(reset > 1 for reset in circuit.resets)):
+        # The two differ only by latches that come last, so an invariant of one is an invariant of the other.
+        cubes = invariant_over(plain.latches if is_plain else circuit.latches, result.invariants)
+        return {} if cubes is None else {"certificate": plain.certificate(cubes)}
+    # The checker rewrote the circuit itself, and may have added a latch for "started" or for "a constraint failed".
+    # That is only a guess, so a certificate that doesn't check is not held against it.
+    if (cubes := invariant_over(plain.latches, result.invariants)) is not None:
+        for added in ((FALSE, FALSE), (TRUE, FALSE), (FALSE, TRUE)):
+            if check_certificate(circuit, certificate := plain.certificate(cubes, added)).valid:
+                return {"certificate": certificate}
+    return {}
 
 
 def _whole_witness(circuit: Circuit, is_plain: bool, start: str, vectors: list[str]) -> Witness:
-    plain = PlainCircuit(circuit)
-    if is_plain and vectors and all(len(vector) == plain.inputs for vector in vectors):
+    plain, widths = PlainCircuit(circuit), set(map(len, vectors))
+    if is_plain and widths == {plain.inputs}:
+        return plain.witness(vectors)
+    # ABC's `undc` adds an input for each free latch, after the real ones, just as the plain circuit does.
+    if circuit.free_latches and not circuit.computed_latches and widths == {plain.inputs}:
         return plain.witness(vectors)
     # ABC writes 0 for each latch that it kept, whatever its reset.
     return Witness([start if start.strip("0") else "x" * circuit.latches, *vectors])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...basics.errors import InputError, Notice
+from ...basics.errors import InputError
 from ...basics.hashing import content_hash
 from ...basics.limits import SEARCH_STATES
 from ...basics.text import did_you_mean, listing, shorten, show
@@ -20,7 +20,6 @@ from .spec_check import Compiler, SpecProblem, oddities
 
 _ROW_KEYS = {*COMMON_KEYS, "spec", "property", "reachable_states", "counterexample_length", "trace", "proof"}
 _STATES_FOR_WARNINGS = SEARCH_STATES // 10
-_VERDICTS = {True: "violated", False: "safe"}
 
 
 class MachineReader(RowReader):
@@ -58,8 +57,7 @@ class MachineReader(RowReader):
             fix = "Bound the model, or give it as a row (id, spec, property) with a `trace` or `proof`"
             raise row.error(f"{task} can't be settled, because {found.obstacle}. {fix}")
         if stated is not None and stated != violated:
-            message = f"{task} is labelled {_VERDICTS[stated]}, but it is {_VERDICTS[violated]}"
-            raise row.error(f"{message}. Correct the label, or leave it out", "violated")
+            raise row.wrong_label(violated)
         proof = values.get("proof") if from_evidence and not violated else None
         evidence = Evidence(trace, proof, is_in_row=from_evidence is not None)
         key = Key(violated, "checked", evidence, found.reachable_states or None, len(trace) - 1 if trace else None)
@@ -75,8 +73,7 @@ class MachineReader(RowReader):
         return content_hash(self._hashes[id(spec)], spec["invariants"][machine.property_name])
 
     def _warn(self, row: Row, path: KeyPath, message: str) -> None:
-        name = row.document.name
-        self.warnings.append(Notice("warning", f"{name}, line {row.document.span(path).line}: {message}.", name))
+        self.warnings.append(row.warning(message, path))
 
     def _machine(self, row: Row) -> Machine:
         machine = _compiled(row, self._compiler)

@@ -8,7 +8,10 @@ from ...documents.aiger_results import SAFE, UNKNOWN, VIOLATED
 END_OF_WITNESS = "# DONE"
 # The first that appears decides. A bounded search that ran out comes last, since another engine may follow it.
 _PHRASES = (
+    (r"Properties: .* Disproved = [1-9]", VIOLATED),  # the summary of `pdr -a`
     ("was asserted in frame|Networks are not equivalent", VIOLATED),
+    (r"Properties: .* Disproved = 0\. +Undecided = 0", SAFE),
+    (r"Properties: .* Undecided = [1-9]", UNKNOWN),
     ("Property UNDECIDED|Networks are UNDECIDED", UNKNOWN),
     ("Property proved|Networks are equivalent|miter is proved unreachable|Explored all reachable states", SAFE),
     ("No output (?:asserted|failed) in|did not assert POs", UNKNOWN),

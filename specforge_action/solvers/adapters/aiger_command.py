@@ -8,7 +8,16 @@ from ...basics.causes import Cause
 from ...basics.errors import InputError
 from ...basics.limits import MIB, SOLVER_OUTPUT_BYTES
 from ...basics.text import show
-from ...documents.aiger_results import SAFE, UNKNOWN, VIOLATED, Witness, bare_witness, blocks_in, read_invariant
+from ...documents.aiger_results import (
+    SAFE,
+    UNKNOWN,
+    VIOLATED,
+    Witness,
+    bare_witness,
+    blocks_in,
+    deciding_block,
+    read_invariant,
+)
 from ...kinds.answer import Entry, unanswered
 from ...kinds.translation import Language, ToolResult, Translation
 from ...kinds.uses import Use
@@ -46,15 +55,18 @@ def read_entry(finished: Finished, translation: Translation) -> Entry:
     stdout = finished.stdout.replace("\r\n", "\n")
     whole = [file.data for file in finished.files.values() if file.is_whole]
     texts = [data.decode("latin-1").replace("\r\n", "\n") for data in whole]
-    status, block = _status(stdout, texts)
+    status, blocks = _status(stdout, texts)
     if status == UNKNOWN:
         return unanswered(Cause.ANSWERED_UNKNOWN, "the checker could not decide")
     if status == SAFE:
         invariants = [cubes for cubes in map(read_invariant, (stdout, *texts)) if cubes is not None]
         certificate = next((data for data in whole if data.startswith((b"aag ", b"aig "))), None)
-        result = ToolResult(False, invariants=invariants, certificate=certificate)
+        proved = {index for block in blocks for index in block.properties} if blocks else None
+        result = ToolResult(False, proved=proved, invariants=invariants, certificate=certificate)
     else:
-        witnesses = [block] if block else _bare_witnesses([*texts, abc_witness(stdout)])
+        witnesses = [block for block in blocks if block.status == VIOLATED] or _bare_witnesses(
+            [*texts, abc_witness(stdout)]
+        )
         result = ToolResult(True if status == VIOLATED else None, witnesses=witnesses)
     entry = translation.lift(result)
     if not entry:
@@ -65,19 +77,20 @@ def read_entry(finished: Finished, translation: Translation) -> Entry:
     return entry
 
 
-def _status(stdout: str, files: Sequence[str]) -> tuple[str | None, Witness | None]:
-    """With the standard block that gives it, if one does."""
+def _status(stdout: str, files: Sequence[str]) -> tuple[str | None, list[Witness]]:
+    """With the standard blocks that give it, unless it is "safe" in so many words."""
     lines = {line.strip().lower().removeprefix("s ").removesuffix("isfiable") for line in stdout.split("\n")}
     in_words = {_WORDS[line] for line in lines & _WORDS.keys()}
-    block = next((block for text in (stdout, *files) for block in blocks_in(text)), None)
+    blocks = [block for text in (stdout, *files) for block in blocks_in(text)]
+    block = deciding_block(blocks)
     if block and (not in_words or block.status in in_words):  # what it tells its users is what counts
-        return block.status, block
+        return block.status, [] if in_words == {SAFE} else blocks
     if status := abc_status(stdout):
-        return status, None
+        return status, []
     # Lines that disagree are data, such as a witness's bits.
     digits = set() if END_OF_WITNESS in stdout else lines & {SAFE, VIOLATED, UNKNOWN}
     said = in_words or digits
-    return (said.pop() if len(said) == 1 else None), None
+    return (said.pop() if len(said) == 1 else None), []
 
 
 def _bare_witnesses(texts: Sequence[str]) -> list[Witness]:

@@ -32,10 +32,10 @@ class Corners(Generator):
     def task_at(self, request: Request, index: int) -> Task:
         return make_task(str(request.seed), request.difficulty, index)
 
-    def small(self, seed: int | str) -> Iterator[Task]:
+    def small(self, request: Request) -> Iterator[Task]:
         for index in itertools.count():
             if slot_of("medium", index % _ROUND).states <= _MOST_FUZZED_STATES:
-                yield make_task(str(seed), "medium", index)
+                yield make_task(str(request.seed), "medium", index)
 
     def sizes(self) -> dict[str, dict[str, int | None]]:
         return {difficulty: round_sizes(difficulty) for difficulty in CORNERS.difficulties}

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from ....basics import limits
-from ....basics.errors import Fault, InputError
+from ....basics.errors import Fault, InputError, OverLimit
 from ....basics.text import count, show
 from ...checked import Checked, Refusal
 from ..builder import TRUE, Frame, GateBuilder
@@ -20,10 +20,16 @@ from ..reader import cyclic_reset, read_aiger
 
 _MAPPING = re.compile(r"MAPPING ([0-9]{1,9})")
 _PAIR = re.compile(r"([0-9]{1,10})\s+([0-9]{1,10})")
-_SHARED_SYMBOL = re.compile(r"(?:^|\s)=\s*([0-9]{1,10})(?:\s|$)")
+_SHARED_SYMBOL = re.compile(r"(?:^|\s)=\s*([0-9]{1,10})(?:[\s<]|$)")
 _UNNAMED = "the certificate"
 _BAD_MAPPING = "the certificate's mapping can't be used"
 _NO_CERTIFICATE = Checked("missing", "no certificate", "claims safety but gives no certificate")
+_USE_THE_MAPPING = ("Reset", "Transition", "Safety")
+_GATE_MAPPING = Checked(
+    "over_limit",
+    "the certificate maps a gate",
+    "the certificate needs a mapping of one of its gates, which isn't supported. Map only its inputs and latches",
+)
 
 Fact = tuple[int, Circuit, str, int]  # a literal that should be true, and the signal that it is about
 Claim = tuple[list[Fact], list[Fact]]  # what is assumed, and what must follow
@@ -49,8 +55,11 @@ def _check(model: Circuit, text: Any) -> Checked:
         shared = _shared(model, certificate)
     except Refusal as refusal:
         return Checked("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}")
-    failures = (_discharge(name, model, certificate, shared) for name in _OBLIGATIONS)
-    return next((failure for failure in failures if failure), Checked("valid"))
+    maps_a_gate = any(own and own >> 1 > certificate.leaves for own, _ in _stated_pairs(certificate))
+    for name in _OBLIGATIONS:
+        if failure := _discharge(name, model, certificate, shared):
+            return _GATE_MAPPING if maps_a_gate and name in _USE_THE_MAPPING else failure
+    return Checked("valid")
 
 
 def _read(text: Any) -> Circuit:
@@ -179,15 +188,15 @@ _FAILURES = {"l": "has another value", "c": "is 0", "b": "is set"}
 
 
 def _discharge(name: str, model: Circuit, certificate: Circuit, shared: dict[int, int]) -> Checked | None:
-    from .sat import OutOfConflicts, satisfy
+    from .sat import satisfy
 
     claim, when = _OBLIGATIONS[name]
     graph = GateBuilder(2 * (model.leaves + certificate.leaves), 0)
     assumed, shown = claim(_Obligations(model, certificate, shared, graph, iter(graph.inputs)))
     try:
         true = satisfy(graph, graph.both(graph.all(f[0] for f in assumed), graph.all(f[0] for f in shown) ^ 1))
-    except OutOfConflicts:
-        reason = f"Z3 reached its limit of {limits.CERTIFICATE_CONFLICTS:,} conflicts on the {name} obligation"
+    except OverLimit as limit:
+        reason = f"Z3 reached its limit of {limit} on the {name} obligation"
         return Checked("over_limit", "Z3 ran out of resources", reason)
     if true is None:
         return None

@@ -1,30 +1,24 @@
 """Asks Z3 whether a literal of an and-inverter graph can be true."""
 
+from functools import partial
+from typing import Any
+
 from ....basics import limits
-from ...z3_library import z3
+from ...z3_library import solve, z3
 from ..builder import FALSE, TRUE, GateBuilder
 
 
-class OutOfConflicts(Exception):
-    pass
-
-
 def satisfy(circuit: GateBuilder, goal: int) -> set[int] | None:
-    """The variables that are true in some solution, or None if there surely is none."""
+    """The variables that are true in some solution, or None if there surely is none. Raises OverLimit."""
     if goal in (FALSE, TRUE):
         return None if goal == FALSE else set()
-    # A context of its own: what Z3 spends must not depend on the tasks that came before.
-    solver = z3.SolverFor("QF_FD", ctx=z3.Context())
-    solver.set("max_conflicts", limits.CERTIFICATE_CONFLICTS)
-    solver.set("ctrl_c", False)  # or Ctrl-C would read as "unknown", and the run would go on
-    solver.from_string(_clauses(circuit, goal))
-    answer = solver.check()
-    if answer == z3.unsat:
-        return None
-    if answer != z3.sat:
-        raise OutOfConflicts
-    model = solver.model()
-    return {int(name.name().rpartition("!")[2]) for name in model.decls() if z3.is_true(model[name])}
+
+    def true_variables(model: Any) -> set[int]:
+        return {int(name.name().rpartition("!")[2]) for name in model.decls() if z3.is_true(model[name])}
+
+    options = {"max_conflicts": limits.CERTIFICATE_CONFLICTS}
+    limit = f"{limits.CERTIFICATE_CONFLICTS:,} conflicts"
+    return solve(partial(z3.SolverFor, "QF_FD"), options, _clauses(circuit, goal), true_variables, limit)
 
 
 def _clauses(circuit: GateBuilder, goal: int) -> str:

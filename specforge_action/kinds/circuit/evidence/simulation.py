@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ....basics.limits import SIMULATION_WORK, TRACE_STEPS
 from ....basics.text import count, listing, show
-from ....documents.aiger_results import VIOLATED, bare_witness, blocks_in
+from ....documents.aiger_results import VIOLATED, bare_witness, blocks_in, deciding_block
 from ...checked import Checked, Refusal, StepRow, Steps
 from ..model import Circuit
 
@@ -67,10 +67,18 @@ def _replay(circuit: Circuit, text: Any) -> Checked:
         )
 
 
+def frames_of(circuit: Circuit, text: str) -> Iterator[list[int]]:
+    """The value of every literal in each frame of a witness that replays, up to its first bad one."""
+    for values in _simulate(circuit, _read(circuit, text)):
+        yield values
+        if any(values[literal] for literal in circuit.bad):
+            return
+
+
 def _read(circuit: Circuit, text: Any) -> _Witness:
     if not isinstance(text, str):
         raise Refusal(_UNREADABLE, f"it is {show(text)}, not text")
-    block = next(blocks_in(text), None) or bare_witness(text)
+    block = deciding_block(list(blocks_in(text))) or bare_witness(text)
     claimed, lines = block.properties, list(block.lines)
     if block.status not in (None, VIOLATED) or any(line.startswith(("b", "j")) for line in lines[1:2]):
         raise Refusal(_UNREADABLE, 'it must start with a line "1", and then the bad signals, as in "b0"')

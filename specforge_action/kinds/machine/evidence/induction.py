@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....basics import limits
-from ....basics.errors import Fault
+from ....basics.errors import Fault, OverLimit
 from ...checked import Refusal
-from ...z3_library import z3
+from ...z3_library import solve, z3
 from ..model import Machine, Rule, State
 from .check import MachineCheck
 from .cubes import Cube, contains, describe_cube, read_cube
@@ -51,22 +51,19 @@ def _check_steps(machine: Machine, cubes: list[Cube]) -> MachineCheck:
         return MachineCheck("over_limit", "the proof is too large", reason, ("forbid",))
     escaping = [before for cube in excluded for before in preimages.entering(cube)]
     formula = StepFormula(machine, excluded, [*escaping, *preimages.overflowing()])
-    # A context of its own: what Z3 spends must not depend on the tasks that came before.
-    context = z3.Context()
-    solver = z3.SimpleSolver(ctx=context)
-    solver.set("rlimit", limits.Z3_RESOURCES)
-    solver.set("max_conflicts", limits.Z3_CONFLICTS)  # on a hard formula, units alone would take minutes
-    solver.set("ctrl_c", False)  # or Ctrl-C would read as "unknown", and the run would go on
-    solver.from_string(formula.text)
-    answer = solver.check()
-    if answer == z3.unsat:
-        return MachineCheck("valid")
-    if answer != z3.sat:
-        reason = f"Z3 reached its resource limit ({limits.Z3_RESOURCES:,} units or {limits.Z3_CONFLICTS:,} conflicts)"
+
+    def state_in(model: Any) -> State:
+        return formula.state(lambda name: z3.is_true(model[z3.Bool(name, model.ctx)]))
+
+    # On a hard formula, units alone would take minutes.
+    options = {"rlimit": limits.Z3_RESOURCES, "max_conflicts": limits.Z3_CONFLICTS}
+    limit = f"{limits.Z3_RESOURCES:,} units or {limits.Z3_CONFLICTS:,} conflicts"
+    try:
+        state = solve(z3.SimpleSolver, options, formula.text, state_in, limit)
+    except OverLimit as met:
+        reason = f"Z3 reached its resource limit ({met})"
         return MachineCheck("over_limit", "Z3 ran out of resources", reason, ("forbid",))
-    model = solver.model()
-    state = formula.state(lambda name: z3.is_true(model[z3.Bool(name, context)]))
-    return _confirm(machine, cubes, state)
+    return MachineCheck("valid") if state is None else _confirm(machine, cubes, state)
 
 
 def _confirm(machine: Machine, cubes: list[Cube], state: State) -> MachineCheck:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....basics.limits import TRACE_STEPS
 from ....basics.text import count, show
-from ....documents.aiger_results import VIOLATED, bare_witness, blocks_in, invariant_over
+from ....documents.aiger_results import VIOLATED, bare_witness, blocks_in, deciding_block, invariant_over
 from ...answer import Entry
 from ...checked import Checked, unusable_witness
 from ...circuit.evidence.certificate import check_certificate
@@ -22,7 +22,7 @@ from .entries import follow
 def check_witness(machine: Machine, text: Any) -> Checked:
     entry = None
     if isinstance(text, str):
-        block = next(blocks_in(text), None)
+        block = deciding_block(list(blocks_in(text)))
         if block and block.status == VIOLATED:
             entry = lift(Encoding(machine), ToolResult(True, witnesses=[block]))
         elif not block:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple, TypeVar
 
+from ...chunks import chunks
 from ...key import Key
 from ..key import steps_of
 from ..model import RULE_KEYS, Machine, Spec
@@ -49,11 +50,7 @@ def size(spec: Spec) -> tuple[int, ...]:
 
 
 def _chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Halves, then quarters, and so on down to single items."""
-    length = max(1, len(items) // 2)
-    while length:
-        yield from (items[start : start + length] for start in range(0, len(items), length))
-        length //= 2
+    return chunks(items, from_whole=False)
 
 
 def _condition(task: Labelled) -> tuple[str, Values]:

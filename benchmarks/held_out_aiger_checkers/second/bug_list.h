@@ -1,0 +1,48 @@
+/* Every switchable bug, as X(identifier, name, description). */
+X(PARSE_DELTA, "parse-delta-byte", "the binary delta decoder takes byte 0x80 for a final byte")
+X(PARSE_OUTPUTS, "parse-outputs-checked", "outputs are checked as well when there is a bad section")
+X(PARSE_EMPTY_BAD, "parse-empty-bad", "a header with B = 0 spelled out stops outputs being properties")
+X(PARSE_GATE_ORDER, "parse-gate-order", "gate sorting follows only the first operand")
+X(PARSE_GAPS, "parse-variable-gaps", "the variable table is sized by I + L + A instead of M")
+
+X(RESET_ORDER, "reset-latch-order", "a reset that names a later latch is read before that latch is set")
+X(RESET_SIGN, "reset-gate-sign", "a reset to a negated gate loses its sign when renumbered")
+X(RESET_VISITED, "reset-marked-visited", "first states count as explored though resets tied them to inputs")
+
+X(CON_LAST_FRAME, "constraint-last-frame", "constraints are not applied in the failing frame")
+X(CON_FIRST_FRAME, "constraint-first-frame", "constraints do not restrict the step out of frame 0")
+X(CON_CONSTANT, "constraint-constant", "constant constraints are dropped, false ones included")
+X(CON_OUTSIDE, "constraint-outside-cone", "constraints sharing nothing with the properties are dropped")
+
+X(PROP_INDEX, "property-index", "the reported index ignores properties removed by preprocessing")
+X(PROP_DUPLICATE, "property-duplicate-sign", "a property is dropped as a duplicate of its negation")
+X(PROP_LIMIT, "property-limit", "the search watches only the first 32 properties")
+X(PROP_LANE, "property-wrong-lane", "the property named may fail under other inputs than those printed")
+
+X(CONE_RESET, "cone-misses-reset", "the cone of influence does not follow reset signals")
+X(TERNARY_UNINIT, "ternary-uninitialised", "ternary simulation starts uninitialised latches at 0")
+X(TERNARY_INPUTS, "ternary-reset-inputs", "ternary simulation evaluates resets before inputs are made unknown")
+X(TERNARY_ROUNDS, "ternary-round-limit", "ternary simulation trusts its values after 64 rounds")
+X(EQUIV_UNINIT, "equiv-uninitialised", "uninitialised latches are assumed to start equal")
+X(EQUIV_PHASE, "equiv-phase", "a merged latch ignores the phase of its representative")
+X(EQUIV_EARLY, "equiv-early-stop", "class refinement stops once the constant class stops shrinking")
+X(STRASH_KEY, "strash-narrow-key", "the structural hash key leaves ten bits for the smaller operand")
+X(REWRITE_SUBSTITUTE, "rewrite-substitution", "a & !(b & a) becomes a & b when a is the second operand")
+X(REWRITE_RESOLVE, "rewrite-resolution", "resolution also fires on XOR, where both operand pairs are opposite")
+X(UNATE_RESET, "unate-misses-reset", "unate input elimination overlooks resets as readers")
+X(UNATE_CONSTRAINT, "unate-constraint-sign", "unate input elimination gives constraints the wrong polarity")
+X(PAIR_NEXT, "pair-misses-next", "input pair merging does not count latches that read an input directly")
+
+X(IND_BASE, "induction-short-base", "the base case is a frame short when k is above 1")
+X(IND_PROPERTY, "induction-first-property", "the step assumes every property but proves only the first")
+X(IND_CONSTRAINT, "induction-constraint-sign", "the step reads negated constraints without their sign")
+
+X(SIZE_STATE, "size-state-words", "state comparison rounds down to whole 64-bit words")
+X(SIZE_PARENT, "size-parent-index", "a state's parent index is kept in 16 bits")
+X(SIZE_CHOICE, "size-input-choice", "the input choice that led to a state is kept in 8 bits")
+X(SIZE_DEPTH, "size-trace-buffer", "trace reconstruction keeps at most 1000 frames")
+
+X(LIFT_FIXED, "lift-fixed-inputs", "eliminated inputs get their value in frame 0 only")
+X(LIFT_DROPPED, "lift-dropped-latch", "latches removed by preprocessing are printed as 0")
+X(LIFT_ORDER, "lift-reset-order", "resets are evaluated before eliminated inputs are filled in")
+X(LIFT_UNINIT, "lift-latch-index", "uninitialised values are stored under the reduced latch index")

@@ -1,0 +1,1 @@
+"""Makes a circuit smaller, and its file plainer."""

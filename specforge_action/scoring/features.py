@@ -1,0 +1,44 @@
+"""Notices when a checker's failures all come with a feature or two, which it may simply not support."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from ..basics.errors import Notice
+from .score import Score
+
+_CHANCE = 0.01  # at most, that so many failures would all have the feature by luck
+
+
+def feature_notices(score: Score, skippable: bool) -> list[Notice]:
+    """`skippable` says whether `skip-features` applies to these tasks."""
+    failed = [each.task.features for each in score.uncredited]
+    if not failed or not all(failed):
+        return []
+    having = Counter(name for task in score.tasks for name in task.features)
+    if name := _shared(failed, having, score.n):
+        names, found = [name], f"the feature {name}, as {having[name]:,} of {score.n:,} do"
+    elif len(failed) < score.n and (names := _unsupported(failed, having)):
+        found = f"the feature {' or '.join(names)}, and no task with one of those has credit"
+    else:
+        return []
+    fix = f" If the checker doesn't support that, add it to the settings: `skip-features: {','.join(names)}`."
+    return [Notice("notice", f"Every task without credit ({len(failed):,}) has {found}.{fix if skippable else ''}")]
+
+
+def _shared(failed: Sequence[Collection[str]], having: Counter[str], n: int) -> str | None:
+    """The rarest feature that every failure has, unless that could be luck."""
+    shared = sorted(set(failed[0]).intersection(*failed))
+    name = min(shared, key=having.__getitem__, default=None)
+    is_telling = name and ((having[name] / n) ** len(failed) <= _CHANCE or len(failed) == having[name] < n)
+    return name if is_telling else None
+
+
+def _unsupported(failed: Sequence[Collection[str]], having: Counter[str]) -> list[str]:
+    """Features that always cost the task, if between them they account for every failure."""
+    lost = Counter(name for features in failed for name in features)
+    names, left = [], failed
+    for name in sorted(lost, key=lambda name: (-lost[name], name)):
+        if lost[name] == having[name] and any(name in features for features in left):
+            names.append(name)
+            left = [features for features in left if name not in features]
+    return [] if left else sorted(names)
