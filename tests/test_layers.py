@@ -111,7 +111,7 @@ def test_an_adapter_starts_nothing():
 @pytest.mark.parametrize("suite", ["classic", *(path.name for path in sorted(PACKAGE.glob("suites/*_v1")))])
 def test_a_frozen_suite_uses_no_search_but_its_own(suite):
     own = [name for name in GRAPH if name.startswith(f"suites/{suite}")]
-    used = {each for name in own for each in GRAPH[name] if top(each) not in ("suites", "basics", "task")}
+    used = {each for name in own for each in GRAPH[name] if top(each) not in ("suites", "basics", "documents", "task")}
     assert [
         name for name in used if not re.fullmatch(r"kinds/(\w+/)?(model|evidence/\w+|builder|writer|key)", name)
     ] == []

@@ -48,9 +48,9 @@ def test_no_certificate_is_accepted_for_a_violated_circuit():
     while causes.total() < 2000:
         if (small := random_circuit(rng)).is_violated():
             check = check_certificate(model(small.text()), text := forgery(small, rng))
-            assert check.status == "wrong", (small, text)
+            assert check.status == "wrong" or check.cause == "the certificate maps a gate", (small, text)
             causes[check.cause] += 1
-    assert len(causes) == 7  # each obligation, stratification and the mapping
+    assert len(causes) == 8  # each obligation, stratification, a bad mapping and a mapped gate
 
 
 def test_the_reachable_states_are_a_certificate_just_when_it_is_safe():

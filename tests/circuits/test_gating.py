@@ -76,7 +76,7 @@ def test_a_stated_label_is_marked_and_gives_way_to_no_evidence(cli):
 
 
 @pytest.mark.parametrize(
-    "command", ["run bfs", "run -- cat", "audit", "export -o out", "generate -o out", "shrink hold -o out -- cat"]
+    "command", ["run bfs", "run -- cat", "audit", "export --format tla -o out", "shrink hold -o out -- cat"]
 )
 def test_what_needs_a_machine_says_so(command, cli):
     name, *rest = command.split()
@@ -118,7 +118,7 @@ def test_check_gates_a_competition_checker(cli):
     ran = cli("check")
     assert (ran.code, "claimed safe, but bad signal b0 (late) is set in frame 1" in ran.out) == (1, True)
     printed = ran.err.partition("alone: specforge-action ")[2].splitlines()[0]
-    assert cli(*shlex.split(printed), "--json").report["wrong_verdicts"] == 1
+    assert "Missed violation, shrunk from hold" in cli(*shlex.split(printed)).text
 
 
 @needs("yosys")

@@ -15,7 +15,7 @@ from .plain import with_invariant
 # A comment that makes a kept file bring its label. Nothing is taken from it but the wish for a search.
 LABEL_MARK = "specforge-action labels this circuit by searching it"
 _QUICK_LANES, _QUICK_GATES = 1 << 15, 3000
-_MOST_LANES = 1 << 21
+_MOST_LANES, _THOROUGH_GATES = 1 << 21, 20_000_000
 
 
 class Evidence(NamedTuple):
@@ -50,7 +50,8 @@ def quickly_searched_key(circuit: Circuit) -> Key | None:
 
 def thoroughly_searched_key(circuit: Circuit) -> Key | None:
     """For a file that we wrote."""
-    return searched_key(circuit, min(_MOST_LANES, 5000 << min(circuit.inputs, 15)))
+    states = _THOROUGH_GATES // max(1, circuit.variables)
+    return searched_key(circuit, min(_MOST_LANES, states << min(circuit.inputs, 15)))
 
 
 def evidence_entry(circuit: Circuit, key: Key, with_proof: bool) -> Entry:

@@ -3,9 +3,11 @@
 A signal's values are the bits of one integer, so a gate costs one `&` for a whole layer. Each bit, called a lane, is
 one state with one input vector. The next states are found by splitting the lanes on one latch after another: lanes that
 stay together lead to the same state.
+
+FROZEN in when it raises TooLarge, and in the frame that it gives each state: a suite chooses its circuits by those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -30,7 +32,7 @@ class Layer(NamedTuple):
 
 class Found(NamedTuple):
     witness: Witness | None  # a shortest one; None if the circuit is safe
-    states: int  # that were met
+    states: int  # that are reachable within the constraints, up to the frame in which the search ended
 
 
 @cache
@@ -77,8 +79,13 @@ def _first_layer(circuit: Circuit) -> Layer:
 
 def successors(circuit: Circuit, layer: Layer) -> list[tuple[int, int]]:
     """Each next state, with latch k as its bit k, and the lanes that lead to it."""
+    return _split(layer, circuit.nexts)
+
+
+def _split(layer: Layer, literals: Iterable[int]) -> list[tuple[int, int]]:
+    """Each value that they have together while the constraints hold, and its lanes."""
     groups = [(0, layer.allowed)] if layer.allowed else []
-    for latch, literal in enumerate(circuit.nexts):
+    for latch, literal in enumerate(literals):
         if not (ones := layer.values[literal] & layer.allowed):
             continue
         split = []
@@ -126,14 +133,17 @@ def layers(circuit: Circuit, most_lanes: int) -> Iterator[Layer]:
 def search(circuit: Circuit, most_lanes: int) -> Found:
     """Raises TooLarge."""
     parents: list[list[int]] = []
+    states: set[int] = set()
+    latches = [circuit.latch_literal(latch) for latch in range(circuit.latches)]
     for layer in layers(circuit, most_lanes):
         if not parents:
             first = layer
         parents.append(layer.parents)
+        states.update(state for state, _ in _split(layer, latches))
         for index, literal in enumerate(circuit.bad):
             if lanes := layer.values[literal] & layer.allowed:
-                return Found(_witness(circuit, first, parents, _lowest(lanes), index), sum(map(len, parents)))
-    return Found(None, sum(map(len, parents)))
+                return Found(_witness(circuit, first, parents, _lowest(lanes), index), len(states))
+    return Found(None, len(states))
 
 
 def _witness(circuit: Circuit, first: Layer, parents: list[list[int]], lane: int, bad: int) -> Witness:
