@@ -66,7 +66,8 @@ def _suite(name: str, difficulty: str) -> Suite:
 
 
 def _skipped(suite: Suite, features: Iterable[str] | str) -> tuple[str, ...]:
-    skipped = values.names(features if isinstance(features, str) else ",".join(features))
+    is_many = isinstance(features, Iterable) and not isinstance(features, str)
+    skipped = values.names(",".join(map(str, features)) if is_many else str(features))
     suite.check_skipped(skipped)
     return skipped
 

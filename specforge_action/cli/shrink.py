@@ -16,6 +16,7 @@ from ..pipeline.publish import announce
 from ..pipeline.select_tasks import only_task_id, select_tasks
 from ..pipeline.shrinking import judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
+from ..scoring.labels import settled
 from ..scoring.outcomes import Judgement, Outcome, judge
 from ..settings.option import Typed
 from ..shrink.shrinker import Ask, Budget, Shrinker, on_the_bases_word
@@ -98,6 +99,11 @@ def _solvers(invocation: Invocation, excerpt: TaskSet) -> Iterator[tuple[Task, S
 
 def _failure(task: Task, ask: Ask) -> Judgement:
     failed = ask(task)
+    # This refuses a stated label that the solver's evidence contradicts.
+    settled([task], {task.id: {"violated": failed.answer.violated, **failed.answer.evidence}})
+    if failed.credited and failed.task.key.basis == "stated":
+        whose = "the base or the task's row says, and no evidence settles it"
+        raise InputError(f"on {shorten(task.id)} the solver says what {whose}. There is nothing to shrink.")
     if failed.credited:
         raise InputError(f"the solver doesn't fail on {shorten(task.id)}: {failed.reason}. There is nothing to shrink.")
     if task.key.basis == "none" and failed.outcome is Outcome.UNPROVED and not failed.rejected_proof:

@@ -22,6 +22,7 @@ class ToolResult(NamedTuple):
     proved: Collection[int] | None = None  # the properties that "safe" is about, if it named them
     invariants: Sequence[Invariant] = ()
     certificate: bytes | None = None  # an AIGER file, in either encoding
+    frames: int | None = None  # of its counterexample, if it said so apart from the witness
 
 
 class Translation(NamedTuple):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ..basics.errors import Notice
+from .outcomes import Outcome
 from .score import Score
 
 _CHANCE = 0.01  # at most, that so many failures would all have the feature by luck
@@ -11,18 +12,22 @@ _CHANCE = 0.01  # at most, that so many failures would all have the feature by l
 
 def feature_notices(score: Score, skippable: bool) -> list[Notice]:
     """`skippable` says whether `skip-features` applies to these tasks."""
-    failed = [each.task.features for each in score.uncredited]
-    if not failed or not all(failed):
+    if not any(each.task.features for each in score.uncredited):
         return []
     having = Counter(name for task in score.tasks for name in task.features)
-    if name := _shared(failed, having, score.n):
-        names, found = [name], f"the feature {name}, as {having[name]:,} of {score.n:,} do"
-    elif len(failed) < score.n and (names := _unsupported(failed, having)):
-        found = f"the feature {' or '.join(names)}, and no task with one of those has credit"
-    else:
-        return []
-    fix = f" If the checker doesn't support that, add it to the settings: `skip-features: {','.join(names)}`."
-    return [Notice("notice", f"Every task without credit ({len(failed):,}) has {found}.{fix if skippable else ''}")]
+    # Giving up on a few hard tasks must not hide what the other failures share.
+    broken = [each for each in score.uncredited if each.outcome is not Outcome.UNANSWERED or each.broke_down]
+    for which, group in (("without credit", score.uncredited), ("with a wrong answer or a crash", broken)):
+        failed = [each.task.features for each in group]
+        if failed and (name := _shared(failed, having, score.n)):
+            names, found = [name], f"the feature {name}, as {having[name]:,} of {score.n:,} do"
+        elif 0 < len(failed) < score.n and (names := _unsupported(failed, having)):
+            found = f"the feature {' or '.join(names)}, and no task with one of those has credit"
+        else:
+            continue
+        fix = f" If the checker doesn't support that, add it to the settings: `skip-features: {','.join(names)}`."
+        return [Notice("notice", f"Every task {which} ({len(failed):,}) has {found}.{fix if skippable else ''}")]
+    return []
 
 
 def _shared(failed: Sequence[Collection[str]], having: Counter[str], n: int) -> str | None:

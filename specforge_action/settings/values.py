@@ -34,7 +34,7 @@ def lines(raw: str) -> tuple[str, ...]:
 
 def names(raw: str) -> tuple[str, ...]:
     """In a fixed order, since they are part of a task set's identity."""
-    return tuple(sorted(set(re.split(r"[,\s]+", text(raw.replace("\n", ",")).lower())) - {""}))
+    return tuple(sorted(set(re.split(r"[,\s]+", text(raw.replace("\n", ",")).lower())) - {"", "none"}))
 
 
 def paths(raw: str) -> tuple[str, ...]:

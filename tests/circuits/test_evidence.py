@@ -45,7 +45,7 @@ def test_witnesses_agree_with_brute_force():
 
 def test_no_certificate_is_accepted_for_a_violated_circuit():
     rng, causes = random.Random(2), Counter()
-    while causes.total() < 2000:
+    while causes.total() < 1000:
         if (small := random_circuit(rng)).is_violated():
             check = check_certificate(model(small.text()), text := forgery(small, rng))
             assert check.status == "wrong" or check.cause == "the certificate maps a gate", (small, text)

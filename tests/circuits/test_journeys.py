@@ -127,6 +127,9 @@ def test_init_writes_the_suite_for_an_aiger_checker(cli):
         (UNDECIDED + FAILS, "true_positive"),
         (HOLDS + "2\nb1\n.\n", "unanswered"),
         (HOLDS, "unanswered"),
+        (FAILS + "1\nb0\n\n1\n.\n", "false_negative_unreplayed"),
+        (FAILS + "0\nb1\n.\n", "unanswered"),
+        (UNDECIDED + "UNSAT\n", "unanswered"),
         (HOLDS + "0\nb1\n.\n", "false_negative"),
         ("Properties:  All = 2. Proved = 1. Disproved = 0. Undecided = 1.\n", "unanswered"),
         ("Properties:  All = 2. Proved = 2. Disproved = 0. Undecided = 0.\n", "false_negative"),
@@ -136,6 +139,30 @@ def test_a_result_for_each_property_is_read_whole(printed, outcome, cli):
     save({"id": "two", "aag": TWO, "witness": FAILS}, "two.json")
     ran = cli("run", "--tasks", "two.json", "--format", "aiger", "--json", "--", "printf", printed + "%.0s", "{}")
     assert ran.report["per_task"][0]["outcome"] == outcome
+
+
+@needs("berkeley-abc")
+def test_abc_as_a_command_earns_credit_with_no_inputs_or_no_latches(cli):
+    skipped = "ascii,constraints,free-latches,reset-functions,extra-outputs,symbols,several-properties"
+    command = ("berkeley-abc", "-c", "read {}; pdr -d -I inv.pla; write_cex -a cex.txt")
+    ran = cli("run", *EASY, "--n=60", "--skip-features", skipped, "--format=aiger", "--json", "--", *command)
+    assert [row["reason"] for row in ran.report["per_task"] if not row["credited"]] == []
+
+
+def test_shrink_refuses_a_stated_label_that_a_witness_contradicts(cli):
+    save(
+        {
+            "id": "wide",
+            "aag": "aag 20 20 0 0 0 1\n" + "".join(f"{2 * v}\n" for v in (*range(1, 21), 1)),
+            "violated": False,
+        },
+        "w.json",
+    )
+    printed = f"1\nb0\n\n{'1' * 20}\n.\n%.0s"
+    ran = cli(
+        "shrink", "--tasks=w.json", "--format=aiger", "--baseline=none", "-o", "s.aag", "--", "printf", printed, "{}"
+    )
+    assert (ran.code, "Correct the label" in ran.err) == (3, True)
 
 
 def test_files_that_share_a_name_are_told_apart_by_their_folders(cli):

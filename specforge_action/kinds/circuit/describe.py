@@ -21,7 +21,6 @@ _SUSPECTS = {
     "several-properties": "several bad signals",
     "extra-outputs": "outputs beside bad signals",
     "free-numbering": "the numbering and order of an ASCII file",
-    "binary": "the binary encoding",
 }
 
 
@@ -80,6 +79,9 @@ def _waveform(circuit: Circuit, witness: str) -> list[str]:
     leaves = [(_name(circuit, 2 * variable), 2 * variable) for variable in range(1, circuit.leaves + 1)]
     checked = [(f"c{index}", literal) for index, literal in enumerate(circuit.constraints)]
     checked += [(f"b{index}", literal) for index, literal in enumerate(circuit.bad)]
+    if len(leaves) > _WAVE_SIGNALS:
+        ever_set = {at for values in frames_of(circuit, witness) for _, at in leaves if values[at]}
+        leaves = [leaf for leaf in leaves if leaf[1] in ever_set]
     signals = [*leaves[:_WAVE_SIGNALS], *checked[-_WAVE_SIGNALS:]]
     columns = [[values[literal] for _, literal in signals] for values in frames_of(circuit, witness)]
     first, width = max(0, len(columns) - _WAVE_FRAMES), len(str(len(columns) - 1))
@@ -107,8 +109,10 @@ def describe(circuit: Circuit, key: Key) -> Description:
     if key.evidence and key.evidence.witness:
         lines += ["", *_waveform(circuit, key.evidence.witness)]
     features = features_of(circuit)
-    suspects = " and ".join(words for feature, words in _SUSPECTS.items() if feature in features)
-    return Description(lines, _right_answer(key), suspect=suspects)
+    suspects = [words for feature, words in _SUSPECTS.items() if feature in features]
+    if circuit.symbols:
+        suspects.append("symbols, which may repeat or hold spaces")
+    return Description(lines, _right_answer(key), suspect=" and ".join(suspects))
 
 
 def explain(circuit: Circuit, key: Key) -> Iterator[str]:

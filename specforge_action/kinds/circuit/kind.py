@@ -30,7 +30,8 @@ from .writer import written
 _ADVICE = {
     "false_positive": "The reason says where its witness fails. Check how the solver reads constraints and resets.",
     "false_negative_unreplayed": (
-        "A witness starts at reset, keeps every constraint, and sets the bad signals that it names."
+        "A witness starts at reset, keeps every constraint, and sets the bad signals that it names. "
+        "A command prints it, or writes it to {witness}."
     ),
     "unproved": "Give a certificate that meets all five obligations; a command writes it to {certificate}.",
 }

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...basics.errors import InputError
 from ...basics.limits import CIRCUIT_VARIABLES
-from ...basics.text import show
+from ...basics.text import count, show
 from .model import SHORTEST_HEADER, Circuit, Spelling, unless_in_order
 
 _NUMBERS = re.compile(rb"[ \t]*([0-9]{1,10}(?:[ \t]+[0-9]{1,10}){0,8})[ \t\r]*(?:\n|\Z)")
@@ -121,7 +121,7 @@ class _Reader:
             first_line = self._line + 1
             if (left_over := self._data.count(b"\n", self._at)) + 1 < gates:  # quicker than reading up to the end
                 self._line += left_over
-                raise self._error(f"the file ends here, too soon for its {gates:,} gates")
+                raise self._error(f"the file ends here, too soon for its {count(gates, 'gate')}")
             circuit.left, circuit.right = left, right = array("L"), array("L")
             for _ in range(gates):
                 for column, literal in zip((defined, left, right), self._literals("a gate", 3, 3), strict=True):
@@ -136,7 +136,7 @@ class _Reader:
         """Each operand is a difference from the number before it, in groups of seven bits."""
         data, at, self._line = self._data, self._at, 0
         if 2 * gates > len(data) - at:
-            raise self._error(f"the file ends at byte {len(data):,}, too soon for its {gates:,} gates")
+            raise self._error(f"the file ends at byte {len(data):,}, too soon for its {count(gates, 'gate')}")
         operands = array("L")
         for own in range(2 * leaves + 2, 2 * (leaves + gates) + 1, 2):
             literal = own

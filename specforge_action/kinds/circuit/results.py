@@ -10,6 +10,7 @@ from ..answer import Entry, unanswered
 from ..translation import ToolResult
 from .builder import FALSE, TRUE
 from .evidence.certificate import check_certificate
+from .evidence.simulation import replay_witness
 from .model import Circuit
 from .plain import PlainCircuit
 from .reader import read_aiger
@@ -22,10 +23,16 @@ def lift(circuit: Circuit, is_plain: bool, result: ToolResult) -> Entry | None:
         if not is_plain and result.proved is not None and (left := set(range(len(circuit.bad))) - set(result.proved)):
             return unanswered(Cause.ANSWERED_UNKNOWN, f"the checker gave no result for {circuit.name('b', min(left))}")
         return {"violated": False} | _certificate(circuit, is_plain, result)
+    if claims := [witness.text() for witness in result.witnesses if witness.status]:
+        # Each is a claim, so one that doesn't replay is not made good by another.
+        false_claims = (text for text in claims[1:] if not replay_witness(circuit, text).valid)
+        return {"violated": True, "witness": next(false_claims, claims[0])}
+    if result.violated and result.frames and not (is_plain or circuit.inputs or circuit.free_latches):
+        return {"violated": True, "witness": Witness(["x" * circuit.latches, *[""] * result.frames]).text()}
     for witness in result.witnesses:
-        if witness.status:
-            return {"violated": True, "witness": witness.text()}
         start, *vectors = filter(None, witness.lines)
+        if result.violated and not (is_plain or circuit.latches):  # the first line is empty, or a dummy latch's
+            start, vectors = "", [line for line in (start, *vectors) if len(line) == circuit.inputs]
         if vectors or result.violated:  # a lone digit in a file claims nothing
             return {"violated": True, "witness": _whole_witness(circuit, is_plain, start, vectors).text()}
     return {"violated": True} if result.violated else None

@@ -27,3 +27,9 @@ def abc_witness(stdout: str) -> str:
     before, mark, _ = stdout.partition(END_OF_WITNESS)
     bits = takewhile(lambda line: not line.strip("01x"), reversed(before.split("\n")))
     return "\n".join(reversed(list(bits))) if mark else ""
+
+
+def abc_frames(stdout: str) -> int | None:
+    """Its witness doesn't show how many there are if the circuit has no inputs."""
+    found = re.search(r"was asserted in frame +([0-9]{1,5})\b", stdout)
+    return int(found[1]) + 1 if found else None

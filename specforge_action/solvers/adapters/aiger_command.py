@@ -24,7 +24,7 @@ from ...kinds.uses import Use
 from ..programs.finished import SAT_EXIT_CODES, Finished, LeftFile
 from ..programs.locator import Locator, Tool
 from ..solver import Solved
-from .abc_output import END_OF_WITNESS, abc_status, abc_witness
+from .abc_output import END_OF_WITNESS, abc_frames, abc_status, abc_witness
 from .protocol import Adapter, Command, Job, Steps, model_file
 
 _WITNESS, _CERTIFICATE = "answer.wit", "certificate.aag"
@@ -58,16 +58,18 @@ def read_entry(finished: Finished, translation: Translation) -> Entry:
     status, blocks = _status(stdout, texts)
     if status == UNKNOWN:
         return unanswered(Cause.ANSWERED_UNKNOWN, "the checker could not decide")
+    if both := _properties(blocks, SAFE) & _properties(blocks, VIOLATED):
+        return finished.failed(Cause.UNREADABLE_OUTPUT, f"it says that b{min(both)} holds, and that it fails").entry()
     if status == SAFE:
         invariants = [cubes for cubes in map(read_invariant, (stdout, *texts)) if cubes is not None]
         certificate = next((data for data in whole if data.startswith((b"aag ", b"aig "))), None)
-        proved = {index for block in blocks for index in block.properties} if blocks else None
+        proved = _properties(blocks, SAFE) if blocks else None
         result = ToolResult(False, proved=proved, invariants=invariants, certificate=certificate)
     else:
         witnesses = [block for block in blocks if block.status == VIOLATED] or _bare_witnesses(
             [*texts, abc_witness(stdout)]
         )
-        result = ToolResult(True if status == VIOLATED else None, witnesses=witnesses)
+        result = ToolResult(True if status == VIOLATED else None, witnesses=witnesses, frames=abc_frames(stdout))
     entry = translation.lift(result)
     if not entry:
         last_line = show(stdout.strip().rpartition("\n")[2])
@@ -77,12 +79,18 @@ def read_entry(finished: Finished, translation: Translation) -> Entry:
     return entry
 
 
+def _properties(blocks: Sequence[Witness], status: str) -> set[int]:
+    return {index for block in blocks if block.status == status for index in block.properties}
+
+
 def _status(stdout: str, files: Sequence[str]) -> tuple[str | None, list[Witness]]:
     """With the standard blocks that give it, unless it is "safe" in so many words."""
     lines = {line.strip().lower().removeprefix("s ").removesuffix("isfiable") for line in stdout.split("\n")}
     in_words = {_WORDS[line] for line in lines & _WORDS.keys()}
     blocks = [block for text in (stdout, *files) for block in blocks_in(text)]
     block = deciding_block(blocks)
+    if block and block.status == UNKNOWN and in_words == {SAFE}:
+        return UNKNOWN, []
     if block and (not in_words or block.status in in_words):  # what it tells its users is what counts
         return block.status, [] if in_words == {SAFE} else blocks
     if status := abc_status(stdout):

@@ -23,7 +23,7 @@ from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .gadgets import ABOUT_RESETS, GADGETS, NEED_CONSTRAINTS, NEVER_BESIDE_ANOTHER, ballast
 from .goals import choose_bad_signals
-from .hints import HINTS
+from .hints import hint
 from .sketch import Sketch
 from .spelling import spelt
 from .stretched import STRETCHES, Known
@@ -115,7 +115,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
             circuit, key = _small(stream, shape, _LEVELS[difficulty], violated, skipped) or (None, None)
         if circuit and key and key.violated == violated:
             task_id = f"circuit_{hashlib.sha256(circuit.source).hexdigest()[:14]}"
-            return Task.of_circuit(task_id, shape, difficulty, seed, circuit, key, {HINT: HINTS[shape]})
+            return Task.of_circuit(task_id, shape, difficulty, seed, circuit, key, {HINT: hint(shape)})
 
 
 def _small(

@@ -32,3 +32,8 @@ HINTS = {
     "idle_inputs": "Check that inputs which nothing reads keep their places in the witness",
     "many_states": "Look for a limit on the number of states",
 }
+
+
+def hint(shape: str) -> str:
+    """A circuit has other gadgets too, so one failure says little about its shape."""
+    return f"Where most tasks of the shape {shape} fail, {HINTS[shape][0].lower()}{HINTS[shape][1:]}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain, permutations, product
+from itertools import chain, islice, permutations, product
 
 from ...chunks import chunks
 from ...key import Key
@@ -14,6 +14,7 @@ from ..writer import written
 from .rebuild import Rebuilt, keeping_signals, rebuilt, without_gaps
 
 _FEW = 40  # variables, below which the costlier edits are tried
+_NEAREST = 30  # variables
 
 
 class Draft:
@@ -132,6 +133,21 @@ def start_later(circuit: Circuit, key: Key) -> Iterator[Draft]:
                     break
 
 
+def cut_near_the_top(circuit: Circuit, key: Key) -> Iterator[Draft]:
+    """In a large circuit, a constant near a bad signal takes a whole cone away."""
+    if circuit.variables <= _FEW:
+        return
+    nearest = [literal >> 1 for literal in (*circuit.bad, *circuit.constraints)][:_NEAREST]
+    for variable in islice(nearest, _NEAREST):
+        if variable > circuit.leaves:
+            gate = variable - 1 - circuit.leaves
+            nearest += (circuit.left[gate] >> 1, circuit.right[gate] >> 1)
+        elif variable > circuit.inputs:
+            nearest.append(circuit.nexts[variable - 1 - circuit.inputs] >> 1)
+    for variable, constant in product(filter(None, dict.fromkeys(nearest)), (1, 0)):
+        yield Draft(partial(rebuilt, circuit, {variable: constant}))
+
+
 def make_constant(circuit: Circuit, key: Key) -> Iterator[Draft]:
     """Ranges of variables, halved each time."""
     for variables, constant in product(chunks(range(circuit.variables, 0, -1)), (0, 1)):
@@ -165,6 +181,7 @@ def merge_signals(circuit: Circuit, key: Key) -> Iterator[Draft]:
 
 
 EDITS = (
+    cut_near_the_top,
     plainer_file,
     drop_signals,
     start_later,
