@@ -8,7 +8,7 @@ from statistics import median
 from specforge_action import generate
 from specforge_action.github.runner import Runner
 from specforge_action.pipeline.own_solver import built_solver
-from specforge_action.pipeline.shrinking import most_varied_first, shows_a_bug
+from specforge_action.pipeline.shrinking import shows_a_bug
 from specforge_action.scoring.outcomes import Judgement, judge
 from specforge_action.settings.resolve import resolve
 from specforge_action.shrink.shrinker import Budget, Shrinker
@@ -65,11 +65,11 @@ def held_out() -> Iterator[str]:
 
 
 def _shrunk(program: str, tasks: Sequence[Task], bug_and_control: tuple[str, str]) -> tuple[int, int] | None:
-    """The size of the failure that `check` would show first, and the calls that it took."""
-    failed = most_varied_first(filter(shows_a_bug, _losses(program, tasks, *bug_and_control)))
+    """Of the smallest failure, which `check` would show first: its size at the end, and the calls that it took."""
+    failed = next(filter(shows_a_bug, _losses(program, tasks, *bug_and_control)), None)
     if not failed:
         return None
-    shrinker = Shrinker(failed[0], partial(_judged, program, bug_and_control[0]), Budget(20, 1000))
+    shrinker = Shrinker(failed, partial(_judged, program, bug_and_control[0]), Budget(10, 1000))
     for _ in shrinker.steps():
         pass
     circuit = shrinker.best.task.model
@@ -84,5 +84,5 @@ def shrinking() -> Iterator[str]:
         sizes, calls = zip(*filter(None, shrunk), strict=True)
         yield (
             f"{folder.name} set, {len(sizes)} failures: median {median(sizes):g} latches and gates (target: 6) "
-            f"in {median(calls):g} calls; all sizes: {sorted(sizes)}"
+            f"in {median(calls):g} calls; at most {max(sizes):,}"
         )

@@ -93,7 +93,7 @@ def _solvers(invocation: Invocation, excerpt: TaskSet) -> Iterator[tuple[Task, S
         base = source.usable_base
         if base:
             task = on_the_bases_word(judge(task, read_answer(base.answers[task.id].entry), False)).task
-        is_of_use = base and judge(task, read_answer(base.answers[task.id].entry), settings.require_proofs).credited
+        is_of_use = base and read_answer(base.answers[task.id].entry).violated is not None
         yield task, source.head.solver, base.solver if base and is_of_use else None
 
 

@@ -108,10 +108,16 @@ class Shrinker:
             task = at_base.task
         if not self._could_fail(task) or not (judgement := self._fails(task)):
             return False
-        if self._ask_base and not (at_base or self._ask_base(task)).credited:
+        if self._ask_base and not self._is_right(at_base or self._ask_base(task)):
             return False
         self.best, self._model = judgement, task.model
         return True
+
+    def _is_right(self, at_base: Judgement) -> bool:
+        """Where a mere word labels the original, the base may be one that gives no evidence."""
+        if self.original.task.key.basis == "stated":
+            return at_base.answer.violated == at_base.task.key.violated
+        return at_base.credited
 
     def _could_fail(self, task: Task) -> bool:
         """Spares a run of the solver where the label rules out a failure of this kind."""

@@ -60,17 +60,28 @@ def test_fuzz_writes_a_small_circuit(cli):
 
 
 @needs("berkeley-abc")
-def test_a_large_circuit_with_no_label_shrinks_on_the_bases_word(cli):
+@pytest.mark.parametrize("witness", ["; write_cex -a $2", ""], ids=["with a witness", "with a bare verdict"])
+def test_a_large_circuit_with_no_label_shrinks_on_the_bases_word(witness, cli):
     graph = GateBuilder(40, 1)
     chain = graph.latches[0]
     for step in range(600):
         chain = graph.differ(graph.choose(graph.inputs[step % 39], chain, chain ^ 1), graph.inputs[39])
     Path("big.aig").write_bytes(to_binary(graph.finish([chain], [graph.latches[0]])))
-    Path("mc.sh").write_text('berkeley-abc -c "read $1; strash; pdr; write_cex -a cex.txt"\n')
+    Path("mc.sh").write_text(f'berkeley-abc -c "read $1; strash; pdr{witness}"\n')
     commit()
     Path("mc.sh").write_text("echo unsat\n")
     git("commit", "-qam", "give up")
-    chosen = ("shrink", "--tasks", "big.aig", "--format", "aiger", "--solver", "sh mc.sh {}", "-o", "small.aag")
+    chosen = (
+        "shrink",
+        "--tasks",
+        "big.aig",
+        "--format",
+        "aiger",
+        "--solver",
+        "sh mc.sh {} {witness}",
+        "-o",
+        "small.aag",
+    )
     assert "nothing shows whether big is" in cli(*chosen, "--baseline", "none").err
     assert cli(*chosen, "--baseline", "git:HEAD~").code == 0
     assert circuit_in("small.aag").variables <= 2
