@@ -139,7 +139,7 @@ def test_the_readmes_commands_run():
         *journeys,
     ]
     ran = subprocess.run(["bash", "-ec", "\n".join(script)], capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 5), ran.stderr
+    assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 6), ran.stderr
     assert "300 of 300 tasks credited" in ran.stdout
     assert "bfs leads with 1.000" in ran.stdout
 
