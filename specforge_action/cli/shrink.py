@@ -10,7 +10,7 @@ from ..basics.text import count, for_log, shorten
 from ..kinds import MODEL_SUFFIXES
 from ..kinds.uses import Use, require
 from ..pipeline.check_source import CheckSource
-from ..pipeline.output_paths import input_files
+from ..pipeline.output_paths import input_files, refuse_saved_answers
 from ..pipeline.own_solver import built_solver, solver_words, use_of_solver
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import only_task_id, select_tasks
@@ -34,6 +34,7 @@ def _refuse_other_than_tasks(path: str) -> None:
         try:
             load_tasks([path])
         except InputError:
+            refuse_saved_answers(path)
             raise InputError("this is not a task file, and would be overwritten. Choose another path.", path) from None
 
 

@@ -34,8 +34,9 @@ class PublicTask:
     label: Literal["checked", "stated", "none"] = "checked"  # what `is_violated` rests on
     story: Story | None = None
     repaired: Spec | None = None  # the reference answer, if the story asks for a repair
-    circuit: Any = None  # then `spec` holds only its file's hash, and `aiger()` gives the file
-    circuit_key: Key | None = None
+    # With a circuit, `spec` holds only its file's hash, and `aiger()` gives the file.
+    circuit: Any = field(default=None, compare=False, repr=False)
+    circuit_key: Key | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of_circuit(
