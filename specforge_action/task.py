@@ -74,6 +74,11 @@ class Task(NamedTuple):
     def check(self, answer: Answer, require_proofs: bool) -> Checked | None:
         return self.kind.check(self.model, answer, require_proofs)
 
+    def settled_by(self, answer: Answer) -> "Task":
+        """With the key that the answer's evidence gives, if that checks and its own label doesn't rest on any."""
+        check = None if self.key.basis == "checked" else self.check(answer, False)
+        return self._replace(key=self.kind.key_from(self.model, answer, check)) if check and check.valid else self
+
     def reference_answer(self, with_proof: bool) -> Entry:
         return self.kind.reference_answer(self.model, self.key, with_proof)
 

@@ -38,9 +38,9 @@ def _start_of(path: str) -> str:
 
 
 def _holds_answers(path: str) -> bool:
-    if not _start_of(path) or is_stream(path):
+    if not (start := _start_of(path)) or is_stream(path):
         return False
-    if re.match(r'\{\s*"_meta": ', _start_of(path)):
+    if re.match(r'\{\s*"_meta": ', start):
         return True
     try:
         answers = read_submission([(path, read_bytes(path))]).answers
@@ -57,9 +57,9 @@ def refuse_saved_answers(path: str) -> None:
         raise InputError("this holds a solver's answers, which would be overwritten. Choose another path.", path)
 
 
-def check_output(path: str, settings: Settings, other_inputs: Sequence[str] = ()) -> None:
+def check_output(path: str, settings: Settings) -> None:
     """For a command that writes tasks."""
-    refuse_overwrite([path], [*input_files(settings), *other_inputs])
+    refuse_overwrite([path], input_files(settings))
     refuse_saved_answers(path)
 
 

@@ -20,8 +20,8 @@ _SLACK_FACTOR, _SLACK_SECONDS = 5, 2  # a smaller task that takes this much long
 def judging_with(solver: Solver, require_proofs: bool) -> Ask:
     def ask(task: Task) -> Judgement:
         answer = read_answer(solver.timed(task.problem).entry)
-        if task.key.basis == "stated" and (check := task.check(answer, False)) and check.valid:
-            task = task._replace(key=task.kind.key_from(task.model, answer, check))  # evidence outranks a mere word
+        if task.key.basis == "stated":
+            task = task.settled_by(answer)  # evidence outranks a mere word
         return judge(task, answer, require_proofs)
 
     return ask

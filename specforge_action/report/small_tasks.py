@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..basics.text import for_log, shorten
+from ..kinds.protocol import Description
 from ..scoring.outcomes import UNCREDITED, Judgement
 from .markup import code, escape, fenced, folded, state_diagram
 from .result import Context, Shrunk
@@ -25,11 +26,11 @@ def _origin(shrunk: Shrunk) -> str:
     return f"{shorten(task.id)} ({shorten(task.shape, 40)}, {task.size.brief})"
 
 
-def _suggestion(shrunk: Shrunk) -> str:
+def _suggestion(shrunk: Shrunk, described: Description) -> str:
     """A bug often shows on a task that was built for another, so the small task outranks this."""
     task = shrunk.small.task
-    if suspect := task.kind.describe(task.model, task.key).suspect:
-        return f"If the {task.kind.parts} don't show the cause: check how the solver treats {suspect}"
+    if described.suspect:
+        return f"If the {task.kind.parts} don't show the cause: check how the solver treats {described.suspect}"
     if hint := shrunk.original.hint:
         return f"If the {task.kind.parts} don't show the cause: {hint[:1].lower()}{hint[1:]}"
     return "" if shrunk.small.is_wrong else shrunk.small.advice
@@ -48,7 +49,7 @@ def render_small(shrunk: Shrunk) -> str:
         *(f"    {line}" for line in described.lines),
         f"  Right answer: {described.right_answer}" + (" (the base gets it right)" if shrunk.base_is_right else ""),
         f"  The solver:   {_given_answer(small)}",
-        *(f"  {line}" for line in (_suggestion(shrunk), _FLAKY if shrunk.is_flaky else "") if line),
+        *(f"  {line}" for line in (_suggestion(shrunk, described), _FLAKY if shrunk.is_flaky else "") if line),
     ]
     return "\n".join(map(for_log, lines))
 
@@ -62,7 +63,7 @@ def small_blocks(shrunk: Shrunk, context: Context) -> Iterator[str]:
     facts = [
         f"**Right answer:** {escape(described.right_answer)}.{at_base}",
         f"**Your solver:** {escape(shorten(_given_answer(small), 700))}.",
-        f"Shrunk from {escape(_origin(shrunk))}. {escape(_suggestion(shrunk))}",
+        f"Shrunk from {escape(_origin(shrunk))}. {escape(_suggestion(shrunk, described))}",
     ]
     if shrunk.is_flaky:
         facts.append(f"⚠️ {_FLAKY}")

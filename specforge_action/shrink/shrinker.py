@@ -156,7 +156,4 @@ def on_the_bases_word(at_base: Judgement) -> Judgement:
     task, answer = at_base.task, at_base.answer
     if answer.violated is None:
         return at_base
-    check = task.check(answer, False)
-    is_shown = check and check.valid
-    key = task.kind.key_from(task.model, answer, check) if check and is_shown else Key(answer.violated, "stated")
-    return judge(task._replace(key=key), answer, False)
+    return judge(task._replace(key=Key(answer.violated, "stated")).settled_by(answer), answer, False)

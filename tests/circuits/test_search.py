@@ -14,17 +14,14 @@ from specforge_action.kinds.circuit.writer import written
 
 from ..support import ROOT, posix_only
 from .oracle import random_circuit
-
-
-def read(text):
-    return read_model(text.encode(), "model")
+from .test_evidence import model
 
 
 def test_the_search_agrees_with_brute_force_and_gives_evidence():
     rng, verdicts = random.Random(1), set()
     for _ in range(400):
         small = random_circuit(rng)
-        circuit = read(small.text(rng))
+        circuit = model(small.text(rng))
         key = searched_key(circuit, 10_000)
         assert key.violated == small.is_violated(), small
         verdicts.add(key.violated)
@@ -38,13 +35,13 @@ def test_a_file_that_was_read_is_written_as_it_was():
     rng = random.Random(2)
     for _ in range(300):
         text = random_circuit(rng).text(rng)
-        assert written(replace(read(text), source=b"")).source.decode() == text
+        assert written(replace(model(text), source=b"")).source.decode() == text
 
 
 def test_every_candidate_of_the_shrinker_is_a_file_with_the_label_that_it_is_given():
     rng, labelled = random.Random(3), 0
     for _ in range(25):
-        circuit, reducer = read(random_circuit(rng).text(rng)), CircuitReducer()
+        circuit, reducer = model(random_circuit(rng).text(rng)), CircuitReducer()
         key = searched_key(circuit, 10_000)
         for draft in (draft for edit in reducer.edits for draft in edit(circuit, key)):
             if found := reducer.label(draft, circuit, key):

@@ -1,6 +1,7 @@
 """A circuit for a reader: its equations, and the waveform of its counterexample."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ...basics.text import count, listing
 from ..key import Key
@@ -8,7 +9,7 @@ from ..protocol import Description
 from .evidence.simulation import frames_of
 from .features import features_of
 from .key import LABEL_MARK
-from .model import Circuit
+from .model import SHORTEST_HEADER, Circuit
 
 _MOST_SIGNALS = 100
 _EXPLAINED_EQUATIONS, _MOST_EQUATIONS = 500, 25
@@ -52,7 +53,7 @@ def _all_equations(circuit: Circuit) -> Iterator[str]:
 
 def _equations(circuit: Circuit, most: int) -> list[str]:
     remaining = _all_equations(circuit)
-    lines = [line for _, line in zip(range(most), remaining, strict=False)]
+    lines = list(islice(remaining, most))
     left_out = sum(1 for _ in remaining)
     return [*lines, f"and {count(left_out, 'more line')}"] if left_out else lines
 
@@ -66,7 +67,7 @@ def _oddities(circuit: Circuit) -> Iterator[str]:
         (spelling.largest > circuit.variables, "has a larger M in its header than it needs"),
         (spelling.gate_order, "lists its gates out of order"),
         (spelling.written_zeros, "writes out a reset of 0"),
-        (spelling.header_numbers > 5, "has zeros at the end of its header"),
+        (spelling.header_numbers > SHORTEST_HEADER, "has zeros at the end of its header"),
         (circuit.symbols, "has symbols"),
         (any(line and line != LABEL_MARK for line in circuit.comments), "has a comment"),
     ):

@@ -67,10 +67,9 @@ def _certificate(circuit: Circuit, is_plain: bool, result: ToolResult) -> Entry:
 
 def _whole_witness(circuit: Circuit, is_plain: bool, start: str, vectors: list[str]) -> Witness:
     plain, widths = PlainCircuit(circuit), set(map(len, vectors))
-    if is_plain and widths == {plain.inputs}:
-        return plain.witness(vectors)
     # ABC's `undc` adds an input for each free latch, after the real ones, just as the plain circuit does.
-    if circuit.free_latches and not circuit.computed_latches and widths == {plain.inputs}:
+    may_have_added_inputs = is_plain or (circuit.free_latches and not circuit.computed_latches)
+    if may_have_added_inputs and widths == {plain.inputs}:
         return plain.witness(vectors)
     # ABC writes 0 for each latch that it kept, whatever its reset.
     return Witness([start if start.strip("0") else "x" * circuit.latches, *vectors])

@@ -17,7 +17,6 @@ from ...kinds.circuit.model import Circuit
 from ...kinds.circuit.writer import to_ascii
 from ...kinds.key import Key
 from ...task import HINT
-from .. import CIRCUITS
 from ..generator import Generator, Request
 from ..public_task import PublicTask as Task
 from ..stream import Stream
@@ -74,7 +73,6 @@ class Circuits(Generator):
         return {
             name: {"most_gadgets": level.most_gadgets, "stretched_sizes": len(_stretches(name))}
             for name, level in _LEVELS.items()
-            if name in CIRCUITS.difficulties
         }
 
 
@@ -112,7 +110,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
         if stretch:
             circuit, key = _stretched(stream, *stretch, violated, skipped)
         else:
-            circuit, key = _small(stream, shape, _LEVELS[difficulty], violated, skipped) or (None, None)
+            circuit, key = _small(stream, shape, _LEVELS[difficulty], violated, skipped)
         if circuit and key and key.violated == violated:
             task_id = f"circuit_{hashlib.sha256(circuit.source).hexdigest()[:14]}"
             return Task.of_circuit(task_id, shape, difficulty, seed, circuit, key, {HINT: hint(shape)})
@@ -120,7 +118,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
 
 def _small(
     stream: Stream, shape: str, level: _Level, violated: bool, skipped: Collection[str]
-) -> tuple[Circuit | None, Key | None] | None:
+) -> tuple[Circuit | None, Key | None]:
     """Labelled by a search of the circuit as it is finally numbered."""
     needed = ["constraints"] if shape in NEED_CONSTRAINTS else []
     if shape in ABOUT_RESETS:
@@ -137,9 +135,9 @@ def _small(
     sketch.constraints = stream.shuffled(sketch.constraints)
     try:
         if not choose_bad_signals(sketch, goals, violated, lanes, kept):
-            return None
+            return None, None
     except TooLarge:
-        return None
+        return None, None
     circuit = spelt(stream, sketch.circuit(is_shuffled=True)[0], features)
     return circuit, searched_key(circuit, 2 * lanes)
 

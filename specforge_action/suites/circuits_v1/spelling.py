@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ...kinds.circuit.model import LONGEST_HEADER, SHORTEST_HEADER, Circuit, Spelling
+from ...kinds.circuit.model import LONGEST_HEADER, SHORTEST_HEADER, Circuit, Spelling, unless_in_order
 from ...kinds.circuit.writer import written
 from ..stream import Stream
 
@@ -50,8 +50,8 @@ def _numbered(stream: Stream, circuit: Circuit, spelling: Spelling) -> Spelling:
     order = stream.pick([gates, gates[::-1], stream.shuffled(gates)])
     numbers = [0, *variables]
     return spelling._replace(
-        numbers=None if numbers == list(range(len(numbers))) else numbers,
-        gate_order=None if order == gates else order,
+        numbers=unless_in_order(numbers),
+        gate_order=unless_in_order(order),
         largest=max(numbers) + stream.between(1, 9) if stream.chance(0.25) else 0,
     )
 

@@ -55,9 +55,9 @@ def _check(model: Circuit, text: Any) -> Checked:
         shared = _shared(model, certificate)
     except Refusal as refusal:
         return Checked("wrong", refusal.cause, f"{refusal.cause}: {refusal.reason}")
-    maps_a_gate = any(own and own >> 1 > certificate.leaves for own, _ in _stated_pairs(certificate))
     for name in _OBLIGATIONS:
         if failure := _discharge(name, model, certificate, shared):
+            maps_a_gate = any(own and own >> 1 > certificate.leaves for own, _ in _stated_pairs(certificate))
             return _GATE_MAPPING if maps_a_gate and name in _USE_THE_MAPPING else failure
     return Checked("valid")
 

@@ -26,7 +26,6 @@ class Layer(NamedTuple):
 
     values: list[int]  # for each literal, the lanes in which it is 1
     allowed: int  # the lanes in which every constraint holds
-    width: int
     parents: list[int]  # for each state, a lane of the layer before that leads to it; none in frame 0
 
 
@@ -52,11 +51,11 @@ def _evaluate(circuit: Circuit, leaves: list[int], everything: int) -> list[int]
     return values
 
 
-def _layer(circuit: Circuit, values: list[int], width: int, parents: list[int]) -> Layer:
+def _layer(circuit: Circuit, values: list[int], parents: list[int]) -> Layer:
     allowed = values[1]
     for literal in circuit.constraints:
         allowed &= values[literal]
-    return Layer(values, allowed, width, parents)
+    return Layer(values, allowed, parents)
 
 
 def _first_layer(circuit: Circuit) -> Layer:
@@ -72,7 +71,7 @@ def _first_layer(circuit: Circuit) -> Layer:
     while True:
         values = _evaluate(circuit, leaves, everything)
         if all(leaves[inputs + latch] == values[circuit.resets[latch]] for latch in computed):
-            return _layer(circuit, values, width, [])
+            return _layer(circuit, values, [])
         for latch in computed:
             leaves[inputs + latch] = values[circuit.resets[latch]]
 
@@ -127,7 +126,7 @@ def layers(circuit: Circuit, most_lanes: int) -> Iterator[Layer]:
         each_block = everything // ((1 << block) - 1)
         inputs = [pattern * each_block for pattern in _counting(circuit.inputs)]
         values = _evaluate(circuit, inputs + latches, everything)
-        layer = _layer(circuit, values, width, [_lowest(lanes) for _, lanes in new])
+        layer = _layer(circuit, values, [_lowest(lanes) for _, lanes in new])
 
 
 def search(circuit: Circuit, most_lanes: int) -> Found:
