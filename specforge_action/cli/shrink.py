@@ -20,6 +20,7 @@ from ..scoring.labels import settled
 from ..scoring.outcomes import Judgement, Outcome, judge
 from ..settings.option import Typed
 from ..shrink.shrinker import Ask, Budget, Shrinker, on_the_bases_word
+from ..sides.side import Side
 from ..solvers.solver import Solver
 from ..submission.answer import read_answer
 from ..system import console
@@ -91,11 +92,19 @@ def _solvers(invocation: Invocation, excerpt: TaskSet) -> Iterator[tuple[Task, S
         answers = source.answers(excerpt, [task])
         if answers.build_log is not None:
             raise InputError(answers.gates[0].message)
-        base = source.usable_base
-        if base:
-            task = on_the_bases_word(judge(task, read_answer(base.answers[task.id].entry), False)).task
-        is_of_use = base and read_answer(base.answers[task.id].entry).violated is not None
-        yield task, source.head.solver, base.solver if base and is_of_use else None
+        (task,) = settled([task], answers.submission.answers)
+        yield _with_the_bases_help(task, source.head.solver, source.usable_base)
+
+
+def _with_the_bases_help(task: Task, head: Solver, base: Side | None) -> tuple[Task, Solver, Solver | None]:
+    """Its evidence settles a task, but its mere word labels only one that has no label. A wrong base is no help."""
+    if base is None:
+        return task, head, None
+    answer = read_answer(base.answers[task.id].entry)
+    task = task.settled_by(answer)
+    if task.key.basis == "none":
+        task = on_the_bases_word(judge(task, answer, False)).task
+    return task, head, base.solver if answer.violated == task.key.violated else None
 
 
 def _failure(task: Task, ask: Ask) -> Judgement:

@@ -17,6 +17,8 @@ pytestmark = posix_only
 EASY = ("--suite", "circuits-v1", "--difficulty", "easy", "--seed", "1", "--n", "16")
 ASCII = (*EASY, "--skip-features", "binary")
 TWO = "aag 1 1 0 0 0 2\n2\n0\n2\n"  # only b1 can be set
+WIDE = "aag 20 20 0 0 0 1\n" + "".join(f"{2 * variable}\n" for variable in (*range(1, 21), 1))  # too wide to search
+SHOWS_WIDE = f"printf '1\\nb0\\n\\n{'1' * 20}\\n.\\n'\n"
 HOLDS, FAILS, UNDECIDED = "0\nb0\n.\n", "1\nb1\n\n1\n.\n", "2\nb0\n.\n"
 
 
@@ -141,6 +143,7 @@ def test_init_writes_the_suite_for_an_aiger_checker(cli):
         (FAILS + "1\nb0\n\n1\n.\n", "false_negative_unreplayed"),
         (FAILS + "0\nb1\n.\n", "unanswered"),
         (UNDECIDED + "UNSAT\n", "unanswered"),
+        ("0\nj0\n.\n", "unanswered"),
         (HOLDS + "0\nb1\n.\n", "false_negative"),
         ("Properties:  All = 2. Proved = 1. Disproved = 0. Undecided = 1.\n", "unanswered"),
         ("Properties:  All = 2. Proved = 2. Disproved = 0. Undecided = 0.\n", "false_negative"),
@@ -161,19 +164,33 @@ def test_abc_as_a_command_earns_credit_with_no_inputs_or_no_latches(cli):
 
 
 def test_shrink_refuses_a_stated_label_that_a_witness_contradicts(cli):
-    save(
-        {
-            "id": "wide",
-            "aag": "aag 20 20 0 0 0 1\n" + "".join(f"{2 * v}\n" for v in (*range(1, 21), 1)),
-            "violated": False,
-        },
-        "w.json",
-    )
+    save({"id": "wide", "aag": WIDE, "violated": False}, "w.json")
     printed = f"1\nb0\n\n{'1' * 20}\n.\n%.0s"
     ran = cli(
         "shrink", "--tasks=w.json", "--format=aiger", "--baseline=none", "-o", "s.aag", "--", "printf", printed, "{}"
     )
     assert (ran.code, "Correct the label" in ran.err) == (3, True)
+
+
+def shrink_beside_a_base_that_says_safe(cli, tasks, head):
+    Path("mc.sh").write_text("echo unsat\n")
+    commit()
+    Path("mc.sh").write_text(head)
+    solver = ("--format=aiger", "--solver", "sh mc.sh {}", "--baseline=git:HEAD")
+    return cli("shrink", "--tasks", tasks, *solver, "-o", "s.aag")
+
+
+def test_a_bases_bare_verdict_does_not_replace_a_stated_label(cli):
+    save({"id": "wide", "aag": WIDE, "violated": True}, "w.json")
+    ran = shrink_beside_a_base_that_says_safe(cli, "w.json", "echo UNSAT\n")
+    assert (ran.code, "Missed violation" in ran.out, "base gets it right" in ran.out) == (0, True, False), ran.text
+    assert circuit_in("s.aag").variables <= 1
+
+
+def test_the_heads_witness_outranks_a_bases_bare_verdict(cli):
+    Path("wide.aag").write_text(WIDE)
+    ran = shrink_beside_a_base_that_says_safe(cli, "wide.aag", SHOWS_WIDE)
+    assert (ran.code, "the solver doesn't fail on wide: the witness replays" in ran.err) == (3, True), ran.text
 
 
 def test_files_that_share_a_name_are_told_apart_by_their_folders(cli):

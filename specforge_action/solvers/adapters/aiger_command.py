@@ -95,8 +95,9 @@ def _status(stdout: str, files: Sequence[str]) -> tuple[str | None, list[Witness
         return block.status, [] if in_words == {SAFE} else blocks
     if status := abc_status(stdout):
         return status, []
-    # Lines that disagree are data, such as a witness's bits.
-    digits = set() if END_OF_WITNESS in stdout else lines & {SAFE, VIOLATED, UNKNOWN}
+    # Lines that disagree are data, such as a witness's bits. A result for a justice property is no verdict on safety.
+    is_other = END_OF_WITNESS in stdout or any(re.fullmatch("j[0-9]+", line) for line in lines)
+    digits = set() if is_other else lines & {SAFE, VIOLATED, UNKNOWN}
     said = in_words or digits
     return (said.pop() if len(said) == 1 else None), []
 
