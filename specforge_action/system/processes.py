@@ -1,5 +1,6 @@
 """Runs programs with a time limit and bounded output, and leaves nothing of them running."""
 
+import atexit
 import contextlib
 import functools
 import os
@@ -14,8 +15,8 @@ from typing import IO, NamedTuple
 
 from ..basics.errors import InputError
 from . import watchdog
+from .pipes import Output, following
 
-_STDERR_END_BYTES = 10_000  # kept from each end: a sanitiser's verdict comes first, and an exception's last
 _MOST_SWEEPS = 20
 _PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _BECOME_REAPER = 36  # Linux's PR_SET_CHILD_SUBREAPER
@@ -43,14 +44,22 @@ def scratch_folder() -> Iterator[str]:
         yield path
 
 
+def lasting_folder() -> str:
+    """A scratch folder that stays until this process ends."""
+    stack = contextlib.ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(scratch_folder())
+
+
 @functools.cache
-def _adopt_orphans() -> None:
-    """So that a helper which its parent never waits for still has its time counted."""
+def _adopt_orphans() -> bool:
+    """So that a helper which its parent never waits for still has its time counted. False if that can't be done."""
     if sys.platform == "linux":
         with contextlib.suppress(ImportError, OSError, AttributeError):
             import ctypes
 
-            ctypes.CDLL(None).prctl(_BECOME_REAPER, 1, 0, 0, 0)
+            return bool(ctypes.CDLL(None).prctl(_BECOME_REAPER, 1, 0, 0, 0) == 0)
+    return False
 
 
 class Processes:
@@ -80,54 +89,26 @@ class Processes:
     ) -> Ended:
         """Raises OSError if it can't be started."""
         started, process = time.monotonic(), self._start(command, folder, environment, stdin)
-        stdout, stderr, reasons = bytearray(), bytearray(), set[str]()
-
-        def halt(why: str) -> None:
-            reasons.add(why)
-            _kill_group(process)
-
-        def collect(stream: IO[bytes], kept: bytearray) -> None:
-            with stream:
-                size = 0
-                while chunk := stream.read(1 << 16):
-                    kept += chunk
-                    size += len(chunk)
-                    if kept is stderr:
-                        if size > most_output:
-                            reasons.add("logged too much")
-                        del kept[_STDERR_END_BYTES:-_STDERR_END_BYTES]
-                    elif len(kept) > most_output:
-                        halt("flooded")
-                        return
-
-        timer = threading.Timer(None if deadline is None else deadline - started, halt, ["timed out"])  # type: ignore[arg-type]
-        readers = [
-            threading.Thread(target=collect, args=pipe) for pipe in ((process.stdout, stdout), (process.stderr, stderr))
-        ]
+        output = Output(most_output)
         with watchdog.watching(process.pid):
             try:
-                _start_threads([timer, *readers])
-                cpu_seconds, peak_bytes = _wait(process, started)
+                with following(process, output, deadline, _kill_group):
+                    cpu_seconds, peak_bytes = _wait(process, started)
             finally:
-                timer.cancel()
                 with self._lock:
                     _kill_group(process)  # whatever it left running
                     self._running.discard(process)
             cpu_seconds += _end_session(process.pid)
-        for reader in readers:
-            reader.join(1)  # a process that left the group may hold the pipe open
         if self._stopped:
             raise KeyboardInterrupt
-        timed_out = "timed out" in reasons
-        flooded = "flooded" in reasons or (timed_out and "logged too much" in reasons)
-        return Ended(bytes(stdout), bytes(stderr), process.returncode, timed_out, flooded, cpu_seconds, peak_bytes)
+        flooded = output.has_flooded or (output.timed_out and output.has_logged_too_much)
+        stdout, stderr = bytes(output.stdout), bytes(output.stderr)
+        return Ended(stdout, stderr, process.returncode, output.timed_out, flooded, cpu_seconds, peak_bytes)
 
     def _start(
         self, command: Sequence[str], folder: str, environment: Mapping[str, str], stdin: bytes
     ) -> subprocess.Popen[bytes]:
-        with tempfile.TemporaryFile() as given, self._lock:  # a file can't block as a full pipe does
-            given.write(stdin)
-            given.seek(0)
+        with _holding(stdin) as given, self._lock:
             if self._stopped:
                 raise KeyboardInterrupt
             pipe = subprocess.PIPE
@@ -138,13 +119,14 @@ class Processes:
         return process
 
 
-def _start_threads(threads: list[threading.Thread]) -> None:
-    try:
-        for thread in threads:
-            thread.daemon = True
-            thread.start()
-    except RuntimeError:
-        raise InputError("the system can't start another thread. Lower --jobs, or raise its limits.") from None
+@contextlib.contextmanager
+def _holding(data: bytes) -> Iterator[IO[bytes]]:
+    """A file to read it from, which can't block as a full pipe does."""
+    in_memory = hasattr(os, "memfd_create")  # which is several times quicker
+    with open(os.memfd_create("task"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        yield file
 
 
 def _wait(process: subprocess.Popen[bytes], started: float) -> tuple[float, int]:
@@ -168,7 +150,7 @@ def own_peak_bytes() -> int:
 def _end_session(session: int) -> float:
     """Also ends what has left the process group, as GNU `timeout` does. Gives the time of all that was left."""
     seconds = 0.0
-    for _ in range(_MOST_SWEEPS if sys.platform == "linux" else 0):
+    for _ in range(_MOST_SWEEPS if sys.platform == "linux" and _has_children() else 0):
         members = _members(session)
         if not members:
             break
@@ -178,6 +160,15 @@ def _end_session(session: int) -> float:
                 used = os.wait4(pid, 0)[2]
                 seconds += used.ru_utime + used.ru_stime
     return seconds
+
+
+def _has_children() -> bool:
+    """Orphans become ours, so without any child nothing is left. That is far quicker to ask than to list processes."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return not _adopt_orphans()
+    return True
 
 
 def _members(session: int) -> list[int]:

@@ -148,6 +148,7 @@ def test_no_thread_can_start(cli, monkeypatch):
 
     monkeypatch.setattr("threading.Thread.start", refuse)
     assert cli("run", "always-safe", "--jobs", 4).code == 0
+    monkeypatch.delattr("os.pidfd_open", raising=False)  # then threads read a program's output
     ran = cli("run", "--", sys.executable, "-c", "")
     assert ran.code == 3
     assert "thread" in ran.err
