@@ -24,7 +24,7 @@ inputs:
   skip-features:
     description: "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:
-    description: "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag."
+    description: "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:
     description: "Task files, or folders of them, to add to the set: one per line, or per flag."
   min-balanced-accuracy:
@@ -37,10 +37,14 @@ inputs:
     description: "Limit on wrong verdicts where the base's was not wrong. With no base, all count. Default: none."
   max-new-crashes:
     description: "Limit on tasks where the solver crashes, floods or prints something unreadable, and the base did not. Default: none."
+  max-changed-verdicts:
+    description: "Limit on tasks with no label where the solver's verdict is the opposite of the base's. Default: none."
   missing-answers:
     description: "What a task with no entry counts as: uncredited or safe. Default: uncredited."
   require-proofs:
     description: "A safe verdict earns credit only with a proof that checks. Default: false."
+  require-traces:
+    description: "A violated verdict earns credit only with a trace. A trace that is given must replay in any case. Default: true."
   baseline:
     description: "What to compare with: auto (the base commit), none, a file, or git:REF where there is git. Default: auto."
   require-baseline:
@@ -80,6 +84,8 @@ inputs:
     description: "score, or tasks to write blind tasks for your solver. Default: score."
   tasks-file:
     description: "Where mode: tasks writes the blind tasks. Default: specforge-tasks.jsonl."
+  adapter:
+    description: "How to talk to the solver, and so which of your files are tasks: json, aiger, abc, spin, rumur, tlc or text. Default: json."
 
 outputs:
   passed:

@@ -1,7 +1,6 @@
 """`check`, `shrink` and `fuzz`, against the example checker and the catalogue of broken solvers."""
 
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -16,6 +15,7 @@ from specforge_action.kinds.machine.search.settle import settle
 from specforge_action.pipeline.fuzzing import Fuzzer, small_tasks
 from specforge_action.pipeline.own_solver import built_solver
 from specforge_action.pipeline.shrinking import most_varied_first, shows_a_bug
+from specforge_action.scoring.assess import ScoringPolicy
 from specforge_action.scoring.outcomes import Judgement, judge
 from specforge_action.settings.resolve import resolve
 from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
@@ -29,7 +29,7 @@ from specforge_action.suites.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.system.parallel import cores, ordered_map
 from specforge_action.task import Problem, Task
 
-from .measure import PRODUCT, process
+from .measure import PRODUCT, in_folder, own_seconds, process
 
 _ROOT = Path(__file__).resolve().parent.parent
 _LIMIT = 1.5
@@ -50,22 +50,9 @@ def own_time() -> Iterator[str]:
     fresh = ["--suite", "fresh-v1", "--difficulty", "hard", "--n", 100]
     process([*PRODUCT, "run", "always-safe", *fresh, "-o", "submission.json"])
     scoring = process([*PRODUCT, "score", *fresh]).seconds
-    script = "from benchmarks.gating import _print_own_time; _print_own_time()"
-    done = subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(_ROOT)}, capture_output=True, check=True
-    )
-    own = float(done.stdout.splitlines()[-1])
+    with in_folder("history"):
+        own = own_seconds(["check", "--build", "make", "--solver", "./mc", "--baseline", "git:HEAD"])
     yield f"check's own time: {own:.1f} s, {own / scoring:.2f} of scoring fresh-v1, hard, n = 100 (target: 0.33)"
-
-
-def _print_own_time() -> None:
-    from specforge_action.cli.main import main
-
-    os.chdir("history")
-    if main(["check", "--build", "make", "--solver", "./mc", "--baseline", "git:HEAD"]):
-        raise RuntimeError("the example checker should pass")
-    used = resource.getrusage(resource.RUSAGE_SELF)
-    print(used.ru_utime + used.ru_stime)
 
 
 def _searching_twice() -> str:
@@ -174,7 +161,7 @@ class _InProcess(Solver):
 
 def _seconds_to_a_failure(solvers: list[BrokenSolver], most: float, number: int) -> float | None:
     fuzzer, started = (
-        Fuzzer(_InProcess(solvers[number]), small_tasks(resolve({"seed": "benchmark"}, "fuzz")), False),
+        Fuzzer(_InProcess(solvers[number]), small_tasks(resolve({"seed": "benchmark"}, "fuzz")), ScoringPolicy()),
         time.monotonic(),
     )
     fuzzer.run(most, 1, until_one_fails=True)

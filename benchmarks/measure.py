@@ -1,11 +1,13 @@
 """Processor time and memory, of a function or of a whole process."""
 
+import contextlib
 import gc
 import json
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +27,13 @@ used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(json.dumps([used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, time.monotonic() - started, done.returncode,
                   done.stderr]))
 """
+_OWN_TIME = """
+import sys, time
+from specforge_action.cli.main import main
+code = main(sys.argv[1:])
+print(time.process_time())
+sys.exit(code)
+"""
 
 
 class Cost(NamedTuple):
@@ -42,6 +51,31 @@ def process(command: Sequence[object], repeats: int = 1, memory_cap: int = 0, co
     if cost.code not in codes:
         raise RuntimeError(f"exit code {cost.code} from {command}: {cost.stderr}")
     return cost
+
+
+def own_seconds(arguments: Sequence[object]) -> float:
+    """The processor time of a command that passes, without the programs that it starts."""
+    process([sys.executable, "-c", _OWN_TIME, *arguments], codes=[0])
+    return float(last_output().splitlines()[-1])
+
+
+@contextlib.contextmanager
+def in_folder(name: str) -> Iterator[None]:
+    before = os.getcwd()
+    os.makedirs(name, exist_ok=True)
+    os.chdir(name)
+    try:
+        yield
+    finally:
+        os.chdir(before)
+
+
+def commit(message: str = "Change") -> str:
+    """Everything in this folder. Gives the commit's hash."""
+    git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
+    for arguments in (["init", "-qb", "main"], ["add", "-A"], ["commit", "-qm", message, "--allow-empty"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    return subprocess.check_output(["git", "rev-parse", "HEAD"], text=True).strip()
 
 
 def last_output() -> str:

@@ -19,7 +19,7 @@ inputs:
   skip-features:
     description: "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:
-    description: "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag."
+    description: "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:
     description: "Task files, or folders of them, to add to the set: one per line, or per flag."
   min-balanced-accuracy:
@@ -32,8 +32,12 @@ inputs:
     description: "Limit on wrong verdicts where the base's was not wrong. With no base, all count. Default: 0."
   max-new-crashes:
     description: "Limit on tasks where the solver crashes, floods or prints something unreadable, and the base did not. Default: 0."
+  max-changed-verdicts:
+    description: "Limit on tasks with no label where the solver's verdict is the opposite of the base's. Default: 0."
   require-proofs:
     description: "A safe verdict earns credit only with a proof that checks. Default: false."
+  require-traces:
+    description: "A violated verdict earns credit only with a trace. A trace that is given must replay in any case. Default: true."
   baseline:
     description: "What to compare with: auto (the base commit), none, a file, or git:REF where there is git. Default: auto."
   require-baseline:
@@ -73,8 +77,16 @@ inputs:
     description: "The solver's command, as one line. It runs in your checkout, once for each task."
   build:
     description: "A shell command that builds the solver. check runs it in the base too."
+  adapter:
+    description: "How to talk to the solver, and so which of your files are tasks: json, aiger, abc, spin, rumur, tlc or text. Default: json."
   format:
-    description: "What the solver reads: json on stdin, or aiger from the path that {} stands for. Default: json."
+    description: "The older spelling of adapter, for json and aiger. Default: json."
+  violated-when:
+    description: "For adapter text: a regular expression. The verdict is violated if a line of the output has a match."
+  safe-when:
+    description: "For adapter text: a regular expression. The verdict is safe if a line of the output has a match."
+  exit-codes:
+    description: "More exit codes that are normal for the solver, such as 1 or 1,12."
   max-slowdown:
     description: "Fails when the solver is surely this many times slower than the base's; none turns this gate off. Default: 1.5."
   shrink:

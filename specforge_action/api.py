@@ -116,6 +116,7 @@ def score(
     tasks: Iterable[Task],
     *,
     require_proofs: bool = False,
+    require_traces: bool = True,
     missing_answers: str = "uncredited",
 ) -> dict[str, Any]:
     """The report for answers keyed by task id, with the default gates."""
@@ -128,11 +129,15 @@ def score(
     if META in submission and _is_part_of(answers, [task.id for task in own]):
         answers = answers._replace(metas=[])
     try:
-        scored, first, matched, _ = score_submission(answers, task_set, ScoringPolicy(require_proofs, missing_answers))
+        scored, first, matched, _ = score_submission(
+            answers, task_set, ScoringPolicy(require_proofs, missing_answers, require_traces)
+        )
     except Fault as fault:  # here the labels are the caller's
         raise ValueError(str(fault)) from None
     baseline = NoComparison("off", "there is no baseline")
-    context = Context(require_proofs=require_proofs, notices=matched.notices, first_attempt=first)
+    context = Context(
+        require_proofs=require_proofs, require_traces=require_traces, notices=matched.notices, first_attempt=first
+    )
     return build_report(Result(task_set, answers, scored, baseline, evaluate(GatePolicy(), scored, baseline), context))
 
 

@@ -1,8 +1,9 @@
 """A task of any kind with its answer key, and a set of them."""
 
 import functools
+import os
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .basics.hashing import content_hash, hash_after
@@ -61,6 +62,20 @@ class Task(NamedTuple):
         return self.key.basis != "none" and not self.wants_machine
 
     @property
+    def path(self) -> str | None:
+        """Of the user's file, if the solver is given that as it is."""
+        return self.kind.path(self.model)
+
+    @property
+    def is_unlabelled_file(self) -> bool:
+        """Then no answer can earn credit, and only the base's answer says anything about the solver's."""
+        return self.key.basis == "none" and not self.kind.has_evidence
+
+    def is_replaced_by(self, labelled: Collection[str]) -> bool:
+        """A row that states a file's label takes the place of the bare file."""
+        return bool(labelled) and self.is_unlabelled_file and os.path.realpath(self.path or "") in labelled
+
+    @property
     def hint(self) -> str:
         return shorten(str(self.meta.get(HINT, "")), 300)
 
@@ -99,6 +114,10 @@ class Task(NamedTuple):
     def file(self, path: str) -> bytes:
         """A task file of its own."""
         return self.kind.task_file(self.model, self.row, path)
+
+
+def labelled_files(tasks: Iterable[Task]) -> set[str]:
+    return {os.path.realpath(task.path) for task in tasks if task.key.basis == "stated" and task.path}
 
 
 def digest_of(tasks: Sequence[Task], with_notes: bool = True) -> str:

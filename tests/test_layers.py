@@ -122,8 +122,9 @@ def test_the_table_of_uses_is_true():
     stories = [api.generate(1, suite="stories-v1", difficulty="easy", view=view)[0] for view in ("table", "prose")]
     machine, table, prose = (task.frozen() for task in (*api.generate(1), *stories))
     (circuit,), _ = read_tasks([("c.aag", b"aag 1 1 0 1 0\n2\n2\n")])
+    (file,), _ = read_tasks([("m.pml", b"init { skip }")], ".pml")
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     for use in Use:
-        cells = ["yes" if task.allows(use) else "no" for task in (machine, prose, circuit)]
+        cells = ["yes" if task.allows(use) else "no" for task in (machine, prose, circuit, file)]
         assert f"| {use.name} | {' | '.join(cells)} |" in page
         assert table.allows(use) == machine.allows(use)

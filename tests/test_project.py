@@ -14,6 +14,7 @@ from scripts.write_settings import MANIFESTS, up_to_date
 from specforge_action.basics import limits
 from specforge_action.scoring.outcomes import Outcome
 from specforge_action.settings.definitions import OPTIONS
+from specforge_action.settings.resolve import resolve
 from specforge_action.suites.audit.catalogue import CATALOGUE
 
 from .support import ROOT, needs, posix_only, save
@@ -107,8 +108,21 @@ def test_links_lead_somewhere(page):
             ).lower().translate(_NOT_IN_ANCHORS), anchor
 
 
+README_WORKFLOWS = [text for text in blocks("README.md", "yaml") if "jobs:" in text]
+
+
+def test_the_one_line_set_ups_are_valid():
+    lines = [
+        line for page in ("README.md", "docs/solvers.md") for text in blocks(page, "yaml") for line in text.split("\n")
+    ]
+    set_ups = [yaml.safe_load(line)["with"] for line in lines if line.startswith("with:")]
+    assert len(set_ups) >= 5
+    for inputs in set_ups:
+        assert resolve(inputs, "check").problem is None
+
+
 def test_example_workflows_use_real_inputs():
-    texts = [*blocks("README.md", "yaml"), *(path.read_text() for path in (ROOT / "examples/workflows").iterdir())]
+    texts = [*README_WORKFLOWS, *(path.read_text() for path in (ROOT / "examples/workflows").iterdir())]
     steps = [step for text in texts for job in yaml.safe_load(text)["jobs"].values() for step in job["steps"]]
     ours = [step for step in steps if "specforge-action" in step.get("uses", "")]
     assert len(ours) == 4
@@ -118,7 +132,7 @@ def test_example_workflows_use_real_inputs():
 
 
 @needs("actionlint")
-@pytest.mark.parametrize("workflow", blocks("README.md", "yaml"), ids=["check", "root"])
+@pytest.mark.parametrize("workflow", README_WORKFLOWS, ids=["check", "root"])
 def test_the_readmes_workflows_pass_actionlint(workflow):
     ran = subprocess.run(["actionlint", "-"], input=workflow, capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (0, "")
@@ -167,7 +181,7 @@ def test_the_docs_examples_work(cli, capsys):
     Path("submission.json").write_text(blocks("docs/submissions.md", "json")[0])
     report = cli("score", "--seed", 42, "--json").report
     assert (report["passed"], report["true_positives"], report["valid_proofs"]) == (True, 1, 1)
-    Path("task.json").write_text(blocks("docs/solvers.md", "json")[0])
+    Path("task.json").write_text(blocks("docs/solvers.md", "json")[-1])
     assert cli("run", "bfs", "--tasks", "task.json", "--json").report["true_positives"] == 1
     exec(blocks("docs/python-api.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("PASSED: 20 of 20")

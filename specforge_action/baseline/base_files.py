@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from ..basics.errors import InputError, Notice
 from ..basics.text import listing
@@ -15,7 +15,7 @@ from ..system.files import is_pattern, read_bytes
 from ..system.workspace import paths_from
 from .commit import Commit, File, HeadTree, LeavesRepository, find
 
-_SCORING_RULES = ("require-proofs", "missing-answers")
+_SCORING_RULES = ("require-proofs", "require-traces", "missing-answers")
 
 
 class BaseFiles:
@@ -89,10 +89,19 @@ class BaseFiles:
 
         try:
             earlier = {path: file for pattern in patterns for path, file in self.matching(pattern).items()}
-            current = {os.path.abspath(path): read_bytes(path) for path in task_files(settings)}
-            same = {path for path, data in current.items() if path in earlier and earlier[path].holds(data)}
-            then = content_hashes((path, file.read()) for path, file in earlier.items() if path not in same)
-            now = content_hashes((path, data) for path, data in current.items() if path not in same)
+            same = set()
+
+            def altered() -> Iterator[tuple[str, bytes]]:
+                for path in map(os.path.abspath, task_files(settings)):
+                    data = read_bytes(path)
+                    if path in earlier and earlier[path].holds(data):
+                        same.add(path)
+                    else:
+                        yield path, data
+
+            now = content_hashes(altered(), settings.own_suffix)
+            before = ((path, file.read()) for path, file in earlier.items() if path not in same)
+            then = content_hashes(before, settings.own_suffix)
         except (InputError, LeavesRepository):
             return None, []
         changed = {task_id: task_id in then for task_id, meaning in now.items() if then.get(task_id) != meaning}

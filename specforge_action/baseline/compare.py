@@ -55,7 +55,7 @@ def compare_with(
         for level, ids, why in kinds
         if ids
     ]
-    if lost := [shorten(each.task.id) for each in comparison.lost_verdicts]:
+    if lost := [shorten(each.task.id) for each in comparison.lost_verdicts if not each.task.is_unlabelled_file]:
         what = f"This run has no verdict on {count(len(lost), 'task')} where the base had one"
         notices.append(
             Notice("warning", f"{what}: {listing(lost, 3)}. The score doesn't show it, as neither earns credit.")

@@ -160,7 +160,8 @@ def parse(command: str, arguments: Sequence[str], runner: Runner) -> Invocation:
             [*(file for file in files if file not in extra or file[0] != "-"), given.get("submission", "")]
         )
     operands = [*words, *after] if command == "run" else words
-    settings = resolve(given, command, refused=refused, operand=next(iter(operands), ""))
+    named_solver = words[0] if command == "run" and words else ""
+    settings = resolve(given, command, refused=refused, operand=next(iter(operands), ""), named_solver=named_solver)
     if command not in GATES:
         settings.require_valid()
         announce(runner, settings.notices)

@@ -18,6 +18,7 @@ from ..pipeline.shrinking import (
 )
 from ..report.result import Context
 from ..report.small_tasks import render_small, small_blocks
+from ..scoring.assess import ScoringPolicy
 from ..shrink.shrinker import Budget
 from ..system import console
 from ..system.files import write_atomically
@@ -40,7 +41,8 @@ def main(invocation: Invocation) -> int:
         raise InputError("this is a file. Give -o a folder.", folder)
     require([next(small_tasks(settings))], use_of_solver(settings))
     solver = built_solver(settings, invocation.runner, invocation.solver_command)
-    fuzzer = Fuzzer(solver, small_tasks(settings), settings.require_proofs)
+    policy = settings.part(ScoringPolicy)
+    fuzzer = Fuzzer(solver, small_tasks(settings), policy)
     console.err(f"Fuzzing with seed {shorten(settings.seed)}, for {settings.seconds:g} s.")
     try:
         fuzzer.run(settings.seconds, settings.jobs)
@@ -56,9 +58,7 @@ def main(invocation: Invocation) -> int:
     failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
     limit_time_for_shrinking(solver, fuzzer.slowest)
     budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
-    found = shrink_distinct(
-        failures, judging_with(solver, settings.require_proofs), budget, _MOST_FAILURES, settings.skip_features
-    )
+    found = shrink_distinct(failures, judging_with(solver, policy), budget, _MOST_FAILURES, settings.skip_features)
     for shrunk in found:
         path = _keep(shrunk.small.task, folder)
         console.out(f"{render_small(shrunk)}\n{for_log(f'  Wrote {path}.')}\n\n")

@@ -15,7 +15,7 @@ JOBS = {
     "Score and compare solvers or language models": {
         "run": (
             "[SOLVER | -- COMMAND...]",
-            "Run a solver (yours, bfs, always-safe, abc, spin, tlc, llm or any command), then score it",
+            "Run a solver (yours, bfs, always-safe, abc, spin, rumur, tlc, llm or any command), then score it",
         ),
         "score": ("[FILE...]", "Score a submission, compare it with its baseline, and apply the gates"),
         "explain": ("TASK_ID [FILE...]", "Show one task, the submitted answer step by step, and where it breaks"),

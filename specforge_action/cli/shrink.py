@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 
 from ..basics.errors import EXIT_PASSED, InputError, Notice
-from ..basics.text import count, for_log, shorten
+from ..basics.text import count, for_log, shorten, show
 from ..kinds import MODEL_SUFFIXES
 from ..kinds.uses import Use, require
 from ..pipeline.check_source import CheckSource
@@ -16,18 +16,48 @@ from ..pipeline.publish import announce
 from ..pipeline.select_tasks import only_task_id, select_tasks
 from ..pipeline.shrinking import judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
-from ..scoring.labels import settled
+from ..scoring.assess import ScoringPolicy
+from ..scoring.labels import settled, with_verdicts_of_base
 from ..scoring.outcomes import Judgement, Outcome, judge
 from ..settings.option import Typed
-from ..shrink.shrinker import Ask, Budget, Shrinker, on_the_bases_word
+from ..shrink.same_answers import needs_the_base, shrinker_for
+from ..shrink.shrinker import Ask, Budget, on_the_bases_word
 from ..sides.side import Side
 from ..solvers.solver import Solver
 from ..submission.answer import read_answer
 from ..system import console
-from ..system.files import is_stream, refuse_overwrite, write_atomically
+from ..system.files import is_stream, read_bytes, refuse_overwrite, write_atomically
 from ..task import Task, TaskSet
 from ..taskfiles.reading import load_tasks
 from .arguments import Invocation
+
+_NO_BASE = (
+    "a smaller version of {} has no label, so only a base that answers differently can show its failure. "
+    "Name such a commit with --baseline git:REF."
+)
+
+
+def _companions(task: Task, path: str) -> dict[str, bytes]:
+    stem = os.path.splitext(path)[0]
+    return {} if is_stream(path) else {stem + suffix: data for suffix, data in task.kind.companions(task.model).items()}
+
+
+def _write(task: Task, path: str) -> None:
+    for name, data in {path: task.file(path), **_companions(task, path)}.items():
+        write_atomically(name, data)
+
+
+def _check_output(path: str, task: Task) -> None:
+    if task.path is None:
+        _refuse_other_than_tasks(path)
+        return
+    suffix = task.kind.file_suffix(task.model)
+    if os.path.splitext(path)[1] != suffix and not is_stream(path):
+        raise InputError(f"the small task is in its own language. Give -o a name that ends in {show(suffix)}.", path)
+    refuse_overwrite([path], [task.path])
+    for name, data in _companions(task, path).items():
+        if os.path.exists(name) and read_bytes(name) != data:
+            raise InputError("the small task's own file of this name would overwrite it. Choose another path.", name)
 
 
 def _refuse_other_than_tasks(path: str) -> None:
@@ -35,7 +65,6 @@ def _refuse_other_than_tasks(path: str) -> None:
         try:
             load_tasks([path])
         except InputError:
-            refuse_saved_answers(path)
             raise InputError("this is not a task file, and would be overwritten. Choose another path.", path) from None
 
 
@@ -43,28 +72,34 @@ def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
     wanted = invocation.words[0] if invocation.words else only_task_id(settings, "shrink TASK_ID -o FILE")
     refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
-    _refuse_other_than_tasks(output)
+    refuse_saved_answers(output)
     excerpt, notices, remember = select_tasks(settings, [wanted])
+    _check_output(output, excerpt.tasks[0])
     require(excerpt.tasks, Use.SHRINK)
     require(excerpt.tasks, use_of_solver(settings))
     announce(invocation.runner, notices)
+    policy = settings.part(ScoringPolicy)
     with _solvers(invocation, excerpt) as (task, solver, base):
-        ask, started = judging_with(solver, settings.require_proofs), time.monotonic()
+        ask, started = judging_with(solver, policy), time.monotonic()
         failed = _failure(task, ask)
+        if base is None and needs_the_base(failed):
+            raise InputError(_NO_BASE.format(shorten(task.id)))
         limit_time_for_shrinking(solver, time.monotonic() - started)
-        ask_base = judging_with(base, settings.require_proofs) if base else None
-        shrinker = Shrinker(failed, ask, Budget(settings.seconds, settings.calls - 1), ask_base, settings.skip_features)
+        ask_base = judging_with(base, policy) if base else None
+        shrinker = shrinker_for(
+            failed, ask, Budget(settings.seconds, settings.calls - 1), ask_base, settings.skip_features
+        )
         try:
             run_shrinker(shrinker)
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"The smallest task so far is in {output}.") from None
         finally:
-            write_atomically(output, shrinker.best.task.file(output))
+            _write(shrinker.best.task, output)
     remember()
     small = shrinker.best.task
-    console.out(render_small(shrunk_by(shrinker, base is not None)))
+    console.out(render_small(shrunk_by(shrinker)))
     said = [f"Wrote {output}: {small.size.full}, after {count(shrinker.calls + 1, 'call')}."]
-    if not output.lower().endswith((".yml", ".yaml", *MODEL_SUFFIXES)):
+    if small.allows(Use.ROW) and not output.lower().endswith((".yml", ".yaml", *MODEL_SUFFIXES)):
         said.append(f"Its id is {shorten(small.id)}.")
     if not shrinker.is_finished:
         said.append("The budget ran out; a larger --seconds or --calls may find a smaller one.")
@@ -100,7 +135,11 @@ def _with_the_bases_help(task: Task, head: Solver, base: Side | None) -> tuple[T
     """Its evidence settles a task, but its mere word labels only one that has no label. A wrong base is no help."""
     if base is None:
         return task, head, None
-    answer = read_answer(base.answers[task.id].entry)
+    entry = base.answers[task.id].entry
+    answer = read_answer(entry)
+    if not task.kind.has_evidence:
+        is_wrong = task.key.basis == "stated" and answer.violated is (not task.key.violated)
+        return with_verdicts_of_base([task], {task.id: entry})[0], head, None if is_wrong else base.solver
     task = task.settled_by(answer)
     if task.key.basis == "none":
         task = on_the_bases_word(judge(task, answer, False)).task
@@ -114,6 +153,9 @@ def _failure(task: Task, ask: Ask) -> Judgement:
     if failed.credited and failed.task.key.basis == "stated":
         whose = "the base or the task's row says, and no evidence settles it"
         raise InputError(f"on {shorten(task.id)} the solver says what {whose}. There is nothing to shrink.")
+    if failed.outcome is Outcome.UNCHECKED:
+        fix = "Name a commit that answers differently with --baseline git:REF"
+        raise InputError(f"nothing shows a failure on {shorten(task.id)}: {failed.reason}. {fix}.")
     if failed.credited:
         raise InputError(f"the solver doesn't fail on {shorten(task.id)}: {failed.reason}. There is nothing to shrink.")
     if task.key.basis == "none" and failed.outcome is Outcome.UNPROVED and not failed.rejected_proof:

@@ -8,6 +8,7 @@ from ..basics.text import show
 from .document import Document
 from .json_text import parse_json
 
+LFS_POINTER = "version https://git-lfs."
 _ARCHIVES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 _YAML_FLOW = re.compile(r"[\[\s]*\{\s*(?:'|\w+\s*:)")
@@ -30,9 +31,13 @@ def decode(data: bytes, name: str) -> str:
     return text.replace("\n\ufeff", "\n").rstrip("\0\x1a")
 
 
-def _refuse_look_alikes(text: str, name: str) -> None:
-    if text.startswith("version https://git-lfs."):
+def refuse_lfs_pointer(text: str, name: str) -> None:
+    if text.startswith(LFS_POINTER):
         raise InputError("this is a Git LFS pointer. Check out with LFS: give actions/checkout `lfs: true`.", name)
+
+
+def _refuse_look_alikes(text: str, name: str) -> None:
+    refuse_lfs_pointer(text, name)
     if "<<<<<<<" in text and (marker := _CONFLICT.search(text)):
         line = text.count("\n", 0, marker.start()) + 1
         raise InputError("this is an unresolved merge conflict. Resolve it, or write the file again.", name, line)

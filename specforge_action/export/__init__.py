@@ -33,6 +33,7 @@ FORMATS = {
     "jsonl": Format("rows:write_rows", Use.ROW, has_key=True),
     "aiger": Format("models:write_aiger", Use.AIGER),
     "promela": Format("models:write_promela", Use.PROMELA),
+    "murphi": Format("models:write_murphi", Use.MURPHI),
     "tla": Format("models:write_tla", Use.TLA),
     "prompts": Format("rows:write_prompts", Use.PROMPT, states_proofs=True),
     "pack": Format("pack:write_pack", Use.PACK, has_key=True, states_proofs=True),

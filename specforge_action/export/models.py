@@ -15,7 +15,7 @@ from ..task import Task
 from . import Job, Skipped
 
 _MAP = ".map.json"
-_SUFFIXES = (*MODEL_SUFFIXES, ".pml", ".tla", ".cfg", _MAP)
+_SUFFIXES = (*MODEL_SUFFIXES, ".pml", ".m", ".tla", ".cfg", _MAP)
 
 
 def write_aiger(job: Job) -> Skipped:
@@ -24,6 +24,10 @@ def write_aiger(job: Job) -> Skipped:
 
 def write_promela(job: Job) -> Skipped:
     return _write(job, Language(Use.PROMELA), _file_name)
+
+
+def write_murphi(job: Job) -> Skipped:
+    return _write(job, Language(Use.MURPHI), _file_name)
 
 
 def write_tla(job: Job) -> Skipped:
@@ -59,6 +63,8 @@ def _write(job: Job, language: Language, name: Callable[[str], str]) -> Skipped:
         except InputError as error:
             skipped[task.id] = str(error)
             continue
+        if translation.own:
+            skipped[task.id] = "it is a file of your own, and already in this language"
         for suffix, content in translation.files.items():
             write_atomically(stem + suffix, content)
         if translation.names:

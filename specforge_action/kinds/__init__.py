@@ -26,7 +26,10 @@ KINDS = {
     "story": KindRow("story.kind:STORY"),
     "machine": KindRow("machine.kind:MACHINE", (), ("trace",), ("proof",)),
     "circuit": KindRow("circuit.kind:CIRCUIT", (".aig", ".aag"), ("witness",), ("certificate",)),
+    "file": KindRow("file.kind:FILE"),
 }
+DOCUMENT_SUFFIXES = (".json", ".jsonl", ".yml", ".yaml")  # of files that hold rows
+COMPANION_SUFFIXES = {".tla": (".cfg",)}  # of files that are part of the user's model with the same name
 MODEL_SUFFIXES = tuple(suffix for row in KINDS.values() for suffix in row.suffixes)
 VIOLATION_KEYS = tuple(key for row in KINDS.values() for key in row.violation_keys)
 SAFETY_KEYS = tuple(key for row in KINDS.values() for key in row.safety_keys)

@@ -7,6 +7,7 @@ from ..basics.causes import Cause, Failure
 from . import SAFETY_KEYS, VIOLATION_KEYS
 
 Entry = dict[str, Any]  # an answer as a submission holds it
+VERDICTS = {True: "violated", False: "safe"}
 
 
 class Answer(NamedTuple):
@@ -22,6 +23,10 @@ class Answer(NamedTuple):
     @property
     def is_given(self) -> bool:
         return self.violated is not None or self.spec is not None
+
+    @property
+    def verdict(self) -> str:
+        return "unknown" if self.violated is None else VERDICTS[self.violated]
 
     @property
     def malformed(self) -> bool:

@@ -1,5 +1,6 @@
 """What a kind of task provides. A model holds no label, so it may be given to a solver; the label is in a `Key`."""
 
+import json
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -43,6 +44,7 @@ class Description(NamedTuple):
     nodes: Sequence[Node] = ()  # of a state diagram
     edges: Sequence[Edge] = ()
     suspect: str = ""  # what is still unusual about it, after shrinking
+    needs: Sequence[str] = ()  # other files that must be kept with it
 
 
 class Reducer(Generic[Model, Draft]):
@@ -75,6 +77,7 @@ class Kind(Generic[Model]):
     advice: Mapping[str, str] = {}  # by outcome, where the usual advice doesn't fit
     parts = "rules"  # what a description lists
     is_settled_by_answers = False  # whether a task may come without a checked label
+    has_evidence = True  # whether any answer can be checked
 
     # What it is
 
@@ -99,6 +102,10 @@ class Kind(Generic[Model]):
     def without_notes(self, shared: Any) -> Any:
         """That large part, less whatever changes no answer."""
         return shared
+
+    def path(self, model: Model) -> str | None:
+        """Of the user's file, if the solver is given that as it is."""
+        return None
 
     def reader(self) -> "RowReader":
         raise NotImplementedError
@@ -155,7 +162,7 @@ class Kind(Generic[Model]):
     def reference_answer(self, model: Model, key: Key, with_proof: bool) -> Entry:
         raise NotImplementedError
 
-    # AIGER, PROMELA and TLA
+    # AIGER, PROMELA, MURPHI, TLA and TEXT
 
     def translate(self, model: Model, language: "Language", name: str) -> "Translation":
         """`name` is the files', without a suffix. Raises InputError if the language can't express this model."""
@@ -201,3 +208,11 @@ class Kind(Generic[Model]):
     def task_file(self, model: Model, row: Callable[[], dict[str, Any]], path: str) -> bytes:
         """A small task, in the form that the path's suffix asks for."""
         raise NotImplementedError
+
+    def companions(self, model: Model) -> Mapping[str, bytes]:
+        """Files to write beside that one, by suffix."""
+        return {}
+
+    def small_row(self, model: Model, row: Callable[[], dict[str, Any]]) -> Any:
+        """A small task, for the JSON report."""
+        return json.loads(self.task_file(model, row, "task.json"))

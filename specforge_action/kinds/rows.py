@@ -1,11 +1,11 @@
 """A task as a file gives it, and what a kind does to read it."""
 
+import os
 from collections.abc import Mapping
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
-from ..basics.text import shorten
+from ..basics.text import nearest, shorten, show
 from ..basics.unreadable import KeyPath
 from ..documents.document import Document
 from .key import Key
@@ -23,7 +23,20 @@ class Row(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return PurePath(self.document.name).stem
+        return os.path.splitext(os.path.basename(self.document.name))[0]
+
+    def named_file(self, key: str, what: str) -> str:
+        """The path in that key: from the folder of the file that holds the row, or else from the working one."""
+        path = self.values[key]
+        if not isinstance(path, str) or not path or "\0" in path:
+            raise self.error(f'"{key}" is {show(path)}, but must be the path of {what}', key)
+        beside = os.path.join(os.path.dirname(self.document.name), path)
+        return path if os.path.exists(path) and not os.path.exists(beside) else beside
+
+    def refuse_misspelt_label(self) -> None:
+        for key in self.values:
+            if key not in COMMON_KEYS and nearest(str(key), ["violated"]):
+                raise self.error(f'{show(key)} would be ignored. Write "violated"', key)
 
     def warning(self, message: str, path: KeyPath) -> Notice:
         name = self.document.name
@@ -54,6 +67,10 @@ class RowReader:
     def takes_file(self, name: str, data: bytes) -> bool:
         """Whether the whole file is one task of this kind."""
         return False
+
+    def own_file(self, row: Row, data: bytes) -> Row | None:
+        """The task for a file that the adapter takes as it is. None if such files are another kind's."""
+        return None
 
     def rows_in(self, item: Row, is_alone: bool) -> list[Row] | None:
         """The tasks that one object of a JSON or YAML file holds. None if it is another kind's."""

@@ -13,16 +13,32 @@ class Language(NamedTuple):
     is_plain: bool = False  # for AIGER: with one output, no constraints, and latches that start at 0
 
 
+class Trail(NamedTuple):
+    """A counterexample, as a checker printed it."""
+
+    steps: Sequence[str]  # the actions' names, or what the model printed
+    states: Mapping[int, Mapping[str, str]] = {}  # each variable's value, after so many of the model's steps
+    last_state: Mapping[str, str] = {}
+
+
 class ToolResult(NamedTuple):
     """In the language's own terms."""
 
     violated: bool | None  # None if it didn't say, though it may have left a witness
-    trail: Sequence[str] = ()  # the steps of a counterexample: the actions' names, or what the model printed
+    trail: Trail | None = None
     witnesses: Sequence[Witness] = ()  # the likeliest first
     proved: Collection[int] | None = None  # the properties that "safe" is about, if it named them
     invariants: Sequence[Invariant] = ()
     certificate: bytes | None = None  # an AIGER file, in either encoding
     frames: int | None = None  # of its counterexample, if it said so apart from the witness
+
+
+class OwnFile(NamedTuple):
+    """A user's model, which needs no translating."""
+
+    path: str  # absolute
+    edited: bytes | None  # what stands for its content, while it is shrunk
+    neighbours: Callable[[], Sequence[str]]  # the files that it may need
 
 
 class Translation(NamedTuple):
@@ -32,3 +48,4 @@ class Translation(NamedTuple):
     state_bytes: int = 0  # for a checker that must be told
     # To try if the answer is undetermined. Only a violation of it means anything.
     fallback: "Callable[[], Translation] | None" = None
+    own: OwnFile | None = None  # in place of `files`

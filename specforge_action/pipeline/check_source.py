@@ -12,11 +12,12 @@ from ..github.runner import Runner
 from ..kinds.answer import unanswered
 from ..kinds.uses import Use
 from ..report.result import Result, Shrunk
+from ..scoring.assess import ScoringPolicy
 from ..scoring.comparison import NoComparison
 from ..scoring.gates import Gate
-from ..scoring.labels import settled
+from ..scoring.labels import new_label_notices, settled, with_verdicts_of_base
 from ..scoring.speed import LEAST_TASKS, Speed, slowdown_gate, total_time_notices
-from ..settings.definitions import Settings
+from ..settings.definitions import OPTIONS, Settings
 from ..shrink.shrinker import Budget
 from ..sides.base_commit import BaseCommit, Incomparable
 from ..sides.both import BothSides
@@ -49,6 +50,7 @@ from .shrinking import (
 from .source import Answers, Source
 
 _SHRINKING = Budget(seconds=60, calls=300)
+_LIMITS = [name for name in OPTIONS if name.startswith("max-")]
 
 
 class CheckSource(Source):
@@ -77,7 +79,7 @@ class CheckSource(Source):
             built = Installation("the solver", root, checkout, settings.build, scratch)
             self._failure = built.build()
             if not self._failure:
-                self._head = Side("the solver", program(settings.format, settings, words, checkout), settings.jobs)
+                self._head = Side("the solver", program(settings, words, checkout), settings.jobs)
                 announce(self.runner, self._head.solver.notices)
                 self._both = BothSides(self._head, words, built, commit, settings.jobs) if commit else None
             yield
@@ -157,7 +159,8 @@ class CheckSource(Source):
         if lost and both.switch_to(head):
             head.retry(lost)
         submission = _submission(base.answers)
-        tasks = settled(tasks, submission.answers)
+        tasks = with_verdicts_of_base(tasks, submission.answers)
+        self._note(new_label_notices(tasks, both.changed_tasks, submission.answers))
         doubt = both.doubt.brief if both.doubt else ""
         self._baseline = self._baseline._replace(submission=submission, changed_tasks={}, doubt=doubt)
         speed = measure_speed(tasks, head.answers, base.answers, both.run_both, limit)
@@ -174,14 +177,17 @@ class CheckSource(Source):
         return self._base if self._both and self._both.can_run_both and not self._both.doubt else None
 
     def shrink(self, result: Result) -> list[Shrunk]:
-        most, require_proofs = self.settings.shrink, self.settings.require_proofs
+        most, policy = self.settings.shrink, self.settings.part(ScoringPolicy)
         findings = [finding for finding in result.findings if finding.task.allows(Use.SHRINK)]
+        if result.passed:  # then only a new failure that a limit has allowed is worth the time
+            counted = {each.task.id for gate in result.gates if gate.name in _LIMITS for each in gate.blamed}
+            findings = [finding for finding in findings if finding.is_new and finding.task.id in counted]
         bugs = [finding for finding in findings if shows_a_bug(finding.judgement)]
         lost = one_of_each_limit(finding.judgement for finding in findings if finding.is_new)
         if not (bugs or lost) or not most or not self._can_run_head or result.score.unanswered == result.score.n:
             return []
         base = self.usable_base
-        ask_base = judging_with(base.solver, require_proofs) if base else None
+        ask_base = judging_with(base.solver, policy) if base else None
         failures = [(each, ask_base) for each in most_varied_first(bug.judgement for bug in bugs if bug.is_new)]
         failures += [(each, ask_base) for each in lost]
         failures += [(each, None) for each in most_varied_first(bug.judgement for bug in bugs if not bug.is_new)]
@@ -193,7 +199,7 @@ class CheckSource(Source):
             )
         try:
             return shrink_distinct(
-                failures, judging_with(self._head.solver, require_proofs), _SHRINKING, most, self.settings.skip_features
+                failures, judging_with(self._head.solver, policy), _SHRINKING, most, self.settings.skip_features
             )
         except Exception as error:  # the verdict stands, whatever happens here
             console.err(f"The failures could not be shrunk ({type(error).__name__}: {error}).")

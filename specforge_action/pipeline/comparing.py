@@ -151,7 +151,8 @@ class _Versions:
         extra = files.contents(extra_patterns(settings))
         key = [settings.get(name) for name in names], own, extra
         if self._last is None or self._last[0] != key:
-            self._last = key, select_tasks(settings, files=TaskFiles(read_tasks(own), read_tasks(extra))).task_set
+            read = TaskFiles(read_tasks(own, settings.own_suffix), read_tasks(extra, settings.own_suffix))
+            self._last = key, select_tasks(settings, files=read).task_set
         return self._last[1]
 
 

@@ -7,7 +7,8 @@ from collections.abc import Hashable, Iterator
 
 from ..basics.causes import Cause
 from ..basics.text import count
-from ..scoring.outcomes import Judgement, judge
+from ..scoring.assess import ScoringPolicy
+from ..scoring.outcomes import Judgement
 from ..settings.definitions import Settings
 from ..shrink.shrinker import failure_of
 from ..solvers.solver import Solver
@@ -26,8 +27,8 @@ def small_tasks(settings: Settings) -> Iterator[Task]:
 
 
 class Fuzzer:
-    def __init__(self, solver: Solver, tasks: Iterator[Task], require_proofs: bool) -> None:
-        self._solver, self._tasks, self._require_proofs = solver, tasks, require_proofs
+    def __init__(self, solver: Solver, tasks: Iterator[Task], policy: ScoringPolicy) -> None:
+        self._solver, self._tasks, self._policy = solver, tasks, policy
         self.tried, self.slowest = 0, 0.0
         self.causes: Counter[str] = Counter()  # of the tasks with no verdict
         self.failures: dict[Hashable, Judgement] = {}  # the smallest of each kind and shape
@@ -39,7 +40,7 @@ class Fuzzer:
             tasks = {task.id: task for task in itertools.islice(self._tasks, _BATCH * jobs)}
             problems = [task.problem for task in tasks.values()]
             for solved in self._solver.solve_all(problems, jobs, deadline):
-                self._note(judge(tasks[solved.id], read_answer(solved.entry), self._require_proofs), solved.seconds)
+                self._note(self._policy.judge(tasks[solved.id], read_answer(solved.entry)), solved.seconds)
             if time.monotonic() - reported > _REPORT_EVERY_SECONDS:
                 console.err(f"Fuzzing: {count(self.tried, 'task')}, {count(len(self.failures), 'kind')} of failure")
                 reported = time.monotonic()

@@ -9,7 +9,7 @@ from ..github.runner import Runner
 from ..kinds.uses import Use, require
 from ..settings.definitions import Settings
 from ..settings.task_paths import task_files
-from ..solvers.adapters import ADAPTERS
+from ..solvers.adapters import adapter_for
 from ..solvers.choose import program
 from ..solvers.programs.checkout import Checkout, words_of
 from ..solvers.solver import Solver
@@ -30,7 +30,7 @@ def head_checkout(settings: Settings, runner: Runner) -> Checkout:
 
 
 def use_of_solver(settings: Settings) -> Use:
-    return ADAPTERS[settings.format].adapter().reads.use
+    return adapter_for(settings).reads.use
 
 
 def refuse_misfit_before_building(settings: Settings) -> None:
@@ -40,7 +40,7 @@ def refuse_misfit_before_building(settings: Settings) -> None:
     sample: list[Task] = []
     for path in {os.path.splitext(path)[1]: path for path in task_files(settings)}.values():
         with contextlib.suppress(InputError):
-            sample += load_tasks([path])[0]
+            sample += load_tasks([path], settings.own_suffix)[0]
     if not settings.tasks:
         request = request_for(settings)._replace(n=1, difficulty="easy")
         sample += [task.frozen() for task in SUITES[settings.suite].generator().generate(request)]
@@ -51,4 +51,4 @@ def built_solver(settings: Settings, runner: Runner, command: Sequence[str]) -> 
     words, checkout = solver_words(settings, command), head_checkout(settings, runner)
     if failure := checkout.build(settings.build).failure:
         raise InputError(f"the build failed with {failure.reason}")
-    return program(settings.format, settings, words, checkout)
+    return program(settings, words, checkout)

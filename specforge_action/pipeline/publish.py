@@ -42,6 +42,11 @@ def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -
             from ..report.small_tasks import render_small
 
             console.out("\n\n".join(["", *map(render_small, result.shrunk)]).removeprefix("\n"))
+        if result.files:
+            from ..report.own_files import render_rows_to_paste
+
+            for line in render_rows_to_paste(result):
+                console.out(line)
         if hint := result.explain_hint:
             console.err(f"To look at one task alone: {hint}")
     if runner.in_actions:
@@ -85,7 +90,7 @@ def _outputs(settings: Settings, runner: Runner, result: Result) -> dict[str, st
         "balanced-accuracy": float(score.balanced_accuracy),
         "accuracy": float(score.accuracy),
         "accuracy-ignoring-replay": float(score.accuracy_ignoring_replay),
-        "valid-counterexamples": score.true_positives,
+        "valid-counterexamples": score.valid_traces,
         "unreplayed-claims": score.unreplayed_claims,
         "valid-proofs": score.valid_proofs,
         "rejected-proofs": score.rejected_proofs,

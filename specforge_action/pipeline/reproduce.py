@@ -65,6 +65,8 @@ class Commands:
         settings, option = self._settings, OPTIONS[name]
         if name in TASK_SET_NAMES and not settings.tasks:  # their defaults differ by command and by commit
             return name not in SUITES_OWN_NAMES or settings.gave(name)
+        if name == "adapter" and command in ("score", "explain"):  # there it only says which files are tasks
+            return settings.own_suffix is not None and bool(settings.tasks or settings.extra_tasks)
         is_flag = command in option.commands and "flag" in option.spellings
         return is_flag and option.is_reproduced and settings.gave(name) and not self._is_in_file(name)
 

@@ -1,7 +1,7 @@
 """The whole story: tasks, answers, score, compare, gate, publish."""
 
 import os
-from functools import partial
+from functools import cache, partial
 
 from ..baseline.compare import base_answers, compare_with
 from ..basics.errors import Notice
@@ -13,8 +13,9 @@ from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.comparison import NoComparison
 from ..scoring.features import feature_notices
 from ..scoring.gates import GatePolicy, evaluate
-from ..scoring.labels import label_notices, settled, unsettled
+from ..scoring.labels import label_notices, unsettled, with_verdicts_of_base
 from ..scoring.outcomes import Judgement
+from ..scoring.traces import trace_notices
 from ..suites import STORIES, SUITES, view_of
 from ..system.console import progress
 from ..task import Task, TaskSet
@@ -56,12 +57,13 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     settings, runner, submission, baseline = source.settings, source.runner, answers.submission, answers.baseline
     policy = settings.part(ScoringPolicy)
     if unsettled(tasks):  # the base's evidence may make the head's verdict wrong
-        tasks = settled(tasks, base_answers(baseline))
+        tasks = with_verdicts_of_base(tasks, base_answers(baseline))
     assess = partial(score_submission, task_set=task_set, policy=policy, tasks=tasks, progress=progress)
     head = assess(submission)
     comparison, compared = compare_with(baseline, head, partial(assess, head=head))
     notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
     notices += label_notices(head.score.tasks)
+    notices += trace_notices(head.score, comparison)
     notices += feature_notices(head.score, bool(task_set.suite and SUITES[task_set.suite].features))
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
@@ -79,6 +81,7 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
         command=commands.reproduce(baseline.commit),
         explain=commands.explain,
         require_proofs=settings.require_proofs,
+        require_traces=settings.require_traces,
         shard=settings.shard,
         paths={name: runner.workspace.repository_path(name) or name for name in names},
         blob_url=runner.blob_url,
@@ -89,7 +92,8 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
         seconds=answers.seconds,
         speed=answers.speed,
         build_log=answers.build_log,
-        anchor=_anchor(source),
+        anchor=_place_of(source, source.anchor),
+        place_of=cache(partial(_place_of, source)),
         shrinks=source.command == "check",
         kept_tasks=next((path for path in settings.extra_tasks if os.path.isdir(path)), ""),
     )
@@ -104,12 +108,13 @@ def _met_a_limit(judgement: Judgement) -> bool:
     return not judgement.answer.is_given and not judgement.broke_down
 
 
-def _anchor(source: Source) -> Place | None:
-    if source.anchor is None or not os.path.isfile(source.anchor):
+def _place_of(source: Source, path: str | None) -> Place | None:
+    """Its first line."""
+    if path is None or not os.path.isfile(path):
         return None
-    with open(source.anchor, encoding="utf-8", errors="replace") as file:
-        document = Document(source.anchor, file.read(_ANCHOR_CHARACTERS), [], lambda _: [])
-    return Place(source.runner.workspace.repository_path(source.anchor) or source.anchor, Span(), document)
+    with open(path, encoding="utf-8", errors="replace") as file:
+        document = Document(path, file.read(_ANCHOR_CHARACTERS), [], lambda _: [])
+    return Place(source.runner.workspace.repository_path(path) or path, Span(), document)
 
 
 def _name(source: Source) -> str:

@@ -11,7 +11,7 @@ from ..settings.task_paths import extra_files, missed_extra_files
 from ..suites import SUITES, suite_of, view_of
 from ..suites.generator import Request
 from ..system.console import progress
-from ..task import SHRUNK_PREFIX, Task, TaskSet, digest_of
+from ..task import SHRUNK_PREFIX, Task, TaskSet, digest_of, labelled_files
 from . import positions
 
 
@@ -38,12 +38,12 @@ def request_for(settings: Settings) -> Request:
 
 def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles | None = None) -> Selection:
     """With `only`, the set is just the tasks that those ids, or starts of ids, name."""
-    extra, notices = files.extra if files else _from_files(extra_files(settings))
+    extra, notices = files.extra if files else _from_files(extra_files(settings), settings)
     if not files:
         notices = [*missed_extra_files(settings), *notices]
     remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
-        tasks, warnings = files.own if files else _from_files(settings.tasks)
+        tasks, warnings = files.own if files else _from_files(settings.tasks, settings)
         task_set = TaskSet([], "", file=listing([*settings.tasks, *settings.extra_tasks], 3))
         notices = warnings + notices
     else:
@@ -56,6 +56,8 @@ def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles 
         if request.ids_by_index and not settings.hide_seed:
             remember = partial(positions.remember, settings.suite, request)
     tasks = _joined(tasks, extra)
+    if not tasks:
+        raise InputError(f"there is no task in {listing(settings.tasks, 3)}. A README or a .cfg file is none.")
     if only:
         by_id = {task.id: task for task in tasks}
         whole = task_set._replace(tasks=tasks, digest=digest_of(tasks))
@@ -69,7 +71,7 @@ def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles 
 
 def only_task_id(settings: Settings, usage: str) -> str:
     """A command that is given a file of one task needs no id."""
-    tasks = _from_files(settings.tasks)[0]
+    tasks = _from_files(settings.tasks, settings)[0]
     if len(tasks) != 1:
         raise InputError(f"{usage.split()[0]} needs a task id: {usage}.")
     return tasks[0].id
@@ -83,16 +85,20 @@ def _generated(suite: str, request: Request) -> list[Task]:
     return [task.frozen() for task in SUITES[suite].generator().generate(request)]
 
 
-def _from_files(patterns: Sequence[str]) -> tuple[list[Task], list[Notice]]:
+def _from_files(patterns: Sequence[str], settings: Settings) -> tuple[list[Task], list[Notice]]:
     if not patterns:
         return [], []
     from ..taskfiles.reading import load_tasks
 
-    return load_tasks(patterns)
+    return load_tasks(patterns, settings.own_suffix)
 
 
 def _joined(tasks: list[Task], extra: list[Task]) -> list[Task]:
-    known = {task.id: task for task in tasks} if extra else {}
+    if not extra:
+        return tasks
+    labelled = labelled_files([*tasks, *extra])
+    tasks, extra = ([task for task in each if not task.is_replaced_by(labelled)] for each in (tasks, extra))
+    known = {task.id: task for task in tasks}
     for task in extra:
         if task.id in known and digest_of([task]) != digest_of([known[task.id]]):
             raise InputError(f"extra-tasks has another task with the id {show(task.id)}. Give it one of its own.")

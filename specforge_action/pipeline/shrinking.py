@@ -6,7 +6,9 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from ..basics.causes import Cause
 from ..basics.text import count
 from ..report.result import Shrunk
-from ..scoring.outcomes import Judgement, Outcome, judge
+from ..scoring.assess import ScoringPolicy
+from ..scoring.outcomes import Judgement, Outcome
+from ..shrink.same_answers import needs_the_base, shrinker_for
 from ..shrink.shrinker import Ask, Budget, Shrinker, failure_of, likeness
 from ..solvers.solver import Solver
 from ..submission.answer import read_answer
@@ -17,12 +19,12 @@ _REPORT_EVERY_SECONDS = 2
 _SLACK_FACTOR, _SLACK_SECONDS = 5, 2  # a smaller task that takes this much longer has gone astray
 
 
-def judging_with(solver: Solver, require_proofs: bool) -> Ask:
+def judging_with(solver: Solver, policy: ScoringPolicy) -> Ask:
     def ask(task: Task) -> Judgement:
         answer = read_answer(solver.timed(task.problem).entry)
         if task.key.basis == "stated":
             task = task.settled_by(answer)  # evidence outranks a mere word
-        return judge(task, answer, require_proofs)
+        return policy.judge(task, answer)
 
     return ask
 
@@ -39,15 +41,17 @@ def run_shrinker(shrinker: Shrinker) -> None:
             reported = time.monotonic()
 
 
-def shrunk_by(shrinker: Shrinker, base_is_right: bool = False) -> Shrunk:
-    return Shrunk(shrinker.original, shrinker.best, shrinker.is_flaky, base_is_right)
+def shrunk_by(shrinker: Shrinker) -> Shrunk:
+    return Shrunk(shrinker.original, shrinker.best, shrinker.is_flaky, shrinker.base_is_right)
 
 
 def shows_a_bug(judgement: Judgement) -> bool:
     """Giving up, running out of time and leaving out a proof may be mere limits."""
     if judgement.outcome is Outcome.UNANSWERED:
         return judgement.broke_down
-    return not judgement.credited and (judgement.outcome is not Outcome.UNPROVED or judgement.rejected_proof)
+    if judgement.outcome in (Outcome.UNPROVED, Outcome.UNCHECKED):
+        return judgement.rejected_proof
+    return not judgement.credited
 
 
 def most_varied_first(failures: Iterable[Judgement]) -> list[Judgement]:
@@ -77,12 +81,14 @@ def shrink_distinct(
     """Shrinks one failure after another, each with its base's solver if that matters. The seconds are for them all."""
     found: dict[Hashable, Shrunk] = {}
     deadline = time.monotonic() + budget.seconds
-    for failed, ask_base in failures[: 2 * most]:
+    possible = [(failed, ask_base) for failed, ask_base in failures if ask_base or not needs_the_base(failed)]
+    for failed, ask_base in possible[: 2 * most]:
         if len(found) == most or (left := deadline - time.monotonic()) <= 0:
             break
-        shrinker = Shrinker(failed, ask, Budget(left / 2, budget.calls), ask_base, avoided)
+        shrinker = shrinker_for(failed, ask, Budget(left / 2, budget.calls), ask_base, avoided)
         run_shrinker(shrinker)
         # A task that there was no time to shrink only looks different.
         if shrinker.is_finished or all(failure_of(each.small) != failure_of(failed) for each in found.values()):
-            found.setdefault(likeness(shrinker.best), shrunk_by(shrinker, ask_base is not None))
-    return sorted(found.values(), key=lambda each: (not each.base_is_right, each.small.task.size.rank))
+            found.setdefault(likeness(shrinker.best), shrunk_by(shrinker))
+    new = {failed.task.id for failed, ask_base in possible if ask_base}
+    return sorted(found.values(), key=lambda each: (each.original.task.id not in new, each.small.task.size.rank))

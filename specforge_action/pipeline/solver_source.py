@@ -24,7 +24,7 @@ class SolverRun(Source):
         """With no name or command in `choice`, it is the solver of the settings, which runs as `check` runs it."""
         super().__init__(settings, runner)
         self._is_own = bool(settings.solver) and not choice.name and not choice.command
-        self.solver_words = [] if self._is_own else choice._replace(format=None).words
+        self.solver_words = [] if self._is_own else choice._replace(adapter=None).words
         self._choice = choice._replace(command=words_of(settings.solver)) if self._is_own else choice
         self._output, self._resume = output, resume
         self.patterns = self.writes = [output] if output else []

@@ -10,7 +10,7 @@ _LABEL, _CHARACTER_WIDTH, _PADDING = "specforge", 6.4, 6
 
 
 def render_result_badge(result: Result) -> str:
-    return render_badge(result.score.balanced_accuracy, result.passed)
+    return render_badge(None if result.has_only_unlabelled_files else result.score.balanced_accuracy, result.passed)
 
 
 def render_badge(score: Fraction | None, passed: bool | None) -> str:

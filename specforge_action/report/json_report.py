@@ -31,6 +31,8 @@ def task_row(judgement: Judgement) -> dict[str, Any]:
     detected, reason = outcome is Outcome.TRUE_POSITIVE, judgement.reason
     if answer.violated and check:
         trace = trace_summary(answer.has_trace, detected, reason, check.length)
+    elif answer.violated:
+        trace = trace_summary(False, False, "no trace is required", 0)
     else:
         trace = trace_summary(False, False, "no violation was claimed", 0)
     return {
@@ -57,7 +59,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 def _shrunk(shrunk: Shrunk) -> dict[str, Any]:
     small = shrunk.small
     found = {"id": shrunk.original.task.id, "outcome": small.outcome.value, "reason": small.reason}
-    return found | {"flaky": shrunk.is_flaky, "task": json.loads(small.task.file("task.json"))}
+    return found | {"flaky": shrunk.is_flaky, "task": small.task.kind.small_row(small.task.model, small.task.row)}
 
 
 def _speed(result: Result) -> dict[str, Any] | None:
@@ -107,6 +109,7 @@ def _comparison(result: Result) -> dict[str, Any]:
             "newly_passing": [each.task.id for each in baseline.newly_passing],
             "newly_wrong": [each.task.id for each in baseline.newly_wrong(result.score)],
             "new_crashes": [each.task.id for each in baseline.new_crashes(result.score)],
+            "changed_verdicts": [each.task.id for each in baseline.changed_verdicts],
             **({"lost_verdicts": lost} if (lost := [each.task.id for each in baseline.lost_verdicts]) else {}),
             **({"doubt": baseline.doubt} if baseline.doubt else {}),
             "p_value": float(baseline.p_value),
@@ -130,6 +133,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
         "machines": _machines(score) if score.machines else None,
+        "files": result.files or None,
         "answered_by": result.submission.author.as_meta() or None,
         "solver": context.solver,
         "speed": _speed(result),
@@ -152,7 +156,8 @@ def build_report(result: Result) -> dict[str, Any]:
         "false_positives": score.outcomes[Outcome.FALSE_ALARM],
         "false_negatives": score.violated - score.true_positives,
         "true_negatives": score.true_negatives,
-        "valid_counterexamples": score.true_positives,
+        "valid_counterexamples": score.valid_traces,
+        "credited_without_evidence": score.without_evidence,
         "unreplayed_claims": score.unreplayed_claims,
         "detections_claimed": score.true_positives + score.unreplayed_claims,
         "accuracy_ignoring_replay": float(score.accuracy_ignoring_replay),
@@ -161,6 +166,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "unanswered": score.unanswered,
         "unanswered_by_cause": score.unanswered_by_cause(),
         "require_proofs": context.require_proofs,
+        "require_traces": context.require_traces,
         "valid_proofs": score.valid_proofs,
         "rejected_proofs": score.rejected_proofs,
         "task_set": result.task_set.description(),

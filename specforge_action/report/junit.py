@@ -38,6 +38,8 @@ def render_junit(result: Result) -> str:
         if failed := findings.get(task.id):
             failure = _child(case, "failure", type=failed.judgement.outcome.value, message=failed.judgement.reason)
             failure.text = failed.hint
+        elif task.is_unlabelled_file and (task.key.at_base is None or not result.comparison or result.comparison.doubt):
+            _child(case, "skipped", message="the file has no label, and no verdict of the base's to compare with")
     for gate in gates:
         case = _child(suite, "testcase", classname="specforge.gates", name=gate.name, time=_time(0))
         _child(case, "failure", type="gate", message=gate.message)

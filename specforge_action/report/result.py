@@ -10,7 +10,8 @@ from ..basics.unreadable import KeyPath
 from ..documents.document import Document, Span
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.gates import Gate
-from ..scoring.outcomes import UNCREDITED, Judgement, Wording
+from ..scoring.outcomes import UNCREDITED, Judgement, Outcome, Wording
+from ..scoring.own_files import tally_files
 from ..scoring.score import Score
 from ..settings.goalposts import Change
 from ..submission.reader import Submission
@@ -19,7 +20,7 @@ from ..task import Shard, Task, TaskSet
 if TYPE_CHECKING:
     from ..scoring.speed import Speed
 
-_SEVERITY = {outcome: rank for rank, outcome in enumerate(UNCREDITED)}
+_SEVERITY = {outcome: rank for rank, outcome in enumerate(UNCREDITED)} | {Outcome.CHANGED_VERDICT: 1}
 
 
 class Finding(NamedTuple):
@@ -68,6 +69,7 @@ class Context(NamedTuple):
     command: str = ""  # repeats the run
     explain: Callable[[Task], str] | None = None  # the command that explains a task
     require_proofs: bool = False
+    require_traces: bool = True
     shard: Shard | None = None
     paths: Mapping[str, str] = {}  # a submission file's name -> its path in the repository; none if it wasn't saved
     blob_url: str = ""
@@ -79,6 +81,7 @@ class Context(NamedTuple):
     speed: "Speed | None" = None
     build_log: Sequence[str] | None = None  # the end of a build that failed
     anchor: Place | None = None  # where findings point if there is no submission file
+    place_of: Callable[[str], Place | None] = lambda path: None  # a file's first line
     shrinks: bool = False
     kept_tasks: str = ""  # the folder in which to keep a shrunk task
 
@@ -97,30 +100,55 @@ class Result:
         self.baseline, self.gates, self.context = baseline, gates, context
         self.comparison = baseline if isinstance(baseline, Comparison) else None
         self.shrunk: Sequence[Shrunk] = ()
+        self.files = tally_files(score, baseline)
         self.passed = all(gate.passed for gate in gates)
+
+    @property
+    def unlabelled_files(self) -> int:
+        return sum(size for group, size in self.files.items() if not group.startswith("label_"))
+
+    @property
+    def has_only_unlabelled_files(self) -> bool:
+        """Then the score is 0, and says nothing."""
+        return self.unlabelled_files == self.score.n > 0
 
     @property
     def reason(self) -> str:
         if not self.passed:
             return "; ".join(gate.message for gate in self.gates if not gate.passed)
+        if self.has_only_unlabelled_files:
+            return self.headline
         threshold = next(gate for gate in self.gates if gate.name == "min-balanced-accuracy")
         return f"{self.headline}; {threshold.message}"
 
     @property
     def headline(self) -> str:
         if self.passed:
-            credited = f"{self.score.n - len(self.score.uncredited):,} of {self.score.n:,} tasks credited"
-            return ", ".join([credited, *self._caveats()])
+            return ", ".join([" and ".join(self._achievements()), *self._caveats()])
         first = next(gate for gate in self.gates if not gate.passed)
         slow = [
             gate.brief for gate in self.gates if not gate.passed and gate.name == "max-slowdown" and gate is not first
         ]
         return ", and ".join([first.brief, *slow])
 
+    def _achievements(self) -> Iterator[str]:
+        score, files, unlabelled = self.score, self.files, self.unlabelled_files
+        labelled = score.n - unlabelled
+        if labelled and labelled == sum(files.values()) - unlabelled:
+            yield f"{files['label_met']:,} of {labelled:,} files meet their stated labels"
+        elif not self.has_only_unlabelled_files:
+            yield f"{score.n - len(score.uncredited):,} of {labelled:,} tasks credited"
+        if unlabelled and files["not_compared"] == unlabelled:
+            yield f"{count(unlabelled, 'unlabelled file')} not checked"
+        elif unlabelled:
+            yield f"{files['same_verdict']:,} of {unlabelled:,} unlabelled files keep the base's verdict"
+
     def _caveats(self) -> Iterator[str]:
         """What a reader of just the heading would take a pass to rule out."""
         baseline = self.baseline
         faults = [count(len(self.score.wrong), "wrong verdict")] if self.score.wrong else []
+        if isinstance(baseline, Comparison) and (changed := baseline.changed_verdicts):
+            faults.append(count(len(changed), "changed verdict"))
         if isinstance(baseline, Comparison) and (lost := len(baseline.newly_failing) + len(baseline.lost_verdicts)):
             faults.append(f"{count(lost, 'task')} lost since the base")
         if faults:
@@ -140,13 +168,20 @@ class Result:
         blamed = {each.task.id for gate in self.gates if not gate.passed for each in gate.blamed}
         new, unknown = None, set()
         if (comparison := self.comparison) and not comparison.doubt:
-            worse = (*comparison.newly_failing, *comparison.new_crashes(self.score), *comparison.lost_verdicts)
+            worse = (
+                *comparison.newly_failing,
+                *comparison.new_crashes(self.score),
+                *comparison.lost_verdicts,
+                *comparison.changed_verdicts,
+            )
             new, unknown = {each.task.id for each in worse}, {*comparison.new, *comparison.gone}
         findings = [
             Finding(
                 each, each.task.id in blamed, None if new is None or each.task.id in unknown else each.task.id in new
             )
             for each in self.score.uncredited
+            # Nothing is known against such an answer, and a set may have thousands.
+            if not (each.outcome is Outcome.UNCHECKED and each.task.is_unlabelled_file)
         ]
         return sorted(findings, key=lambda f: (not f.is_new, not f.fails_gate, _SEVERITY[f.judgement.outcome]))
 
@@ -159,15 +194,16 @@ class Result:
     def place(self, judgement: Judgement, where: KeyPath | None = None) -> Place | None:
         """The offending part of a task's entry, or `where` within its evidence. Line 1 stands for a missing entry."""
         if not self.context.paths:
-            return self.context.anchor
+            path = judgement.task.path
+            return self.context.place_of(path) if path else self.context.anchor
         entry = self.submission.places.get(judgement.task.id)
         if entry is None:
             document = self.submission.files[0].document
             return Place(self.context.paths[document.name], Span(), document)
-        path, answer, check = entry.path, judgement.answer, judgement.check
+        within, answer, check = entry.path, judgement.answer, judgement.check
         if answer.from_reply:
-            path = (*path, "reply")
+            within = (*within, "reply")
         elif check and check.status != "missing":
             is_text = isinstance(answer.evidence.get(check.part), str)  # which has no places within it
-            path = (*path, check.part) if is_text else (*path, check.part, *(check.where if where is None else where))
-        return Place(self.context.paths[entry.document.name], entry.document.span(path), entry.document)
+            within = (*within, check.part, *(() if is_text else check.where if where is None else where))
+        return Place(self.context.paths[entry.document.name], entry.document.span(within), entry.document)

@@ -1,9 +1,11 @@
 """A shrunk failure: the task, the right answer, the solver's, and a picture."""
 
+import re
 from collections.abc import Iterator
 
-from ..basics.text import for_log, shorten
+from ..basics.text import for_log, listing, shorten
 from ..kinds.protocol import Description
+from ..kinds.uses import Use
 from ..scoring.outcomes import UNCREDITED, Judgement
 from .markup import code, escape, fenced, folded, state_diagram
 from .result import Context, Shrunk
@@ -15,10 +17,10 @@ _FLAKY = "The solver is flaky: it didn't fail in this way every time, so a small
 def _given_answer(small: Judgement) -> str:
     if small.answer.violated is None:
         return small.reason
-    verdict = "violated" if small.answer.violated else "safe"
+    verdict = small.answer.verdict
     if small.check and small.check.status != "missing":
         return f"{verdict}, but {small.check.reason}"
-    return verdict if small.is_wrong else small.reason
+    return verdict if small.is_wrong or small.is_changed else small.reason
 
 
 def _origin(shrunk: Shrunk) -> str:
@@ -33,12 +35,12 @@ def _suggestion(shrunk: Shrunk, described: Description) -> str:
         return f"If the {task.kind.parts} don't show the cause: check how the solver treats {described.suspect}"
     if hint := shrunk.original.hint:
         return f"If the {task.kind.parts} don't show the cause: {hint[:1].lower()}{hint[1:]}"
-    return "" if shrunk.small.is_wrong else shrunk.small.advice
+    return "" if shrunk.small.is_wrong or shrunk.small.is_changed else shrunk.small.advice
 
 
 def _is_text(data: bytes) -> bool:
     """So that it can be pasted. Binary AIGER may look like text, but even then no editor should touch it."""
-    return data.isascii() and not data.startswith(b"aig ") and data.decode().replace("\n", "").isprintable()
+    return data.isascii() and not data.startswith(b"aig ") and re.sub(r"\r?\n|\t", "", data.decode()).isprintable()
 
 
 def render_small(shrunk: Shrunk) -> str:
@@ -71,11 +73,15 @@ def small_blocks(shrunk: Shrunk, context: Context) -> Iterator[str]:
     if described.nodes:
         yield state_diagram(described.nodes, described.edges)
     name = task.file_name
-    if not _is_text(task.file(name)):  # a row can hold any file
+    if not _is_text(task.file(name)):
+        if not task.allows(Use.ROW):  # which can hold any file
+            return
         name = f"{name.rpartition('.')[0]}.json"
     path = f"{context.kept_tasks.rstrip('/') or 'FOLDER'}/{name}"
     text = task.file(name).decode()
     if len(text) <= _MOST_PASTED:
         how = "" if context.kept_tasks else ", and name that folder in `extra-tasks`"
+        if described.needs:
+            how += f". It needs {listing(map(code, described.needs))} in the same place beside it"
         body = f"Save it as {code(path)}{how}.\n\n{fenced('json' if name.endswith('.json') else 'text', text.rstrip())}"
         yield folded("Keep this task, so that the bug stays fixed", body)

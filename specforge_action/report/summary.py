@@ -10,6 +10,7 @@ from ..scoring.outcomes import Outcome
 from ..scoring.statistics import interval
 from ..suites import SUITES
 from .markup import code, escape, fenced, folded, table
+from .own_files import file_blocks
 from .result import Result
 from .small_tasks import small_blocks
 from .summary_tasks import TaskSections
@@ -48,10 +49,13 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
     if context.build_log is not None:
         yield fenced("text", "\n".join(shorten(line, 300) for line in context.build_log))
         return
-    if result.comparison:
+    if result.comparison and result.has_only_unlabelled_files:
+        yield f"Compared with {escape(result.comparison.source)}."
+    elif result.comparison:
         yield _comparison(result.comparison)
     for shrunk in result.shrunk[: max(1, room)]:
         yield from small_blocks(shrunk, context)
+    yield from file_blocks(result)
     if context.changes:
         yield "### Settings that differ from the base"
         yield table(
@@ -78,6 +82,8 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
 def _next_step(result: Result) -> str:
     if result.context.build_log is not None:
         return "fix the build. The end of its log is below."
+    if result.shrunk and result.shrunk[0].small.is_changed:
+        return "start with the small task below, on which your solver and the base disagree too."
     if result.shrunk:
         return "start with the small task below; your solver gets it wrong too."
     if worst := next((finding for finding in result.findings if finding.fails_gate), None):
@@ -87,6 +93,8 @@ def _next_step(result: Result) -> str:
         return "profile the tasks that slowed most, below. If the cost is meant, raise `max-slowdown`."
     if any(gate.name == "repeated-time-outs" for gate in result.gates):
         return "run the solver many times on one of those tasks, and see where it stands when it hangs."
+    if result.has_only_unlabelled_files:
+        return f"see [what is known about your own files]({DOCS}/solvers.md#your-own-files)."
     return f"see [what is not compared]({DOCS}/baselines.md#what-is-not-compared)."
 
 
@@ -133,6 +141,11 @@ def _notices(result: Result, most: int) -> Iterator[str]:
 
 def _score(result: Result, most_shapes: int) -> Iterator[str]:
     score, context = result.score, result.context
+    if result.has_only_unlabelled_files:
+        yield "### This run"
+        tasks = f"Tasks {escape(result.task_set.describe().removeprefix('tasks '))}. With no labels, there is no score."
+        yield " ".join([tasks, *([escape(describe_solver(context.solver))] if context.solver else [])])
+        return
     low, high = interval(score.classes)
     shard = f", shard {context.shard}" if context.shard else ""
     measure = "Balanced accuracy of" if score.has_classes else "The credited share of all tasks, for"
@@ -145,10 +158,14 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     gap = figure(score.accuracy_ignoring_replay - score.accuracy)
     facts = [
         f"**Asserted** accuracy {asserted} (verdicts alone), **demonstrated** {demonstrated}: a gap of {gap}.",
-        f"Violations shown by a trace: {score.true_positives:,} of {score.violated:,}. "
+        f"Violations shown by a trace: {score.valid_traces:,} of {score.violated:,}. "
         f"Safe tasks credited: {score.true_negatives:,} of {score.safe:,}, {score.valid_proofs:,} with a "
         f"proof (proofs are {'' if context.require_proofs else 'not '}required).",
     ]
+    if score.valid_traces < score.true_positives or result.files:
+        facts.append(f"Verdicts credited without evidence: {score.without_evidence:,}.")
+    if sum(result.files.values()) == score.n:  # the first two are about evidence
+        facts = facts[2:]
     if score.machines:
         right = f"Machines that earn credit: {score.outcomes[Outcome.RIGHT_MACHINE]:,} of {score.machines:,}."
         facts = [*facts, right] if score.machines < score.n else [right]

@@ -8,6 +8,7 @@ from typing import Any
 from ..basics.text import for_log, listing, shorten
 from ..scoring.figures import exact, figure, figures, p_figure, signed
 from ..scoring.outcomes import UNCREDITED
+from ..scoring.own_files import GROUPS
 from ..submission.author import author_of
 from ..task import HINT, describe_set
 
@@ -36,6 +37,8 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[object]], left: in
 def describe_solver(solver: Mapping[str, Any]) -> str:
     slowest = ", ".join(f"{shorten(row['id'])} ({row['seconds']:.2f} s)" for row in solver["slowest"][:3])
     text = f"Solver time: {solver['total_seconds']:.2f} s in total" + (f"; slowest: {slowest}." if slowest else ".")
+    if "compiler_seconds" in solver:
+        text += f" Compiling its C took {solver['compiler_seconds']:.2f} s more."
     if "version" in solver:
         text = f"Checker: {shorten(solver['version'])}. {text}"
     if stats := solver.get("stats"):
@@ -75,11 +78,11 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
         if report["gates"][0]["name"] == "build":
             return
     facts = list(_facts(report))
-    yield from (f"{label:<26}{value}" for label, value in facts)
+    yield from (f"{label:<25} {value}" for label, value in facts)
     if "solver" in report:
         yield describe_solver(report["solver"])
     yield ""
-    shapes = weakest_first(report["by_shape"])
+    shapes = [] if _has_only_files(report) else weakest_first(report["by_shape"])
     shown = worth_showing(shapes, _MOST_SHAPES)
     if shown:
         yield from text_table(
@@ -90,12 +93,34 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
     yield from _uncredited(report)
 
 
+def _has_only_files(report: Mapping[str, Any]) -> bool:
+    return "files" in report and sum(report["files"].values()) == report["n_tasks"]
+
+
 def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    score = exact(report["balanced_accuracy"])
     if "task_set" in report:
         yield "tasks", describe_set(report["task_set"]) + (f", shard {report['shard']}" if "shard" in report else "")
     if "answered_by" in report:
         yield "answered by", author_of([report["answered_by"]]).describe()
+    files = report.get("files", {})
+    for index, group in enumerate(group for group in GROUPS if files.get(group)):
+        yield "" if index else "your files", f"{files[group]:,}: {GROUPS[group]}"
+    if not _has_only_files(report) or files["label_met"] or files["label_missed"]:
+        yield from _scores(report)
+    elif "baseline" in report:
+        yield "compared with", report["baseline"]["source"]
+    yield from _speed(report)
+    if machines := report.get("machines"):
+        yield "machines", f"{machines['right']:,} right, {machines['rejected']:,} rejected"
+    if not _has_only_files(report) and (not machines or machines["asked"] < report["n_tasks"]):
+        yield from _verdicts(report)
+    if report.get("unanswered"):
+        causes = listing(f"{cause}: {times:,}" for cause, times in report["unanswered_by_cause"].items())
+        yield "unanswered", f"{report['unanswered']:,} ({causes})"
+
+
+def _scores(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    score = exact(report["balanced_accuracy"])
     limits = report.get("balanced_accuracy_interval")
     yield "balanced accuracy", figure(score) + (f" (95% interval {limits[0]:.3f} to {limits[1]:.3f})" if limits else "")
     if not report.get("has_classes", True):
@@ -111,6 +136,9 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
             left_out = f"{len(baseline['new_tasks']):,} new, {len(baseline['gone_tasks']):,} gone"
             yield "compared on", f"{baseline['compared']:,} tasks ({left_out})"
         yield "flipped tasks", f"{flips} (p = {p_figure(Fraction(baseline['p_value']))})"
+
+
+def _speed(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     if speed := report.get("speed"):
         yield "processor time", f"{speed['base_seconds']:.2f} s -> {speed['head_seconds']:.2f} s"
         for name, totals in speed["stats"].items():
@@ -118,13 +146,6 @@ def _facts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         for index, row in enumerate(speed.get("stats_grew_most", ())):
             change = f"{row['stat']} {stat(row['base'])} -> {stat(row['head'])}"
             yield "" if index else "grew most", f"{shorten(row['id'])}: {change}"
-    if machines := report.get("machines"):
-        yield "machines", f"{machines['right']:,} right, {machines['rejected']:,} rejected"
-    if not machines or machines["asked"] < report["n_tasks"]:
-        yield from _verdicts(report)
-    if report.get("unanswered"):
-        causes = listing(f"{cause}: {times:,}" for cause, times in report["unanswered_by_cause"].items())
-        yield "unanswered", f"{report['unanswered']:,} ({causes})"
 
 
 def _verdicts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -138,6 +159,8 @@ def _verdicts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         + (" (FN: any violation without credit)" if report["false_negatives"] else ""),
     )
     yield "traces", f"{report['valid_counterexamples']:,} replayed, {report['unreplayed_claims']:,} unreplayed"
+    if not report.get("require_traces", True) or "files" in report:
+        yield "credited without evidence", f"{report['credited_without_evidence']:,}"
     if report.get("require_proofs") or report.get("valid_proofs") or report.get("rejected_proofs"):
         yield "proofs", f"{report['valid_proofs']:,} valid, {report['rejected_proofs']:,} rejected"
 
@@ -146,7 +169,9 @@ def _findings(report: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Each finding with its task's row. Reports from before `findings` list their uncredited tasks in set order."""
     rows = {row["id"]: row for row in report["per_task"] if isinstance(row, dict) and row["outcome"] in UNCREDITED}
     new = set(report.get("baseline", {}).get("newly_failing", ()))
-    listed = report.get("findings") or [{"id": task_id, "new": task_id in new} for task_id in rows]
+    listed = (
+        report["findings"] if "findings" in report else [{"id": task_id, "new": task_id in new} for task_id in rows]
+    )
     return [rows[finding["id"]] | finding for finding in listed]
 
 

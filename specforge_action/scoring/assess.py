@@ -18,6 +18,10 @@ from .score import Score
 class ScoringPolicy(NamedTuple):
     require_proofs: bool = False
     missing_answers: str = "uncredited"
+    require_traces: bool = True
+
+    def judge(self, task: Task, answer: Answer) -> Judgement:
+        return judge(task, answer, self.require_proofs, self.require_traces)
 
 
 class Assessment(NamedTuple):
@@ -58,7 +62,7 @@ def score_submission(
     def score(entries: Mapping[str, Any], known: Score | None) -> Score:
         def judged(task: Task, earlier: Judgement | None) -> Judgement:
             answer = answer_to(task, entries)
-            return earlier if earlier and earlier.answer == answer else judge(task, answer, policy.require_proofs)
+            return earlier if earlier and earlier.answer == answer else policy.judge(task, answer)
 
         checked = progress(labelled, len(labelled), "Checking the baseline" if head else "Checking answers")
         return Score(list(map(judged, checked, known.judgements if known else repeat(None))))

@@ -8,6 +8,20 @@ from .outcomes import Judgement
 from .score import Score
 from .statistics import paired_p_value
 
+ANSWERED_SHARE = "the share of unlabelled files with a verdict"
+
+
+class Trend(NamedTuple):
+    measure: str
+    base: Fraction
+    head: Fraction
+    lost: list[Judgement]
+    p_value: Fraction
+
+
+def _without_unlabelled_files(score: Score) -> Score:
+    return Score([each for each in score.judgements if not each.task.is_unlabelled_file])
+
 
 class Comparison(NamedTuple):
     """Both scores cover only the tasks that were compared."""
@@ -29,6 +43,30 @@ class Comparison(NamedTuple):
 
     def new_crashes(self, whole: Score) -> list[Judgement]:
         return self._beyond(whole.crashes, self.base.crashes)
+
+    @property
+    def changed_verdicts(self) -> list[Judgement]:
+        return [each for each in self.head.uncredited if each.is_changed]
+
+    @property
+    def unlabelled_files(self) -> list[tuple[Judgement, Judgement]]:
+        """The base's judgement and the head's, for each."""
+        pairs = zip(self.base.judgements, self.head.judgements, strict=True)
+        return [(then, now) for then, now in pairs if now.task.is_unlabelled_file]
+
+    def trends(self) -> list[Trend]:
+        """What `max-regression` limits. Files with no label can't earn credit, so they have their own measure."""
+        files, trends = self.unlabelled_files, []
+        if len(files) < self.head.n:
+            base, head = (_without_unlabelled_files(side) if files else side for side in (self.base, self.head))
+            scores = base.balanced_accuracy, head.balanced_accuracy
+            trends.append(Trend("balanced accuracy", *scores, self.newly_failing, self.p_value))
+        if files:
+            shares = (Fraction(sum(pair[side].answer.is_given for pair in files), len(files)) for side in (0, 1))
+            lost = [now for then, now in files if then.answer.is_given and not now.answer.is_given]
+            gained = sum(now.answer.is_given and not then.answer.is_given for then, now in files)
+            trends.append(Trend(ANSWERED_SHARE, next(shares), next(shares), lost, paired_p_value(len(lost), gained)))
+        return trends
 
     def _beyond(self, faults: list[Judgement], at_base: list[Judgement]) -> list[Judgement]:
         excused = set() if self.doubt else {each.task.id for each in at_base}

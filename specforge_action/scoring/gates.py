@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..basics.text import count
-from .comparison import Comparison, NoComparison
+from .comparison import ANSWERED_SHARE, Comparison, NoComparison, Trend
 from .figures import figures, p_figure
 from .outcomes import Judgement
+from .own_files import tally_files
 from .score import Score
 
 
@@ -23,6 +24,7 @@ class GatePolicy(NamedTuple):
     max_wrong_verdicts: int | None = None
     max_newly_wrong: int | None = None
     max_new_crashes: int | None = None
+    max_changed_verdicts: int | None = None
 
 
 class Gate(NamedTuple):
@@ -50,9 +52,11 @@ def evaluate(
             )
         )
     elif not score.violated + score.safe + score.machines:
-        message = "no task has a label, and no witness or certificate settles one"
-        gates.append(Gate("usable-answers", False, message, score.uncredited, "nothing could be checked"))
+        gates += _nothing_checked(score, baseline)
     gates += _wrong_verdicts(policy, score, baseline)
+    has_unlabelled = score.violated + score.safe + score.machines < score.n
+    if isinstance(baseline, Comparison) and has_unlabelled and policy.max_changed_verdicts is not None:
+        gates.append(_changed_verdicts(baseline.changed_verdicts, policy.max_changed_verdicts))
     if policy.max_unreplayed_claims is not None:
         gates.append(_evidence(score, policy.max_unreplayed_claims))
     if isinstance(baseline, Comparison) and policy.max_new_crashes is not None:
@@ -126,23 +130,51 @@ def _threshold(policy: GatePolicy, score: Score) -> Gate:
     return Gate("min-balanced-accuracy", passed, message, score.uncredited, f"a score of {found}")
 
 
-def _regressions(policy: GatePolicy, comparison: Comparison) -> Iterator[Gate]:
-    drop, failing = -comparison.delta, comparison.newly_failing
-    base, head = figures(comparison.base.balanced_accuracy, comparison.head.balanced_accuracy)
+def _nothing_checked(score: Score, baseline: Comparison | NoComparison) -> Iterator[Gate]:
+    """For a set in which no task has a label."""
+    if not (files := tally_files(score, baseline)):
+        message = "no task has a label, and no witness or certificate settles one"
+        yield Gate("usable-answers", False, message, score.uncredited, "nothing could be checked")
+    elif not files["same_verdict"] + files["changed_verdict"]:
+        why = baseline.why if isinstance(baseline, NoComparison) else baseline.doubt
+        message = f"no file has a label, and {why or 'none has a verdict from both sides'}"
+        fix = "Compare with a base that works, or state the labels of some files."
+        yield Gate("usable-answers", False, message, (), "nothing could be compared", fix)
+
+
+def _changed_verdicts(blamed: list[Judgement], limit: int) -> Gate:
+    found = count(len(blamed), "changed verdict")
+    return Gate("max-changed-verdicts", len(blamed) <= limit, f"{found} (limit {limit:,})", blamed, found)
+
+
+def _regression(policy: GatePolicy, comparison: Comparison, trend: Trend) -> Gate:
+    drop = trend.base - trend.head
+    base, head = figures(trend.base, trend.head)
     passed = drop <= policy.max_regression
     if drop > 0:
         fall, tolerated = figures(drop, policy.max_regression)
-        message = f"balanced accuracy fell by {fall}, from {base} to {head} (limit {tolerated})"
+        message = f"{trend.measure} fell by {fall}, from {base} to {head} (limit {tolerated})"
     else:
-        message = f"balanced accuracy rose from {base} to {head}" if drop else f"balanced accuracy stayed at {head}"
+        message = f"{trend.measure} rose from {base} to {head}" if drop else f"{trend.measure} stayed at {head}"
     if comparison.new or comparison.gone:
         message += f", on the {count(comparison.head.n, 'task')} that both sides answer"
     if not passed and policy.significance is not None:
-        passed = comparison.p_value >= policy.significance
-        p_value, level = p_figure(comparison.p_value, policy.significance), f"{float(policy.significance):g}"
+        passed = trend.p_value >= policy.significance
+        p_value, level = p_figure(trend.p_value, policy.significance), f"{float(policy.significance):g}"
         verdict = "but that is not significant" if passed else "which is significant"
         message += f", {verdict} at {level} (p = {p_value})"
-    yield Gate("max-regression", passed, message, failing, f"a fall from {base} to {head}")
+    brief = (
+        count(len(trend.lost), "lost verdict") if trend.measure == ANSWERED_SHARE else f"a fall from {base} to {head}"
+    )
+    return Gate("max-regression", passed, message, trend.lost, brief)
+
+
+def _regressions(policy: GatePolicy, comparison: Comparison) -> Iterator[Gate]:
+    parts = [_regression(policy, comparison, trend) for trend in comparison.trends()]
+    deciding = [part for part in parts if not part.passed] or parts
+    blamed = [each for part in deciding for each in part.blamed]
+    yield deciding[0]._replace(message="; ".join(part.message for part in deciding), blamed=blamed)
     if (limit := policy.max_newly_failing) is not None:
+        failing = [each for part in parts for each in part.blamed]
         brief = count(len(failing), "newly failing task")
         yield Gate("max-newly-failing", len(failing) <= limit, f"{brief} (limit {limit:,})", failing, brief)

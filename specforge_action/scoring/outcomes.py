@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..basics.causes import Cause
 from ..basics.errors import Fault
 from ..basics.text import shorten
-from ..kinds.answer import Answer
+from ..kinds.answer import VERDICTS, Answer
 from ..kinds.checked import Checked
 from ..task import Task
 
@@ -25,6 +25,8 @@ class Outcome(str, Enum):
     WRONG_REPAIR = "wrong_repair"
     MALFORMED = "malformed"
     UNANSWERED = "unanswered"
+    CHANGED_VERDICT = "changed_verdict"
+    UNCHECKED = "unchecked"
 
 
 class Wording(NamedTuple):
@@ -33,7 +35,7 @@ class Wording(NamedTuple):
     advice: str
 
 
-# Worst first: a wrong verdict, then a right one with bad evidence, then no verdict.
+# A wrong verdict, then a right one with bad evidence, then no verdict, then one that nothing judges.
 UNCREDITED = {
     Outcome.MISSED_VIOLATION: Wording(
         "Missed violation",
@@ -76,6 +78,16 @@ UNCREDITED = {
         "There is no entry, or it holds no verdict.",
         "Undetermined is never a pass. Check that the solver answers every task.",
     ),
+    Outcome.CHANGED_VERDICT: Wording(
+        "Changed verdict",
+        "The task has no label, and the verdict is the opposite of the base's.",
+        "One of the two sides is wrong. If it is the base, state the task's label in a row.",
+    ),
+    Outcome.UNCHECKED: Wording(
+        "Unchecked verdict",
+        "The task has no label, and the verdict has no evidence.",
+        "State the task's label in a row, or compare the solver with a base.",
+    ),
 }
 
 
@@ -99,7 +111,8 @@ _MACHINE_ASKS = {
     "repair": (Outcome.WRONG_REPAIR, "the repair is safe, and keeps the good runs"),
 }
 _ADVICE_WITHOUT_TRACE = (
-    "Give the trace with the verdict. An AIGER checker must write its witness, as ABC's `write_cex -a cex.txt` does."
+    "Give the trace with the verdict. An AIGER checker must write its witness, as ABC's `write_cex -a cex.txt` does. "
+    "If the checker never gives one, set `require-traces: false`."
 )
 
 
@@ -116,6 +129,12 @@ class Judgement(NamedTuple):
     @property
     def is_wrong(self) -> bool:
         return self.outcome in (Outcome.MISSED_VIOLATION, Outcome.FALSE_ALARM)
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether the task has no label, and the base gave the opposite verdict."""
+        key = self.task.key
+        return key.basis == "none" and {key.at_base, self.answer.violated} == {True, False}
 
     @property
     def broke_down(self) -> bool:
@@ -138,6 +157,8 @@ class Judgement(NamedTuple):
             return _ADVICE_BY_CAUSE.get(self.cause, UNCREDITED[self.outcome].advice)
         if self.outcome is Outcome.UNREPLAYED and self.check and self.check.status == "missing":
             return _ADVICE_WITHOUT_TRACE
+        if self.outcome is Outcome.FALSE_ALARM and self.task.kind.has_evidence and not self.check:
+            return "It gave no trace. Look for a step that the solver takes, but that the task doesn't allow."
         return self.task.kind.advice.get(self.outcome.value, UNCREDITED[self.outcome].advice)
 
     @property
@@ -149,7 +170,8 @@ class Judgement(NamedTuple):
 
     @property
     def unreplayed_claim(self) -> bool:
-        return self.answer.violated is True and not self.credited
+        """With no check, no trace was asked for."""
+        return self.answer.violated is True and not self.credited and self.check is not None
 
     @property
     def rejected_proof(self) -> bool:
@@ -162,6 +184,8 @@ class Judgement(NamedTuple):
     @property
     def cause(self) -> str:
         """Shared by the tasks that fail for the same reason."""
+        if self.outcome is Outcome.CHANGED_VERDICT or (self.answer.violated is not None and not self.check):
+            return f"claimed {self.answer.verdict}"
         if self.outcome is Outcome.MISSED_VIOLATION:
             return "claimed safe"
         return self.check.cause if self.check else self.answer.cause
@@ -173,6 +197,8 @@ class Judgement(NamedTuple):
             return self._reason
         if self.outcome is Outcome.MISSED_VIOLATION and not self.rejected_proof:
             return "claimed safe, but the task is stated to be violated"
+        if self.outcome is Outcome.FALSE_ALARM and not self.check:
+            return "claimed violated, but the task is stated to be safe"
         return self._reason + (" (the label is stated)" if basis == "stated" else " (the task has no label)")
 
     @property
@@ -181,8 +207,14 @@ class Judgement(NamedTuple):
         if self.outcome is Outcome.MISSED_VIOLATION:
             proof = f"; its proof is rejected: {check.reason}" if check and self.rejected_proof else ""
             return f"claimed safe, but {task.kind.describe_violation(task.model, task.key)}{proof}"
-        if self.outcome is Outcome.TRUE_POSITIVE and check:
-            return f"the {check.part} replays"
+        if self.outcome is Outcome.TRUE_POSITIVE:
+            return f"the {check.part} replays" if check else "violated, as claimed"
+        if self.outcome is Outcome.FALSE_ALARM and not check:
+            return "claimed violated, but the task is safe"
+        if self.outcome in (Outcome.CHANGED_VERDICT, Outcome.UNCHECKED):
+            at_base = task.key.at_base
+            beside = "" if at_base is None else f", and the base says {VERDICTS[at_base]}"
+            return f"the solver says {self.answer.verdict}{beside}"
         if self.outcome is Outcome.RIGHT_MACHINE:
             return _MACHINE_ASKS[task.ask][1]
         if self.outcome is Outcome.TRUE_NEGATIVE:
@@ -190,7 +222,7 @@ class Judgement(NamedTuple):
         return (check and check.reason) or self.answer.reason
 
 
-def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
+def judge(task: Task, answer: Answer, require_proofs: bool, require_traces: bool = True) -> Judgement:
     if not answer.is_given:
         return Judgement(task, answer, Outcome.MALFORMED if answer.malformed else Outcome.UNANSWERED, None)
     has_label = task.key.basis != "none"
@@ -198,6 +230,13 @@ def judge(task: Task, answer: Answer, require_proofs: bool) -> Judgement:
     if task.wants_machine:
         outcome = Outcome.RIGHT_MACHINE if check and check.valid else _MACHINE_ASKS[task.ask][0]
         return Judgement(task, answer, outcome, check)
+    is_bare = check is None or check.status == "missing"
+    if answer.violated and is_bare and not require_traces:
+        check = None
+    if not has_label and is_bare and task.key.at_base == (not answer.violated):
+        return Judgement(task, answer, Outcome.CHANGED_VERDICT, check)
+    if not has_label and check is None:
+        return Judgement(task, answer, Outcome.UNCHECKED, None)
     if has_label and answer.violated != task.key.violated:
         if check and check.valid:
             raise Fault(f"the evidence for {shorten(task.id)} checks, but contradicts the task's label")

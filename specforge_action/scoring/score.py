@@ -26,6 +26,8 @@ class Score:
         self.unreplayed_claims = sum(each.unreplayed_claim for each in self.uncredited)
         self.rejected_proofs = sum(each.rejected_proof for each in self.uncredited)
         self.valid_proofs = sum(each.outcome is Outcome.TRUE_NEGATIVE and each.check is not None for each in judgements)
+        self.valid_traces = sum(each.outcome is Outcome.TRUE_POSITIVE and each.check is not None for each in judgements)
+        self.without_evidence = self.true_positives + self.true_negatives - self.valid_traces - self.valid_proofs
         # Credited tasks and all tasks, for each class that the set has.
         both = [(self.true_positives, self.violated), (self.true_negatives, self.safe)]
         self.has_classes = self.violated + self.safe == self.n

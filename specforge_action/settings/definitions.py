@@ -10,6 +10,7 @@ from ..basics.limits import TASKS
 from ..basics.text import show
 from ..suites import ASKS, CIRCUITS, CLASSIC, CORNERS, DIFFICULTIES, SUITES, VIEWS
 from . import values
+from .adapters import ADAPTERS, FORMATS
 from .option import OPTIONS as OPTIONS
 from .option import Group, Loosening, Option, Spelling, Typed
 from .values import boolean, lines, one_of, or_none, paths, share, text, whole
@@ -21,7 +22,10 @@ PROGRAM_SECONDS = 60.0  # where `timeout` is unset
 TASK_FILE_NAMES = ("tasks", "extra-tasks")
 SUITES_OWN_NAMES = ("view", "ask", "skip-features")  # which only some suites have
 TASK_SET_NAMES = ("suite", "seed", "n", "difficulty", *SUITES_OWN_NAMES)
-SOLVER_NAMES = ("solver", "build", "format")
+VERDICT_PATTERNS = ("violated-when", "safe-when")
+ADAPTER_NAMES = ("adapter", "format")  # two spellings of one setting
+READING_NAMES = (*ADAPTER_NAMES, *VERDICT_PATTERNS, "exit-codes")  # how a solver is talked to
+SOLVER_NAMES = ("solver", "build", *READING_NAMES)
 _SECRETS = ("seed", "github-token", "header")
 
 # "tasks" is the Action's `mode: tasks`.
@@ -60,6 +64,7 @@ def _is_easier_suite(old: str, new: str) -> bool:
 
 
 _WIDER = Loosening("a wider tolerance", _is_raised)
+_OTHER_READING = Loosening("the output is read in another way", lambda old, new: old is not None)
 _path = or_none(values.output_path)
 
 
@@ -109,7 +114,7 @@ class Settings:
         "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names.",
         loosens=Loosening("less is tested", lambda old, new: _lacks_some(new, old)))
     tasks = Option(Group.TASKS, paths, "", _CHOOSING,
-        "Task files, minicheck specs or AIGER files, in place of generated tasks: a file or glob per line or flag.",
+        "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag.",
         loosens=Loosening("other tasks", lambda old, new: not old or _lacks_some(old, new)))
     extra_tasks = Option(Group.TASKS, paths, "", _CHOOSING,
         "Task files, or folders of them, to add to the set: one per line, or per flag.",
@@ -129,12 +134,18 @@ class Settings:
     max_new_crashes = Option(Group.BASELINE, or_none(whole(0)), "none", _SCORING,
         "Limit on tasks where the solver crashes, floods or prints something unreadable, and the base did not.",
         under_check="0", loosens=_WIDER)
+    max_changed_verdicts = Option(Group.BASELINE, or_none(whole(0)), "none", _SCORING,
+        "Limit on tasks with no label where the solver's verdict is the opposite of the base's.",
+        under_check="0", loosens=_WIDER)
     missing_answers = Option(Group.CREDIT, one_of("uncredited", "safe"), "uncredited", _READING_SILENCE,
         "What a task with no entry counts as: uncredited or safe.",
         loosens=Loosening("silence earns credit", lambda old, new: new == "safe"))
     require_proofs = Option(Group.CREDIT, boolean, "false", (*_JUDGING, "export", "fuzz", "compare"),
         "A safe verdict earns credit only with a proof that checks.",
         loosens=Loosening("proofs are no longer required", operator.gt))
+    require_traces = Option(Group.CREDIT, boolean, "true", (*_JUDGING, "fuzz", "compare"),
+        "A violated verdict earns credit only with a trace. A trace that is given must replay in any case.",
+        loosens=Loosening("traces are no longer required", operator.gt))
     baseline = Option(Group.BASELINE, values.path, "auto", (*_SCORING, "shrink"),
         "What to compare with: auto (the base commit), none, a file, or git:REF where there is git.",
         loosens=Loosening("another baseline", lambda old, new: new.lower() != "auto"), is_reproduced=False)
@@ -187,8 +198,19 @@ class Settings:
         "The solver's command, as one line. It runs in your checkout, once for each task.")
     build = Option(Group.SOLVER, values.script, "", (*_SOLVING, "init"),
         "A shell command that builds the solver. check runs it in the base too.")
-    format = Option(Group.SOLVER, one_of("json", "aiger"), "json", (*_SOLVING, "init"),
-        "What the solver reads: json on stdin, or aiger from the path that {} stands for.")
+    adapter = Option(Group.SOLVER, one_of(*ADAPTERS), "json", (*_SOLVING, "init", "score", "explain", "compare"),
+        "How to talk to the solver, and so which of your files are tasks: json, aiger, abc, spin, rumur, tlc or text.")
+    format = Option(Group.SOLVER, one_of(*FORMATS), "json", (*_SOLVING, "init"),
+        "The older spelling of adapter, for json and aiger.")
+    violated_when = Option(Group.SOLVER, _optional(values.pattern), "", ("run", "check", "shrink", "init"),
+        "For adapter text: a regular expression. The verdict is violated if a line of the output has a match.",
+        loosens=_OTHER_READING)
+    safe_when = Option(Group.SOLVER, _optional(values.pattern), "", ("run", "check", "shrink", "init"),
+        "For adapter text: a regular expression. The verdict is safe if a line of the output has a match.",
+        loosens=_OTHER_READING)
+    exit_codes = Option(Group.SOLVER, values.exit_codes, "", (*_SOLVING, "init"),
+        "More exit codes that are normal for the solver, such as 1 or 1,12.",
+        loosens=Loosening("fewer crashes count", lambda old, new: _lacks_some(new, old)))
     max_slowdown = Option(Group.BASELINE, or_none(values.factor), "1.5", ("check", "init"),
         "Fails when the solver is surely this many times slower than the base's; none turns this gate off.",
         loosens=_WIDER)
@@ -246,6 +268,8 @@ class Settings:
         return self._parsed[name]
 
     def text(self, name: str) -> str:
+        if name == "adapter" and name not in self.typed and "format" in self.typed:
+            return self.typed["format"]
         return self.typed.get(name, self.profile.get(name, OPTIONS[name].default))
 
     def gave(self, name: str) -> bool:
@@ -257,6 +281,11 @@ class Settings:
             parse(name, typed)
         kept = {name: text for name, text in self.typed.items() if name not in without}
         return replace(self, typed=kept | {name: typed.text for name, typed in given.items()})
+
+    @property
+    def own_suffix(self) -> str | None:
+        """Of the files that are each a task as they stand."""
+        return ADAPTERS[self.adapter].own_suffix
 
     def require_valid(self) -> None:
         if self.problem:

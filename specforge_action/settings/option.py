@@ -61,7 +61,7 @@ class Option(Generic[T]):
         self.meaning, self.spellings, self.under_check, self.in_action = meaning, spellings, under_check, in_action
         self.loosens, self.writer = loosens, writer
         self.is_reproduced = is_reproduced and group is not Group.REPORTS  # in the command that repeats a run
-        self.is_list = parse in (values.lines, values.names, values.paths, values.headers, values.assignments)
+        self.is_list = parse in values.LISTS
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         self.name = attribute.replace("_", "-")

@@ -4,7 +4,8 @@ import os
 from collections.abc import Mapping
 
 from ..suites import CIRCUITS, CORNERS, FRESH, SUITES, suite_of
-from .definitions import OPTIONS, TASK_SET_NAMES
+from .adapters import ADAPTERS
+from .definitions import OPTIONS, TASK_SET_NAMES, Settings
 
 CHECK_DEFAULTS = {name: option.under_check for name, option in OPTIONS.items() if option.under_check}
 ACTION_DEFAULTS = {name: option.in_action for name, option in OPTIONS.items() if option.in_action}
@@ -31,7 +32,8 @@ def defaults_for(command: str, typed: Mapping[str, str], task_id: str, in_action
     if command == "init":
         if "solver" not in typed:
             return {"suite": FRESH.name}
-        return CHECK_DEFAULTS | ({"suite": CIRCUITS.name} if typed.get("format", "").lower() == "aiger" else {})
+        adapter = ADAPTERS[Settings(typed).adapter]
+        return CHECK_DEFAULTS | ({"suite": CIRCUITS.name} if adapter.reads_circuits else {})
     if command == "fuzz":
         from ..system.parallel import cores
 

@@ -10,7 +10,8 @@ from ..basics.text import did_you_mean, show
 from ..basics.unreadable import Repeated
 from ..suites import CIRCUITS, SUITES, Suite, view_of
 from ..system.files import read_bytes
-from .definitions import OPTIONS, SOLVER_NAMES, TASK_SET_NAMES, Settings, parse
+from .adapters import KNOWN_PROGRAMS
+from .definitions import ADAPTER_NAMES, OPTIONS, SOLVER_NAMES, TASK_SET_NAMES, VERDICT_PATTERNS, Settings, parse
 from .option import Typed
 from .profiles import defaults_for, has_checks_tasks
 
@@ -57,10 +58,12 @@ def resolve(
     refused: InputError | None = None,
     operand: str = "",
     notices: Sequence[Notice] = (),
+    named_solver: str = "",
 ) -> Settings:
     """Reads all that it can, so that a failed run can still take back the last one's reports. Call `require_valid`.
 
     `refused` is a problem that the caller found with what was given. `operand` is the task or solver that it names.
+    `named_solver` is the word after `run`, which may be an adapter's name.
     """
     problems = [refused] if refused else []
     flags = {name: Typed(text.strip()) for name, text in given.items() if text.strip()}
@@ -76,6 +79,8 @@ def resolve(
     if "solver" in in_file and _has_other_tasks_than_check(command, typed, operand):
         notices = [*notices, Notice("notice", _OTHER_TASKS.format(path), path)]
     profile = defaults_for(command, typed, operand, in_action)
+    if named_solver in KNOWN_PROGRAMS:
+        profile["adapter"] = named_solver
     settings = Settings(typed, profile, frozenset(flags), path, from_file, notices)
     if not problems and command != "compare" and (conflict := conflict_in(settings, command)):
         problems.append(InputError(conflict))
@@ -100,6 +105,8 @@ def _keys_to_skip(command: str, flags: Collection[str], from_file: Mapping[str, 
         skipped += [*TASK_SET_NAMES, "extra-tasks"]
     if command == "run" and operand:
         skipped += SOLVER_NAMES
+    if any(name in flags for name in ADAPTER_NAMES):
+        skipped += ADAPTER_NAMES
     if command == "fuzz":  # the file's tasks are the gate's, but a checker of circuits must be given circuits
         has_circuits = "suite" in from_file and from_file["suite"].text.lower() == CIRCUITS.name
         followed = ("suite", "skip-features") if has_circuits else ()
@@ -145,7 +152,31 @@ def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
     return None
 
 
+def _adapter_conflict(settings: Settings, command: str) -> str | None:
+    adapter = settings.adapter
+    if settings.gave("format") and settings.format != adapter:
+        return f"format {settings.format} conflicts with adapter {adapter}. Keep only adapter."
+    patterns = [name for name in VERDICT_PATTERNS if settings.gave(name)]
+    if adapter != "text":
+        is_overridden = any(name in settings.explicit for name in ADAPTER_NAMES)  # then the file's go with its adapter
+        idle = [name for name in patterns if name in settings.explicit or not is_overridden]
+        return (
+            f"{idle[0]} has no effect with adapter {adapter}. Set `adapter: text`, or leave it out." if idle else None
+        )
+    if command == "fuzz":
+        return "fuzz generates its tasks, and adapter text takes only your own files. Use `check` with `tasks`."
+    if command not in OPTIONS["violated-when"].commands:
+        return None
+    if not settings.tasks:
+        return "adapter text takes only your own files. Name them in `tasks`, such as tests/**/*.smt2."
+    if not patterns:
+        return "adapter text needs `violated-when` and `safe-when`, to find the verdict in the solver's output."
+    return None
+
+
 def conflict_in(settings: Settings, command: str) -> str | None:
+    if conflict := _adapter_conflict(settings, command):
+        return conflict
     if settings.tasks:
         if chosen := [name for name in TASK_SET_NAMES if settings.gave(name)]:
             return f"tasks and {chosen[0]} conflict: tasks come from a file or from a seed. Remove one of them."

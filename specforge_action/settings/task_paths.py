@@ -4,12 +4,16 @@ import os
 
 from ..basics.errors import Notice
 from ..basics.text import listing, shorten
-from ..kinds import MODEL_SUFFIXES
+from ..kinds import COMPANION_SUFFIXES, DOCUMENT_SUFFIXES, MODEL_SUFFIXES
 from ..system.files import expand, is_pattern
 from .definitions import Settings
 
-_SUFFIXES = (".json", ".jsonl", ".yml", ".yaml", *MODEL_SUFFIXES)
 _NOTES = (".md", "readme", "readme.txt", "readme.rst")
+
+
+def _suffixes(settings: Settings) -> tuple[str, ...]:
+    own = () if settings.own_suffix is None else (settings.own_suffix,)
+    return (*DOCUMENT_SUFFIXES, *MODEL_SUFFIXES, *own)
 
 
 def _in_any_case(suffix: str) -> str:
@@ -26,7 +30,7 @@ def extra_patterns(settings: Settings) -> list[str]:
     patterns = []
     for path in settings.extra_tasks:
         if os.path.isdir(path):
-            patterns += [_within(path, f"*{_in_any_case(suffix)}") for suffix in _SUFFIXES]
+            patterns += [_within(path, f"*{_in_any_case(suffix)}") for suffix in _suffixes(settings)]
         else:
             patterns.append(path)
     return patterns
@@ -42,14 +46,15 @@ def extra_files(settings: Settings) -> list[str]:
 
 def missed_extra_files(settings: Settings) -> list[Notice]:
     """A kept task that isn't read guards against nothing."""
-    notices = []
+    notices, suffixes = [], _suffixes(settings)
+    unread = (*_NOTES, *COMPANION_SUFFIXES.get(settings.own_suffix or "", ()))
     for path in settings.extra_tasks:
         if is_pattern(path) and not _existing([path]):
             notices.append(Notice("warning", f"extra-tasks has the glob {shorten(path)}, which matches no file."))
         elif os.path.isdir(path):
-            others = (each for each in _existing([_within(path, "*")]) if not each.lower().endswith(_SUFFIXES))
-            if skipped := [shorten(each) for each in others if not each.lower().endswith(_NOTES)]:
-                fix = f"A task file's name ends in one of {', '.join(_SUFFIXES)}"
+            others = (each for each in _existing([_within(path, "*")]) if not each.lower().endswith(suffixes))
+            if skipped := [shorten(each) for each in others if not each.lower().endswith(unread)]:
+                fix = f"A task file's name ends in one of {', '.join(suffixes)}"
                 notices.append(Notice("warning", f"extra-tasks leaves out {listing(skipped, 3)}. {fix}."))
     return notices
 

@@ -59,6 +59,23 @@ def assignments(raw: str) -> tuple[str, ...]:
     return lines(raw)
 
 
+def exit_codes(raw: str) -> tuple[str, ...]:
+    codes = names(raw)
+    if not all(re.fullmatch("[0-9]{1,3}", code) and int(code) < 256 for code in codes):
+        raise ValueError("numbers from 0 to 255, separated by commas")
+    return codes
+
+
+def pattern(raw: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text(raw))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"a regular expression ({error})") from None
+
+
+LISTS = (lines, names, paths, headers, assignments, exit_codes)
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(raw: str) -> str:
         if raw.lower() not in choices:

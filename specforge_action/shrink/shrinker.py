@@ -3,6 +3,7 @@
 A candidate costs a run of the solver only if its label, which our own search decides first, allows such a failure.
 """
 
+import os
 import re
 import time
 from collections.abc import Callable, Collection, Hashable, Iterator
@@ -31,8 +32,11 @@ def failure_of(judgement: Judgement) -> Hashable:
     if judgement.cause is Cause.CRASHED:
         crash = Failure.read(judgement.reason)
         own_id = rf"(?<![^\W_]){re.escape(judgement.task.id)}(?![^\W_])"
-        return crash.cause, crash.detail, _VARIES_WITH_THE_TASK.sub("", re.sub(own_id, "", crash.stderr))
-    if judgement.outcome in (Outcome.UNANSWERED, Outcome.MALFORMED):
+        name = re.escape(os.path.basename(judgement.task.path or "model"))
+        place_in_task = rf"\S*\b(?:{name}(?:\.\w+)?|pan\.\w|verifier\.c)\b[0-9.:-]*"
+        said = re.sub(own_id, "", re.sub(place_in_task, "", crash.stderr))
+        return crash.cause, crash.detail, _VARIES_WITH_THE_TASK.sub("", said)
+    if judgement.outcome in (Outcome.UNANSWERED, Outcome.MALFORMED, Outcome.CHANGED_VERDICT):
         return judgement.cause
     return judgement.outcome, judgement.outcome is Outcome.UNPROVED and judgement.rejected_proof
 
@@ -100,18 +104,27 @@ class Shrinker:
         if labelled is None:
             return False
         task = self._task(*labelled)
-        if not self._avoided.isdisjoint(task.features):
+        if not self._avoided.isdisjoint(task.features) or not (judgement := self._confirmed(task)):
             return False
+        self.best, self._model = judgement, task.model
+        return True
+
+    def _confirmed(self, task: Task) -> Judgement | None:
+        """The solver's failure on a candidate, if it is the same one and the base is still right."""
         at_base = None
         if task.key.basis == "none" and self._ask_base:
             at_base = on_the_bases_word(self._ask_base(task))
             task = at_base.task
         if not self._could_fail(task) or not (judgement := self._fails(task)):
-            return False
+            return None
         if self._ask_base and not self._is_right(at_base or self._ask_base(task)):
-            return False
-        self.best, self._model = judgement, task.model
-        return True
+            return None
+        return judgement
+
+    @property
+    def base_is_right(self) -> bool:
+        """On the best task so far."""
+        return self._ask_base is not None
 
     def _is_right(self, at_base: Judgement) -> bool:
         """Where a mere word labels the original, the base may be one that gives no evidence."""

@@ -1,7 +1,7 @@
 """The base commit as a side: its tree, its own settings, its build and its solver."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ..baseline.base_choice import choose_base, has_uncommitted_changes, repository_root, uncompared_commits
 from ..baseline.base_files import BaseFiles
@@ -11,7 +11,8 @@ from ..baseline.git_commit import LocalCommit
 from ..basics.errors import Notice
 from ..basics.text import listing, shorten
 from ..github.runner import Runner
-from ..settings.definitions import Settings
+from ..settings.definitions import ADAPTER_NAMES, READING_NAMES, Settings
+from ..settings.option import Typed
 from ..solvers.choose import program
 from ..solvers.programs.checkout import Checkout, words_of
 from ..solvers.solver import Solver
@@ -28,16 +29,27 @@ class Incomparable(Exception):
         self.brief = brief
 
 
+def _for_the_base(settings: Settings, theirs: Mapping[str, Typed]) -> Settings:
+    """Its own file says how to talk to its solver, except for what an input or flag sets for both sides."""
+    fixed = {*settings.explicit, *(ADAPTER_NAMES if any(name in settings.explicit for name in ADAPTER_NAMES) else ())}
+    own = {name: theirs[name] for name in READING_NAMES if name in theirs and name not in fixed}
+    if "solver" in theirs and "solver" not in fixed and theirs["solver"].text != settings.solver:
+        return settings.replace(own, without=[name for name in READING_NAMES if name not in fixed])
+    return settings.replace(own, without=() if own.keys().isdisjoint(ADAPTER_NAMES) else ADAPTER_NAMES)
+
+
 class BaseCommit:
     def __init__(self, settings: Settings, runner: Runner, head: Checkout, typed: Sequence[str], scratch: str) -> None:
         """Fetches it at once, since that may fail. `typed` is a command for both sides. Raises NoBase."""
         sha, self.head_root = choose_base(settings, runner, scratch), repository_root()
         root = os.path.join(scratch, "base", os.path.basename(self.head_root) or "base")
-        self._settings, self.scratch = settings, scratch
+        self.scratch = scratch
         self._tree, self.mirror = BaseTree(sha, self.head_root, root, runner), Mirror(head, self.head_root, root)
         files = BaseFiles(LocalCommit(sha, root), lambda _: [self.head_root])
         theirs, moved, notices = files.settings_file(settings)
-        if removed := files.changed_tasks(settings)[1]:
+        changed, removed = files.changed_tasks(settings)
+        self.changed_tasks = changed or {}
+        if removed:
             notices.append(Notice("warning", f"This change removes kept tasks: {listing(map(shorten, removed), 3)}."))
         if settings.baseline.lower() == "auto" and not runner.in_actions and (branch := uncompared_commits(sha)):
             only = "Only your uncommitted changes are compared, and not this branch's commits"
@@ -47,7 +59,7 @@ class BaseCommit:
         )
         own = {name: each.text for name, each in theirs.items() if name not in settings.explicit}
         self._words = list(typed) or words_of(own.get("solver", settings.solver))
-        self._format = own.get("format", settings.format).lower()
+        self._settings = _for_the_base(settings, theirs)
         self.installation = Installation("the base", root, head, own.get("build", settings.build), scratch)
         is_head = sha == commit_of("HEAD") and not has_uncommitted_changes(settings)
         has_own_command = not typed and self._words != words_of(settings.solver)
@@ -84,4 +96,4 @@ class BaseCommit:
             folders = [*python_path, *filter(None, [checkout.environment.get("PYTHONPATH")])]
             checkout = checkout._replace(environment={**checkout.environment, "PYTHONPATH": os.pathsep.join(folders)})
         words = self.mirror.words(self._words, checkout)
-        return program(self._format, self._settings, words, checkout), words
+        return program(self._settings, words, checkout), words

@@ -39,6 +39,7 @@ class BothSides:
         """Made after the head's build, and before it answers."""
         self.head, self._words, self._commit, self._jobs = head, words, commit, jobs
         self._head_files, self._base_files = built, commit.installation
+        self.changed_tasks = commit.changed_tasks
         self.doubt: Doubt | None = None
         self.notices: list[Notice] = []
         self._head_started = clock_of_files(commit.scratch)

@@ -58,10 +58,11 @@ def _confirmed(blown: Sequence[Timing], again: Sequence[Timing], limit: float) -
 
 
 def _timings(tasks: Mapping[str, Task], head: Iterable[Solved], base: Iterable[Solved]) -> list[Timing]:
-    """Only where both verdicts are right: a search that stops too soon is quick, but no yardstick."""
+    """Only where both verdicts are right, or agree on a task with no label. A search that stops too soon is quick."""
 
     def is_right(solved: Solved) -> bool:
-        return read_answer(solved.entry).violated is tasks[solved.id].key.violated
+        expected = tasks[solved.id].key.expected
+        return expected is not None and read_answer(solved.entry).violated is expected
 
     def is_tiny(task: Task) -> bool:
         return task.kind.is_tiny(task.model, task.key)

@@ -8,9 +8,10 @@ from ..basics.errors import InputError
 from ..basics.hashing import content_hash
 from ..basics.lazy import load
 from ..basics.text import did_you_mean, show
-from ..settings.definitions import OPTIONS, Settings
+from ..settings.adapters import FORMATS, KNOWN_PROGRAMS
+from ..settings.definitions import ADAPTER_NAMES, OPTIONS, Settings
 from ..settings.option import Group
-from .adapters import ADAPTERS
+from .adapters import adapter_for
 from .solver import Solver
 
 if TYPE_CHECKING:
@@ -23,26 +24,29 @@ class BuiltIn(NamedTuple):
 
 
 _LONGEST_NAME = 150
-_OF_A_PROGRAM = ("timeout", "memory", "env", "allow-network", "show-stderr")
+_OF_A_PROGRAM = ("timeout", "memory", "env", "allow-network", "show-stderr", "exit-codes")
 _OF_A_MODEL = tuple(name for name, option in OPTIONS.items() if option.group is Group.MODEL)
 BUILT_IN = {
     "bfs": BuiltIn("builtin:breadth_first", ("timeout",)),
     "always-safe": BuiltIn("builtin:always_safe", ()),
     "llm": BuiltIn("language_model.llm:language_model", ("timeout", *_OF_A_MODEL)),
 }
-NAMES = (*BUILT_IN, *(name for name, row in ADAPTERS.items() if not row.is_format))
+NAMES = (*BUILT_IN, *KNOWN_PROGRAMS)
 
 
 class Choice(NamedTuple):
     name: str | None
     command: Sequence[str] = ()
-    format: str | None = None  # if it was given
+    adapter: str | None = None  # if it was given
 
     @property
     def words(self) -> list[str]:
         if self.name:
             return [self.name]
-        return ["--format", self.format, "--", *self.command] if self.format else ["--", *self.command]
+        if not self.adapter:
+            return ["--", *self.command]
+        # Saved answers record a hash of these words, so the older spelling stays where there is one.
+        return ["--format" if self.adapter in FORMATS else "--adapter", self.adapter, "--", *self.command]
 
     def solver_name(self, settings: Settings) -> str:
         if settings.solver_name:
@@ -69,10 +73,11 @@ def refuse_idle_settings(choice: Choice, settings: Settings) -> None:
     if name in BUILT_IN:
         taken = set(BUILT_IN[name].settings)
     elif name:
-        taken = set(_OF_A_PROGRAM) - set(ADAPTERS[name].adapter().ignored_settings)
+        taken = set(_OF_A_PROGRAM) - set(adapter_for(settings).ignored_settings)
+        taken |= {"adapter"} if settings.adapter == name else set()
     else:
-        taken = {*_OF_A_PROGRAM, "format"}
-    for setting in (*_OF_A_PROGRAM, *_OF_A_MODEL, "format"):
+        taken = {*_OF_A_PROGRAM, *ADAPTER_NAMES}
+    for setting in (*ADAPTER_NAMES, *_OF_A_PROGRAM, *_OF_A_MODEL):
         if setting in settings.explicit and setting not in taken:
             raise InputError(f"--{setting} has no effect on {name or 'a command'}. Leave it out.")
 
@@ -81,12 +86,12 @@ def choose_solver(choice: Choice, settings: Settings) -> Solver:
     if choice.name in BUILT_IN:
         solver: Solver = load(BUILT_IN[choice.name].factory, __package__)(settings)
         return solver
-    return program(choice.name or settings.format, settings, choice.command)
+    return program(settings, choice.command)
 
 
-def program(adapter: str, settings: Settings, words: Sequence[str], checkout: "Checkout | None" = None) -> Solver:
+def program(settings: Settings, words: Sequence[str], checkout: "Checkout | None" = None) -> Solver:
     """With a `checkout`, it runs there, with that environment."""
     from .execute import Checker
     from .programs.launcher import launcher_for
 
-    return Checker(ADAPTERS[adapter].adapter(), launcher_for(settings, checkout), words)
+    return Checker(adapter_for(settings), launcher_for(settings, checkout), words, list(map(int, settings.exit_codes)))

@@ -25,6 +25,7 @@ class Solved(NamedTuple):
     cpu_seconds: float = 0.0
     stats: Mapping[str, float] = {}  # the solver's own figures, which never reach the submission
     peak_bytes: int = 0
+    compiler_seconds: float = 0.0  # on the clock, for the C that a checker wrote; no other figure includes it
 
 
 def tokens_of(solved: Sequence[Solved]) -> tuple[int, int]:
@@ -59,7 +60,8 @@ class Solver:
 
     def timed(self, problem: Problem) -> Solved:
         started = time.monotonic()
-        return self.solve(problem)._replace(seconds=time.monotonic() - started)
+        solved = self.solve(problem)
+        return solved._replace(seconds=time.monotonic() - started - solved.compiler_seconds)
 
     def solve_all(self, problems: Sequence[Problem], jobs: int, deadline: float = math.inf) -> Iterator[Solved]:
         """In the order that they finish; none starts after the deadline.

@@ -147,9 +147,11 @@ def _too_large(path: str, size: int) -> Notice:
 
 def costs_of(solved: list[Solved], prompt: int = 0, completion: int = 0) -> dict[str, Any]:
     slowest = sorted(solved, key=lambda each: -each.seconds)[:_SLOWEST]
+    compiling = sum(each.compiler_seconds for each in solved)
     tokens = {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
     return {
         "total_seconds": round(sum(each.seconds for each in solved), 3),
+        **({"compiler_seconds": round(compiling, 3)} if compiling else {}),
         "slowest": [{"id": each.id, "seconds": round(each.seconds, 3)} for each in slowest],
         **({"tokens": tokens} if prompt or completion else {}),
         **({"stats": stats} if (stats := stat_totals(solved)) else {}),

@@ -1,8 +1,9 @@
 """Tasks from files. A whole file, or else each object in it, goes to the first kind that takes it."""
 
 import os
-from collections.abc import Iterable, Iterator
-from pathlib import PurePath
+import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
@@ -11,14 +12,17 @@ from ..basics.text import show
 from ..basics.unreadable import KeyPath, Repeated
 from ..documents.document import Document
 from ..documents.read import read_document
-from ..kinds import KINDS
+from ..kinds import COMPANION_SUFFIXES, DOCUMENT_SUFFIXES, KINDS
 from ..kinds.protocol import Kind
 from ..kinds.rows import Row, RowReader
 from ..suites import suite_of
 from ..system.files import expand, read_bytes
-from ..task import SHRUNK_PREFIX, Task
+from ..task import SHRUNK_PREFIX, Task, labelled_files
 
 _MOST_WARNINGS = 20
+_README = re.compile(r"readme(?:\.(?:md|txt|rst|markdown|adoc|org))?")
+_MODEL_KEYS = ("spec", "file", "circuit", "aag", "aig_base64")
+_OTHER_LANGUAGE = "If it is in your checker's own language, set `adapter`."
 _RESERVED_IDS = ("", "id", "_meta", "violated", "reply", "spec")  # a submission would misread these
 
 
@@ -29,22 +33,51 @@ class _Taken(NamedTuple):
 
 
 class _Readers:
-    def __init__(self) -> None:
+    def __init__(self, own_suffix: str | None) -> None:
+        self._own_suffix = own_suffix
         self._readers = [(kind, kind.reader()) for kind in (row.kind() for row in KINDS.values())]
 
     def warnings(self) -> list[Notice]:
         return list(dict.fromkeys(warning for _, reader in self._readers for warning in reader.warnings))
 
-    def rows_of(self, name: str, data: bytes) -> Iterator[_Taken]:
+    def rows_of(self, name: str, data: bytes) -> list[_Taken]:
+        """Nothing for a file that only goes with the tasks."""
+        whole = Row({}, Document(name, "", [], lambda _: []), (), data=data)
+        whole, lowered = whole._replace(values={"id": whole.stem}), name.lower()
+        if self._own_suffix is not None:
+            if _README.fullmatch(os.path.basename(lowered)):
+                return []
+            if lowered.endswith(COMPANION_SUFFIXES.get(self._own_suffix, ())):
+                return []
+            if lowered.endswith(self._own_suffix) and not self._holds_rows(name, data):
+                return [
+                    _Taken(kind, reader, row)
+                    for kind, reader in self._readers
+                    if (row := reader.own_file(whole, data)) is not None
+                ]
         for kind, reader in self._readers:
             if reader.takes_file(name, data):
-                row = Row({}, Document(name, "", [], lambda _: []), (), data=data)
-                yield _Taken(kind, reader, row._replace(values={"id": row.stem}))
-                return
-        document = read_document(data, name)
+                return [_Taken(kind, reader, whole)]
+        try:
+            return self._rows_in(read_document(data, name))
+        except InputError as error:
+            if not lowered.endswith(DOCUMENT_SUFFIXES) and not data.lstrip().startswith((b"{", b"[")):
+                error.args = (f"{error} {_OTHER_LANGUAGE}",)
+            raise
+
+    def _holds_rows(self, name: str, data: bytes) -> bool:
+        """A broken file of labels must be refused, and not be given to the solver."""
+        if not name.lower().endswith(DOCUMENT_SUFFIXES):
+            return False
+        items = [item for _, item in _items(read_document(data, name))]
+        return not items or any(isinstance(item, dict) and _is_row(item) for item in items)
+
+    def _rows_in(self, document: Document) -> list[_Taken]:
         items = _items(document)
-        for path, item in items:
-            yield from self._offer(Row(item, document, path), len(items) == 1)
+        if not items:
+            message = "it holds no tasks. Give rows with id, spec and property, or a minicheck spec."
+            raise InputError(message, document.name)
+        return [each for path, item in items for each in self._offer(Row(item, document, path), len(items) == 1)]
 
     def _offer(self, item: Row, is_alone: bool) -> list[_Taken]:
         values = item.values
@@ -55,6 +88,14 @@ class _Readers:
                 if (rows := reader.rows_in(item, is_alone)) is not None:
                     return [_Taken(kind, reader, row) for row in rows]
         raise item.error(f"expected a task (id, spec, property) or a minicheck spec, but found {show(values)}")
+
+
+def _is_row(item: dict[str, Any]) -> bool:
+    """Whether it is meant as a task or a spec of ours, even if it has a mistake."""
+    keys = item.keys()
+    return (
+        "violated" in keys or keys >= {"fields", "transitions"} or ("id" in keys and not keys.isdisjoint(_MODEL_KEYS))
+    )
 
 
 def _items(document: Document) -> list[tuple[KeyPath, Any]]:
@@ -71,20 +112,29 @@ def _items(document: Document) -> list[tuple[KeyPath, Any]]:
 
 
 def _told_apart(taken: list[_Taken]) -> list[_Taken]:
-    """Where files that are each a task share a name, their folders join their ids, from where they part."""
-    folders: dict[str, set[str]] = {}
+    """Where files that are each a task share a name, their folders join their ids, from where they part.
+
+    The suffix joins too, where that is all that differs or the name alone can't be an id.
+    """
+    namesakes: dict[str, list[str]] = {}
     for _, _, row in taken:
         if row.data is not None:
-            folders.setdefault(row.stem, set()).add(os.path.dirname(os.path.abspath(row.document.name)))
-    shared = {stem: os.path.commonpath(sorted(own)) for stem, own in folders.items() if len(own) > 1}
+            namesakes.setdefault(row.values["id"], []).append(row.document.name)
+    ids = {}
+    for stem, names in namesakes.items():
+        if len(names) > 1 or stem in _RESERVED_IDS:
+            shared = os.path.commonpath([os.path.dirname(os.path.abspath(name)) for name in names])
+            paths = {name: os.path.relpath(name, shared).replace(os.sep, "/") for name in names}
+            uses = Counter(os.path.splitext(path)[0] for path in paths.values())
+            for name, path in paths.items():
+                bare = os.path.splitext(path)[0]
+                ids[name] = bare if uses[bare] == 1 and bare not in _RESERVED_IDS else path
 
     def renamed(row: Row) -> Row:
-        if row.data is None or row.stem not in shared:
-            return row
-        path = PurePath(os.path.relpath(row.document.name, shared[row.stem]))
-        return row._replace(values={"id": path.with_name(row.stem).as_posix()})
+        own = ids.get(row.document.name) if row.data is not None else None
+        return row._replace(values=row.values | {"id": own}) if own else row
 
-    return [each._replace(row=renamed(each.row)) for each in taken]
+    return [each._replace(row=renamed(each.row)) for each in taken] if ids else taken
 
 
 def _task(kind: Kind[Any], reader: RowReader, row: Row) -> Task:
@@ -105,24 +155,24 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) else ""
 
 
-def load_tasks(patterns: Iterable[str]) -> tuple[list[Task], list[Notice]]:
-    return read_tasks((path, read_bytes(path)) for path in expand(patterns))
+def load_tasks(patterns: Iterable[str], own_suffix: str | None = None) -> tuple[list[Task], list[Notice]]:
+    return read_tasks(((path, read_bytes(path)) for path in expand(patterns)), own_suffix)
 
 
-def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[Notice]]:
-    readers, taken = _Readers(), list[_Taken]()
+def read_tasks(contents: Iterable[tuple[str, bytes]], own_suffix: str | None = None) -> tuple[list[Task], list[Notice]]:
+    """A file whose name ends in `own_suffix` is a task as it stands."""
+    readers, taken = _Readers(own_suffix), list[_Taken]()
     for name, data in contents:
-        found = list(readers.rows_of(name, data))
-        if not found:
-            raise InputError("it holds no tasks. Give rows with id, spec and property, or a minicheck spec.", name)
-        taken += found
+        taken += readers.rows_of(name, data)
         if len(taken) > TASKS:
             raise InputError(f"it holds more than the limit of {TASKS:,} tasks.", name)
-    taken = _told_apart(taken)
+    read = [(_task(*each), each.row) for each in _told_apart(taken)]
+    labelled = labelled_files(task for task, _ in read)
     tasks: dict[str, Task] = {}
     homes: dict[str, str] = {}
-    for kind, reader, row in taken:
-        task = _task(kind, reader, row)
+    for task, row in read:
+        if task.is_replaced_by(labelled):
+            continue
         home = homes.setdefault(task.id, row.document.name)
         if tasks.setdefault(task.id, task) is not task:
             where = "" if home == row.document.name else f", here and in {home}"
@@ -133,8 +183,8 @@ def read_tasks(contents: Iterable[tuple[str, bytes]]) -> tuple[list[Task], list[
     return list(tasks.values()), warnings
 
 
-def content_hashes(contents: Iterable[tuple[str, bytes]]) -> dict[str, str]:
+def content_hashes(contents: Iterable[tuple[str, bytes]], own_suffix: str | None) -> dict[str, str]:
     """For each id in the files, a hash of what decides its answers. Nothing is searched."""
-    readers = _Readers()
+    readers = _Readers(own_suffix)
     taken = _told_apart([each for name, data in contents for each in readers.rows_of(name, data)])
     return {str(row.values.get("id")): reader.content_hash(row) for _, reader, row in taken}

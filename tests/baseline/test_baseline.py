@@ -33,6 +33,7 @@ def test_a_pull_request_is_compared_with_the_merges_first_parent(job):
         "newly_failing": [SAFE, VIOLATED],
         "newly_passing": [OTHER],
         "new_crashes": [],
+        "changed_verdicts": [],
         "newly_wrong": [],
         "p_value": 1,
     }

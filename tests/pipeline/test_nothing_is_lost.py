@@ -56,7 +56,9 @@ def test_tasks_still_replace_tasks(flags, cli):
     assert [cli("export", "--n", 2, *flags.split(), "-o", "tasks.jsonl").code for _ in range(2)] == [0, 0]
 
 
-@pytest.mark.parametrize("command", ["shrink mutual --solver false -o", "compare other.json --html-file"])
+@pytest.mark.parametrize(
+    "command", ["shrink mutual_exclusion_medium_4 --suite classic --solver false -o", "compare other.json --html-file"]
+)
 def test_a_small_task_or_a_page_replaces_only_its_like(command, cli):
     Path("notes.txt").write_text("My notes")
     assert "would be overwritten" in cli(*command.split(), "notes.txt").err

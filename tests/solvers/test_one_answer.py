@@ -100,7 +100,7 @@ def test_a_report_gives_the_checkers_version(solver, name, cli):
 @pytest.mark.parametrize(
     ("tasks", "works"),
     [
-        (["--tasks", "c.aag"], "a command with `--format aiger`"),
+        (["--tasks", "c.aag"], "a command with `--adapter aiger`"),
         (["--suite", "stories-v1", "--view", "prose", "--n", 1, "--format", "aiger"], "a command that reads JSON"),
     ],
 )

@@ -1,12 +1,11 @@
 """Circuits in task files: an AIGER file itself, a row that names one, or a row that holds one."""
 
 import base64
-import os
 from typing import Any
 
 from ...basics.errors import Notice
 from ...basics.hashing import content_hash
-from ...basics.text import nearest, show
+from ...basics.text import show
 from ...system.files import read_bytes
 from .. import KINDS
 from ..key import Key
@@ -70,15 +69,13 @@ def _file_of(row: Row) -> tuple[str, bytes]:
     """A name for messages, and the content."""
     if row.data is not None:
         return row.document.name, row.data
-    for key in row.values:
-        if key not in _ROW_KEYS and nearest(str(key), ["violated"]):
-            raise row.error(f'{show(key)} would be ignored. Write "violated"', key)
+    row.refuse_misspelt_label()
     key, *others = (key for key in (_PATH, _TEXT, _BASE64) if key in row.values)
     if others:
         raise row.error(f'it has both "{key}" and "{others[0]}". Keep one', others[0])
     value = row.values[key]
     if key == _PATH:
-        path = _named_file(row, value)
+        path = row.named_file(_PATH, "an AIGER file")
         return path, read_bytes(path)
     try:
         data = value.encode() if key == _TEXT else base64.b64decode("".join(value.split()), validate=True)
@@ -86,11 +83,3 @@ def _file_of(row: Row) -> tuple[str, bytes]:
         form = "the text of an ASCII AIGER file" if key == _TEXT else "an AIGER file in Base64"
         raise row.error(f'"{key}" is {show(value)}, but must be {form}', key) from None
     return f"the circuit of {show(row.values['id'])} in {row.document.name}", data
-
-
-def _named_file(row: Row, path: Any) -> str:
-    """From the folder of the file that names it, or else from the working one."""
-    if not isinstance(path, str) or not path or "\0" in path:
-        raise row.error(f'"{_PATH}" is {show(path)}, but must be the path of an AIGER file', _PATH)
-    beside = os.path.join(os.path.dirname(row.document.name), path)
-    return path if os.path.exists(path) and not os.path.exists(beside) else beside

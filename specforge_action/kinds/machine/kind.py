@@ -22,13 +22,16 @@ if TYPE_CHECKING:
     from ..rows import RowReader
     from ..translation import Language, Translation
 
-_USES = frozenset(Use)
+_USES = frozenset(Use) - {Use.TEXT}
 _TINY_STATES, _TINY_RULES = 100, 40
 
 
 class MachineKind(Kind[Machine]):
     def uses(self, model: Machine) -> Collection[Use]:
         return _USES
+
+    def misfit(self, model: Machine) -> str:
+        return "is a state machine, but this needs a file of your own"
 
     def identity(self, model: Machine) -> tuple[Spec, str]:
         return model.spec, model.property_name

@@ -25,7 +25,7 @@ from ..programs.finished import SAT_EXIT_CODES, Finished, LeftFile
 from ..programs.locator import Locator, Tool
 from ..solver import Solved
 from .abc_output import END_OF_WITNESS, abc_frames, abc_status, abc_witness
-from .protocol import Adapter, Command, Job, Steps, model_file
+from .protocol import Adapter, Command, Job, Steps
 
 _WITNESS, _CERTIFICATE = "answer.wit", "certificate.aag"
 _RESULT_SUFFIXES = (".txt", ".pla", ".cex", ".wit", ".witness", ".aiw", ".out")  # written by the checker, not read
@@ -39,23 +39,23 @@ class AigerCommand(Adapter):
 
     def locate(self, find: Locator, words: Sequence[str]) -> Tool:
         if not any("{}" in word for word in words):
-            raise InputError("with --format aiger, the command needs {} where the model's path goes.")
+            raise InputError("with adapter aiger, the command needs {} where the model's path goes.")
         return find.command(words, _RESULT_SUFFIXES)
 
     def steps(self, tool: Tool, job: Job) -> Steps:
-        names = {"{}": model_file("model", job.translation.files), "{witness}": _WITNESS, "{certificate}": _CERTIFICATE}
+        names = {"{}": job.model, "{witness}": _WITNESS, "{certificate}": _CERTIFICATE}
         words = [_PLACEHOLDER.sub(lambda found: os.path.join(job.folder, names[found[0]]), word) for word in tool.words]
         finished = yield Command(words, is_users=True, collects=True)
         return Solved(job.id, read_entry(finished, job.translation))
 
 
 def read_entry(finished: Finished, translation: Translation) -> Entry:
-    if failure := finished.failure(SAT_EXIT_CODES):
-        return failure.entry()
     stdout = finished.stdout.replace("\r\n", "\n")
     whole = [file.data for file in finished.files.values() if file.is_whole]
     texts = [data.decode("latin-1").replace("\r\n", "\n") for data in whole]
     status, blocks = _status(stdout, texts)
+    if failure := finished.failure(SAT_EXIT_CODES, has_verdict=status in (SAFE, VIOLATED)):
+        return failure.entry()
     if status == UNKNOWN:
         return unanswered(Cause.ANSWERED_UNKNOWN, "the checker could not decide")
     if both := _properties(blocks, SAFE) & _properties(blocks, VIOLATED):

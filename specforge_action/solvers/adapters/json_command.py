@@ -30,14 +30,12 @@ class JsonCommand(Adapter):
 
     def steps(self, tool: Tool, job: Job) -> Steps:
         finished = yield Command(tool.words, job.translation.files[".json"], is_users=True)
-        if failure := finished.failure(SAT_EXIT_CODES):
-            if finished.code > 0 and '"violated"' in finished.stdout[:_START_CHARACTERS]:
-                failure = failure._replace(detail=f"{failure.detail} (it printed an answer, but must exit with 0)")
-            return Solved(job.id, failure.entry())
+        if failure := finished.failure(SAT_EXIT_CODES, has_verdict='"violated"' in finished.stdout[:_START_CHARACTERS]):
+            return job.failed(failure)
         try:
             return read_output(finished.stdout, job.id, job.redact, job.wants_machine)
         except ValueError as error:
-            return Solved(job.id, (finished.failure() or finished.failed(Cause.UNREADABLE_OUTPUT, str(error))).entry())
+            return job.failed(finished.failure() or finished.failed(Cause.UNREADABLE_OUTPUT, str(error)))
 
 
 def _without_banners(text: str) -> str:

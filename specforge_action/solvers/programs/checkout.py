@@ -93,3 +93,8 @@ def words_of(line: str) -> list[str]:
     if sys.platform == "win32":  # there a backslash separates folders
         lexer.escape = ""
     return list(lexer)
+
+
+def shell_line(words: Sequence[str]) -> str | None:
+    """The line that `words_of` gave to a shell, if it did."""
+    return words[2] if len(words) == 3 and list(words[:2]) == ["sh", "-c"] else None

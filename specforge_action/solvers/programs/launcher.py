@@ -105,6 +105,10 @@ class Launcher:
             finally:
                 self._tracer = None
 
+    @property
+    def is_tracing(self) -> bool:
+        return self._tracer is not None
+
     def deadline(self) -> float:
         return time.monotonic() + self._timeout + (_TRACING_SECONDS if self._tracer else 0)
 
@@ -124,22 +128,33 @@ class Launcher:
         self._processes.stop()
 
     def run(
-        self, command: Sequence[str], folder: str, deadline: float, stdin: bytes = b"", in_checkout: bool = False
+        self,
+        command: Sequence[str],
+        folder: str,
+        deadline: float,
+        stdin: bytes = b"",
+        in_checkout: bool = False,
+        is_solver: bool = True,
     ) -> Finished:
-        """`in_checkout` runs it there instead of in `folder`, if there is a checkout."""
+        """`in_checkout` runs it there instead of in `folder`, if there is a checkout.
+
+        What is not the solver isn't traced, and has no limit on its memory. Its costs aren't counted.
+        """
+        scratch = folder
         if self.checkout and in_checkout:
             folder = self.checkout.folder
-        wrapped, environment = [*self._wrapper, *command], self._environment_in(folder)
-        if self._tracer:
+        wrapped, environment = [*(self._wrapper if is_solver else ()), *command], self.environment_in(folder)
+        if self._tracer and is_solver:
             wrapped, environment = self._tracer.wrap(wrapped, environment)
         try:
             ended = self._processes.run(wrapped, folder, environment, deadline, SOLVER_OUTPUT_BYTES, stdin)
         except OSError as error:
             raise _cannot_start(command, str(error.strerror)) from None
-        seconds, peak_bytes = self.take_costs()
-        self._used.costs = seconds + ended.cpu_seconds, max(peak_bytes, ended.peak_bytes)
+        if is_solver:
+            seconds, peak_bytes = self.take_costs()
+            self._used.costs = seconds + ended.cpu_seconds, max(peak_bytes, ended.peak_bytes)
         errors = self.redact(ended.stderr.decode(errors="replace"))
-        errors = errors.replace(folder, ".").replace(os.getcwd() + os.sep, "")
+        errors = errors.replace(scratch or folder, ".").replace(folder, ".").replace(os.getcwd() + os.sep, "")
         if ended.code in _COULD_NOT_EXECUTE and errors.startswith(("unshare:", f"{_LIMITER}:")):
             raise _cannot_start(command, errors.strip().rpartition(": ")[2])
         if ended.flooded:
@@ -150,7 +165,7 @@ class Launcher:
             return Finished("", errors, ended.code, late)
         return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code)
 
-    def _environment_in(self, folder: str) -> Mapping[str, str]:
+    def environment_in(self, folder: str) -> Mapping[str, str]:
         if self.checkout:
             return {**self._passed_on, **self.checkout.environment, "PWD": folder}
         own_folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), folder)

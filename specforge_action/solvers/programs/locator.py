@@ -3,21 +3,27 @@
 import glob
 import os
 import re
+import shlex
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from string import Template
 from typing import NamedTuple
 
 from ...basics.errors import InputError
 from ...basics.text import shorten, show
-from .checkout import Checkout
+from .checkout import Checkout, shell_line
+
+_GLUED_TO_A_PATH = ("-E-I", "-I")
 
 
 class Tool(NamedTuple):
     words: Sequence[str]
     links: Sequence[str] = ()  # files and folders here, which it must find in the task's folder too
     result_files: Sequence[str] = ()  # that every run writes, in a checkout
-    helpers: Mapping[str, str] = {}  # other programs that it needs
+    options: Sequence[str] = ()  # the user's, where they don't go straight after the program
+    compiler: Sequence[str] = ()  # for the C that it writes
+    is_installed: bool = False  # whether it is a known program that the user didn't name
 
 
 def _anchored(argument: str) -> str:
@@ -57,7 +63,8 @@ def names_to_link(words: Sequence[str]) -> list[str]:
 class Locator:
     def __init__(self, checkout: Checkout | None) -> None:
         self._folder = checkout.folder if checkout else ""
-        self._search_path = checkout.environment.get("PATH") if checkout else None
+        self._environment = checkout.environment if checkout else os.environ
+        self._search_path = self._environment.get("PATH")
 
     def path_of(self, name: str) -> str:
         return os.path.join(self._folder, name)
@@ -71,7 +78,35 @@ class Locator:
 
     def known_program(self, words: Sequence[str], names: Iterable[str], package: str) -> Tool:
         """The one that `words` start with, or else the installed one."""
-        return Tool([self._program(words[0]), *words[1:]] if words else [self.installed(names, package)])
+        if not words:
+            return Tool([self.installed(names, package)], is_installed=True)
+        program, *options = self.arguments(words)
+        return Tool([self._program(program), *options])
+
+    def arguments(self, words: Sequence[str]) -> list[str]:
+        """A known program and its options. It runs in the task's folder, so the options' paths become absolute."""
+        if (line := shell_line(words)) is not None:
+            words = self._expanded(line)
+        return [*words[:1], *map(self._absolute, words[1:])]
+
+    def c_compiler(self) -> list[str]:
+        """`CC` may name another, with flags."""
+        if words := shlex.split(self._environment.get("CC", "")):
+            return [self._program(words[0]), *words[1:]]
+        return [self.installed(["gcc", "cc"], package="gcc")]
+
+    def _expanded(self, line: str) -> list[str]:
+        if re.search(r"[|&;<>`]|\$\(|^\w+=", re.sub(r"'[^']*'|\"[^\"]*\"", "", line)):
+            problem = "this adapter takes a program and its options, and not a line for a shell"
+            raise InputError(f"solver is {show(line)}, but {problem}. Put it in a script that passes its arguments on.")
+        variables = {**self._environment, "PWD": os.path.abspath(self._folder)}
+        return [os.path.expanduser(Template(word).safe_substitute(variables)) for word in shlex.split(line)]
+
+    def _absolute(self, option: str) -> str:
+        flag = next((flag for flag in _GLUED_TO_A_PATH if option.startswith(flag)), "")
+        path = self.path_of(option.removeprefix(flag))
+        is_path = os.path.isfile(path) or (os.path.isdir(path) and (bool(flag) or os.sep in option))
+        return flag + os.path.abspath(path) if is_path and option != flag else option
 
     def command(self, words: Sequence[str], result_suffixes: tuple[str, ...] = ()) -> Tool:
         """A user's own. Files that it names with these suffixes are written by it, not read."""

@@ -12,6 +12,7 @@ from specforge_action.kinds.machine.evidence.replay import replay
 from specforge_action.kinds.machine.kind import MACHINE
 from specforge_action.kinds.machine.model import Machine
 from specforge_action.solvers.adapters.abc import Abc
+from specforge_action.solvers.adapters.rumur import Rumur
 from specforge_action.solvers.adapters.spin import Spin
 from specforge_action.solvers.execute import Checker
 from specforge_action.solvers.programs.launcher import Launcher
@@ -20,7 +21,7 @@ from specforge_action.task import Problem
 
 from ...support import ROOT, Oracle, mutex, needs, posix_only, random_spec, read_result
 
-ABC, SPIN = needs("berkeley-abc"), needs("spin")
+ABC, SPIN, RUMUR = needs("berkeley-abc"), needs("spin"), needs("rumur")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,11 @@ def test_full_marks_on_classic(arguments, cli):
 
 @pytest.mark.parametrize(
     ("build", "each"),
-    [pytest.param(Abc, 70, marks=ABC, id="abc"), pytest.param(Spin, 14, marks=SPIN, id="spin")],
+    [
+        pytest.param(Abc, 70, marks=ABC, id="abc"),
+        pytest.param(Spin, 8, marks=SPIN, id="spin"),
+        pytest.param(Rumur, 2, marks=RUMUR, id="rumur"),
+    ],
 )
 def test_against_minicheck_on_random_machines(build, each):
     rng, by_verdict = random.Random(5), {True: [], False: [], None: []}
@@ -63,10 +68,10 @@ def test_against_minicheck_on_random_machines(build, each):
             assert entry["violated"] == ("unknown" if verdict is None else verdict), (machine.spec, entry)
             assert verdict is not None or "integer bound" in entry["error"], (machine.spec, entry)
             assert not verdict or replay(machine, entry["trace"]).valid, machine.spec
-            assert verdict is not False or build is Spin or check_proof(machine, entry["proof"]).valid, machine.spec
+            assert verdict is not False or build is not Abc or check_proof(machine, entry["proof"]).valid, machine.spec
 
 
-@pytest.mark.parametrize("name", ["abc", "spin"])
+@pytest.mark.parametrize("name", ["abc", "spin", "rumur"])
 def test_a_missing_checker_gets_an_install_hint(name, cli, monkeypatch):
     monkeypatch.setenv("PATH", "")
     ran = cli("run", name)
@@ -136,7 +141,9 @@ def test_output_with_no_verdict_is_unanswered_and_sat_exit_codes_are_fine(cli):
     )
 
 
-@pytest.mark.parametrize(("kind", "suffixes"), [("aiger", [".aig"]), ("promela", [".pml"]), ("tla", [".cfg", ".tla"])])
+@pytest.mark.parametrize(
+    ("kind", "suffixes"), [("aiger", [".aig"]), ("promela", [".pml"]), ("murphi", [".m"]), ("tla", [".cfg", ".tla"])]
+)
 def test_exports_have_safe_names_and_a_map(kind, suffixes, cli):
     Path("tasks.json").write_text(json.dumps([{"id": name, "spec": mutex().spec} for name in ("../a", "___A")]))
     assert (

@@ -212,7 +212,7 @@ def test_resume_says_what_it_reuses(cli):
     assert "another solver" in cli("run", "bfs", "--shard", "1/2", *resume).err
 
 
-@pytest.mark.parametrize(("code", "reason"), [(20, "safe, as claimed"), (7, "must exit with 0")])
+@pytest.mark.parametrize(("code", "reason"), [(20, "safe, as claimed"), (7, "set `exit-codes: 7`")])
 def test_exit_codes_after_an_answer(code, reason, cli):
     assert reason in run(cli, f"{SAFE}; sys.exit({code})").report["per_task"][0]["reason"]
 

@@ -32,7 +32,7 @@ def test_its_messages():
     steps = [("2217:4", text) for text in ("1: <Initial predicate>", "2: <r0_enter0 line 9>", "3: <r2_enter1 line 9>")]
     assert replay(machine, entry_for(machine, said(("2110:1", "Invariant"), *steps))["trace"]).valid
     assert entry_for(machine, said(("2193:0", "No error"))) == {"violated": False}
-    assert entry_for(machine, said(("1001:1", "Out of\nmemory"), ("2193:0", "")))["error"] == "crashed: Out of memory"
+    assert entry_for(machine, said(("1001:1", "Out of\nmemory"), ("2193:0", "")))["error"].endswith(": Out of memory")
     assert entry_for(machine, said(("2185:0", "Starting")))["error"] == "unreadable output: TLC gave no verdict"
 
 

@@ -7,6 +7,7 @@ from ...answer import Entry, unanswered
 from ..evidence.check import Step
 from ..model import Machine
 
+LEAVES_BOUND = "a rule leaves the integer bound before any violation"
 _MOST_VALUES = 100
 
 
@@ -31,5 +32,5 @@ def follow(machine: Machine, numbers: Iterable[int]) -> Entry:
                 steps.append((rule.label, after))
         state = steps[-1][1]
     if met_bound:
-        return unanswered(Cause.UNDETERMINED, "a rule leaves the integer bound before any violation")
+        return unanswered(Cause.UNDETERMINED, LEAVES_BOUND)
     return violation(machine, steps)

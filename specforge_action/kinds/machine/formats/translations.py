@@ -4,33 +4,25 @@ Each has two forms. In the first, leaving the integer bound is an error, so that
 the bound first is asked again, with such steps left out, since a violation within the bound still counts.
 """
 
-import re
 from collections.abc import Callable
 from functools import partial
 
-from ...answer import Entry
-from ...translation import ToolResult, Translation
+from ...translation import Translation
 from ...uses import Use
 from ..model import Machine
 from .aiger import Encoding, to_aiger
 from .aiger_evidence import lift
-from .entries import follow
+from .murphi import to_murphi
 from .numbering import Numbering
 from .promela import IGNORE_BOUND, STEP_MARK, to_promela
 from .tla import CONFIGURATION, WITHIN_BOUND_CONFIGURATION, to_tla
+from .trails import lift_trail
 
 _BYTES_PER_FIELD = 2
 
 
 def _names(machine: Machine, numbering: type[Encoding] | type[Numbering]) -> dict[str, object]:
     return {"property": machine.property_name, **numbering(machine).describe()}
-
-
-def _lift_trail(machine: Machine, rule_number: str, result: ToolResult) -> Entry:
-    if not result.violated:
-        return {"violated": False}
-    steps = (re.search(rule_number, step) for step in result.trail)
-    return follow(machine, (int(step[1]) for step in steps if step))
 
 
 def _aiger(machine: Machine, name: str, flag_overflow: bool) -> Translation:
@@ -46,10 +38,19 @@ def _promela(machine: Machine, name: str, flag_overflow: bool) -> Translation:
     text = to_promela(machine) if flag_overflow else f"#define {IGNORE_BOUND}\n{to_promela(machine)}"
     return Translation(
         {".pml": text.encode()},
-        partial(_lift_trail, machine, rf"{STEP_MARK} ([0-9]+)"),
+        partial(lift_trail, machine, rf"{STEP_MARK} ([0-9]+)"),
         partial(_names, machine, Numbering),
         state_bytes=_BYTES_PER_FIELD * len(machine.fields),
         fallback=partial(_promela, machine, name, False),
+    )
+
+
+def _murphi(machine: Machine, name: str, flag_overflow: bool) -> Translation:
+    return Translation(
+        {".m": to_murphi(machine, flag_overflow).encode()},
+        partial(lift_trail, machine, r"^r([0-9]+)_"),
+        partial(_names, machine, Numbering),
+        fallback=partial(_murphi, machine, name, False),
     )
 
 
@@ -57,7 +58,7 @@ def _tla(machine: Machine, name: str, flag_overflow: bool) -> Translation:
     configuration = CONFIGURATION if flag_overflow else WITHIN_BOUND_CONFIGURATION
     return Translation(
         {".tla": to_tla(machine, name, flag_overflow).encode(), ".cfg": configuration.encode()},
-        partial(_lift_trail, machine, r"^r([0-9]+)_"),
+        partial(lift_trail, machine, r"^r([0-9]+)_"),
         partial(_names, machine, Numbering),
         fallback=partial(_tla, machine, name, False),
     )
@@ -66,5 +67,6 @@ def _tla(machine: Machine, name: str, flag_overflow: bool) -> Translation:
 TRANSLATORS: dict[Use, Callable[[Machine, str, bool], Translation]] = {
     Use.AIGER: _aiger,
     Use.PROMELA: _promela,
+    Use.MURPHI: _murphi,
     Use.TLA: _tla,
 }
