@@ -91,6 +91,8 @@ inputs:
     description: "Fails when the solver is surely this many times slower than the base's; none turns this gate off. Default: 1.5."
   shrink:
     description: "How many failures to shrink for the report; 0 for none. Default: 3."
+  locate:
+    description: "Seconds to spend on finding the changed lines behind a new failure; 0 for none. Default: 120."
   timeout:
     description: "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs."
   memory:

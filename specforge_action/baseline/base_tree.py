@@ -20,9 +20,9 @@ _CHECKOUT_KEYS = ("core.autocrlf", "core.eol", "core.symlinks", "core.sparseChec
 
 class BaseTree:
     def __init__(self, sha: str, head_root: str, folder: str, runner: Runner) -> None:
-        self._left_out: list[Callable[[], None]] = []
+        self._left_out: list[Callable[[], object]] = []
         try:
-            self._check_out(sha, folder, Origin.of(head_root, runner), head_root, head_root)
+            self.clone = self._check_out(sha, folder, Origin.of(head_root, runner), head_root, head_root)
         except GitError as error:
             fix = "Give the job `permissions: contents: read`" if runner.in_actions else "Fetch it, with its submodules"
             raise InputError(
@@ -38,7 +38,7 @@ class BaseTree:
                 added = True
         return added
 
-    def _check_out(self, sha: str, folder: str, origin: Origin, head: str | None, store: str | None) -> None:
+    def _check_out(self, sha: str, folder: str, origin: Origin, head: str | None, store: str | None) -> Clone:
         """`head` is the working tree to imitate, and `store` a repository whose objects are borrowed."""
         try:
             clone = _with_borrowed_objects(Clone(folder, origin, sha), store)
@@ -66,6 +66,7 @@ class BaseTree:
                 if head and path not in _submodules(head):
                     with contextlib.suppress(GitError, InputError):
                         self._left_out.pop()()
+        return clone
 
 
 def _with_borrowed_objects(clone: Clone, store: str | None) -> Clone:

@@ -54,7 +54,13 @@ class Clone:
         self.git("init", "-q", f"--object-format={'sha256' if len(commit) == 64 else 'sha1'}")
         self.git("config", "remote.origin.url", origin.address)
 
-    def git(self, *arguments: str, stdin: bytes = b"", options: tuple[tuple[str, str], ...] = ()) -> bytes:
+    def git(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        options: tuple[tuple[str, str], ...] = (),
+        deadline: float | None = None,
+    ) -> bytes:
         quiet = [("core.hooksPath", os.devnull), ("gc.auto", "0"), ("maintenance.auto", "false")]
         variables = config_variables([*quiet, *self._access, *options])
-        return git(*arguments, folder=self.folder, stdin=stdin, variables=variables)
+        return git(*arguments, folder=self.folder, stdin=stdin, variables=variables, deadline=deadline)

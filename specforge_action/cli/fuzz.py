@@ -9,8 +9,6 @@ from ..kinds.uses import require
 from ..pipeline.fuzzing import Fuzzer, small_tasks
 from ..pipeline.own_solver import built_solver, use_of_solver
 from ..pipeline.shrinking import (
-    judging_with,
-    limit_time_for_shrinking,
     most_varied_first,
     one_of_each_limit,
     shows_a_bug,
@@ -20,6 +18,7 @@ from ..report.result import Context
 from ..report.small_tasks import render_small, small_blocks
 from ..scoring.assess import ScoringPolicy
 from ..shrink.shrinker import Budget
+from ..solvers.judging import generous_limit, judging_with
 from ..system import console
 from ..system.files import write_atomically
 from ..task import Task
@@ -56,7 +55,7 @@ def main(invocation: Invocation) -> int:
     hangs = one_of_each_limit(each for each in fuzzer.failures.values() if each.cause == Cause.TIMED_OUT)
     bugs = most_varied_first(filter(shows_a_bug, fuzzer.failures.values()))
     failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
-    limit_time_for_shrinking(solver, fuzzer.slowest)
+    solver.limit_time(generous_limit(fuzzer.slowest))
     budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
     found = shrink_distinct(failures, judging_with(solver, policy), budget, _MOST_FAILURES, settings.skip_features)
     for shrunk in found:

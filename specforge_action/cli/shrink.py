@@ -14,7 +14,7 @@ from ..pipeline.output_paths import input_files, refuse_saved_answers
 from ..pipeline.own_solver import built_solver, solver_words, use_of_solver
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import only_task_id, select_tasks
-from ..pipeline.shrinking import judging_with, limit_time_for_shrinking, run_shrinker, shrunk_by
+from ..pipeline.shrinking import run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
 from ..scoring.assess import ScoringPolicy
 from ..scoring.labels import settled, with_verdicts_of_base
@@ -23,6 +23,7 @@ from ..settings.option import Typed
 from ..shrink.same_answers import needs_the_base, shrinker_for
 from ..shrink.shrinker import Ask, Budget, on_the_bases_word
 from ..sides.side import Side
+from ..solvers.judging import generous_limit, judging_with
 from ..solvers.solver import Solver
 from ..submission.answer import read_answer
 from ..system import console
@@ -84,7 +85,7 @@ def main(invocation: Invocation) -> int:
         failed = _failure(task, ask)
         if base is None and needs_the_base(failed):
             raise InputError(_NO_BASE.format(shorten(task.id)))
-        limit_time_for_shrinking(solver, time.monotonic() - started)
+        solver.limit_time(generous_limit(time.monotonic() - started))
         ask_base = judging_with(base, policy) if base else None
         shrinker = shrinker_for(
             failed, ask, Budget(settings.seconds, settings.calls - 1), ask_base, settings.skip_features

@@ -11,6 +11,7 @@ from ..basics.errors import Notice
 from ..github.runner import Runner
 from ..kinds.answer import unanswered
 from ..kinds.uses import Use
+from ..report.culprit import Located
 from ..report.result import Result, Shrunk
 from ..scoring.assess import ScoringPolicy
 from ..scoring.comparison import NoComparison
@@ -27,6 +28,7 @@ from ..sides.side import Side, timed_out
 from ..sides.time_outs import time_out_gates, time_out_notices
 from ..sides.timing import measure_speed
 from ..solvers.choose import program
+from ..solvers.judging import generous_limit, judging_with
 from ..solvers.programs.checkout import Checkout, words_of
 from ..solvers.solver import Solved
 from ..solvers.solving import costs_of
@@ -40,8 +42,6 @@ from ..task import Problem, Task, TaskSet
 from .own_solver import head_checkout, refuse_misfit_before_building, solver_words, use_of_solver
 from .publish import announce
 from .shrinking import (
-    judging_with,
-    limit_time_for_shrinking,
     most_varied_first,
     one_of_each_limit,
     shows_a_bug,
@@ -194,9 +194,7 @@ class CheckSource(Source):
         sides = [self._head, *filter(None, [base])]
         runs = [side.answers[each.task.id] for side in sides for each, _ in failures[: 2 * most]]
         for side in sides:
-            limit_time_for_shrinking(
-                side.solver, max((each.seconds for each in runs if not timed_out(each)), default=0)
-            )
+            side.limit_time(generous_limit(max((each.seconds for each in runs if not timed_out(each)), default=0)))
         try:
             return shrink_distinct(
                 failures, judging_with(self._head.solver, policy), _SHRINKING, most, self.settings.skip_features
@@ -204,6 +202,21 @@ class CheckSource(Source):
         except Exception as error:  # the verdict stands, whatever happens here
             console.err(f"The failures could not be shrunk ({type(error).__name__}: {error}).")
             return []
+
+    def locate(self, result: Result) -> Located:
+        both = self._both
+        has_news = result.is_too_slow or any(finding.is_new for finding in result.findings)
+        if result.passed or not has_news or not self.settings.locate or not both or not self._base or both.doubt:
+            return Located()
+        from .locating import Locating
+
+        known = both.installation_notices()
+        try:
+            located = Locating(result, both, self.settings, self.runner).run()
+        except Exception as error:  # the verdict stands, whatever happens here
+            located = Located(notices=[Notice("notice", f"No lines were found ({type(error).__name__}: {error}).")])
+        new = [notice for notice in both.installation_notices() if notice not in known]
+        return located._replace(notices=[*new, *located.notices])
 
 
 def _submission(solved: Mapping[str, Solved]) -> Submission:

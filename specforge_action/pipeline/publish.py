@@ -38,10 +38,8 @@ def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -
         from ..report.terminal import render_terminal
 
         console.out(render_terminal(report, console.wants_colour()))
-        if result.shrunk:
-            from ..report.small_tasks import render_small
-
-            console.out("\n\n".join(["", *map(render_small, result.shrunk)]).removeprefix("\n"))
+        if result.diagnoses:
+            console.out("\n" + "\n\n".join(_diagnoses(result)))
         if result.files:
             from ..report.own_files import render_rows_to_paste
 
@@ -56,6 +54,17 @@ def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -
         if "comment" in settings.explicit and settings.comment != "never":
             announce(runner, [Notice("notice", "No comment was written: this is not a GitHub Actions run.")])
     return EXIT_PASSED if result.passed else EXIT_GATE_FAILED
+
+
+def _diagnoses(result: Result) -> Iterator[str]:
+    from ..report.culprit_text import render_culprit
+    from ..report.small_tasks import render_small
+
+    for culprit, shrunk in result.diagnoses:
+        if culprit:
+            yield render_culprit(culprit, result)
+        if shrunk:
+            yield render_small(shrunk, is_located=culprit is not None)
 
 
 def _write_files(settings: Settings, result: Result) -> None:

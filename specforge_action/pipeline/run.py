@@ -48,6 +48,7 @@ def run_gate(source: Source, as_json: bool = False) -> int:
         require(tasks, source.use)
         result = _result(source, task_set, tasks, source.answers(task_set, tasks), notices)
         result.shrunk = source.shrink(result)
+        result.add_located(source.locate(result))
         if not runner.in_actions:
             remember()
         return publish(settings, runner, result, as_json)

@@ -6,31 +6,12 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from ..basics.causes import Cause
 from ..basics.text import count
 from ..report.result import Shrunk
-from ..scoring.assess import ScoringPolicy
 from ..scoring.outcomes import Judgement, Outcome
 from ..shrink.same_answers import needs_the_base, shrinker_for
 from ..shrink.shrinker import Ask, Budget, Shrinker, failure_of, likeness
-from ..solvers.solver import Solver
-from ..submission.answer import read_answer
 from ..system import console
-from ..task import Task
 
 _REPORT_EVERY_SECONDS = 2
-_SLACK_FACTOR, _SLACK_SECONDS = 5, 2  # a smaller task that takes this much longer has gone astray
-
-
-def judging_with(solver: Solver, policy: ScoringPolicy) -> Ask:
-    def ask(task: Task) -> Judgement:
-        answer = read_answer(solver.timed(task.problem).entry)
-        if task.key.basis == "stated":
-            task = task.settled_by(answer)  # evidence outranks a mere word
-        return policy.judge(task, answer)
-
-    return ask
-
-
-def limit_time_for_shrinking(solver: Solver, seconds_taken: float) -> None:
-    solver.limit_time(_SLACK_FACTOR * seconds_taken + _SLACK_SECONDS)
 
 
 def run_shrinker(shrinker: Shrinker) -> None:

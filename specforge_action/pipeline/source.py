@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..baseline.fetch import Baseline, fetch_baseline
 from ..github.runner import Runner
 from ..kinds.uses import Use
+from ..report.culprit import Located
 from ..report.result import Result, Shrunk
 from ..scoring.gates import Gate
 from ..settings.definitions import Settings
@@ -51,6 +52,9 @@ class Source:
 
     def shrink(self, result: Result) -> Sequence[Shrunk]:
         return ()
+
+    def locate(self, result: Result) -> Located:
+        return Located()
 
 
 class Files(Source):

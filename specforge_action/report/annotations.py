@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from ..basics.text import count, for_log, shorten
+from ..scoring.outcomes import UNCREDITED
+from .culprit_text import MOST_EXCERPTS, effect
 from .result import Result
 
 _PER_LEVEL = 10  # GitHub shows no more for one step
@@ -19,16 +22,35 @@ def annotation(level: str, message: str, **properties: object) -> str:
     return f"::{level}{' ' if written else ''}{','.join(written)}::{escaped(message)}"
 
 
+def _on_culprits(result: Result) -> Iterator[str]:
+    """One for each place, however many tasks it broke."""
+    for culprit, shrunk in result.diagnoses:
+        if not culprit:
+            continue
+        failed = shrunk.small if shrunk else next((f.judgement for f in result.findings if f.culprit is culprit), None)
+        what, example = "Slowdown", ""
+        if failed:
+            task = f"a task of {failed.task.size.brief}" if shrunk else shorten(failed.task.id)
+            what, example = UNCREDITED[failed.outcome].title, f"On {task}: {failed.reason}. "
+        for excerpt in culprit.excerpts[:MOST_EXCERPTS]:
+            place = {"file": excerpt.document.name, "line": excerpt.start_line, "endLine": excerpt.end_line}
+            yield annotation("error", example + effect(culprit, result), **place, title=f"{what}, from this change")
+
+
 def render_annotations(result: Result) -> Iterator[str]:
     used: Counter[str] = Counter()
     if not result.passed:
         used["error"] += 1
-        yield annotation("error", result.reason, title="specforge: the gate failed")
+        reason = "; ".join(gate.message for gate, _ in result.failures)
+        yield annotation("error", reason, title="specforge: the gate failed")
+    for line in islice(_on_culprits(result), _PER_LEVEL - used["error"]):
+        used["error"] += 1
+        yield line
     for notice in result.context.notices:
         used[notice.level] += 1
         yield annotation(notice.level, notice.message, title="specforge", file=notice.file)
     left_out = 0
-    for finding in result.findings:
+    for finding in (finding for finding in result.findings if not finding.culprit):
         if used[finding.level] >= _PER_LEVEL:
             left_out += 1
             continue

@@ -58,8 +58,33 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 def _shrunk(shrunk: Shrunk) -> dict[str, Any]:
     small = shrunk.small
-    found = {"id": shrunk.original.task.id, "outcome": small.outcome.value, "reason": small.reason}
-    return found | {"flaky": shrunk.is_flaky, "task": small.task.kind.small_row(small.task.model, small.task.row)}
+    found: dict[str, Any] = {"id": shrunk.original.task.id, "outcome": small.outcome.value, "reason": small.reason}
+    found |= {"flaky": shrunk.is_flaky, "needs": list(shrunk.needs)}
+    return found | {"task": small.task.kind.small_row(small.task.model, small.task.row)}
+
+
+def _culprits(result: Result) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": culprit.id,
+            "commit": excerpt.commit,
+            "path": excerpt.document.name,
+            "start_line": excerpt.start_line,
+            "end_line": excerpt.end_line,
+            "tasks": culprit.task_ids,
+            "finished": culprit.is_finished,
+        }
+        for culprit in result.located.culprits
+        for excerpt in culprit.excerpts
+    ]
+
+
+def _gates(result: Result) -> list[dict[str, Any]]:
+    echoes = {echo.name: {"same_cause_as": gate.name} for gate, echoes in result.failures for echo in echoes}
+    return [
+        {"name": gate.name, "passed": gate.passed, "message": gate.message, **echoes.get(gate.name, {})}
+        for gate in result.gates
+    ]
 
 
 def _speed(result: Result) -> dict[str, Any] | None:
@@ -138,13 +163,15 @@ def build_report(result: Result) -> dict[str, Any]:
         "solver": context.solver,
         "speed": _speed(result),
         "shrunk": list(map(_shrunk, result.shrunk)) if context.shrinks else None,
+        "culprits": _culprits(result) if context.shrinks else None,
+        "locating_builds": result.located.builds or None,
     }
     return {
         "schema_version": SCHEMA_VERSION,
         "name": context.name,
         "passed": result.passed,
         "reason": result.reason,
-        "gates": [{"name": gate.name, "passed": gate.passed, "message": gate.message} for gate in result.gates],
+        "gates": _gates(result),
         "n_tasks": score.n,
         "balanced_accuracy": float(score.balanced_accuracy),
         "balanced_accuracy_interval": list(interval(score.classes)),

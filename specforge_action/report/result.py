@@ -16,6 +16,7 @@ from ..scoring.score import Score
 from ..settings.goalposts import Change
 from ..submission.reader import Submission
 from ..task import Shard, Task, TaskSet
+from .culprit import Culprit, Located
 
 if TYPE_CHECKING:
     from ..scoring.speed import Speed
@@ -27,6 +28,7 @@ class Finding(NamedTuple):
     judgement: Judgement
     fails_gate: bool
     is_new: bool | None  # None if it wasn't compared
+    culprit: Culprit | None = None
 
     @property
     def level(self) -> str:
@@ -46,7 +48,7 @@ class Finding(NamedTuple):
 
     @property
     def hint(self) -> str:
-        return self.judgement.hint
+        return "" if self.culprit else self.judgement.hint
 
 
 class Place(NamedTuple):
@@ -60,6 +62,7 @@ class Shrunk(NamedTuple):
     small: Judgement
     is_flaky: bool
     base_is_right: bool  # on the small task; false if it wasn't asked
+    needs: Sequence[str] = ()  # sentences on what the failure needs, each from a run on a variation
 
 
 class Context(NamedTuple):
@@ -100,8 +103,50 @@ class Result:
         self.baseline, self.gates, self.context = baseline, gates, context
         self.comparison = baseline if isinstance(baseline, Comparison) else None
         self.shrunk: Sequence[Shrunk] = ()
+        self.located = Located()
+        self._culprits: dict[str, Culprit] = {}  # by task id
         self.files = tally_files(score, baseline)
         self.passed = all(gate.passed for gate in gates)
+
+    def add_located(self, located: Located) -> None:
+        if not (located.culprits or located.notices):
+            return
+        self.located = located
+        self._culprits = {task_id: culprit for culprit in located.culprits for task_id in culprit.task_ids}
+        self.findings = [finding._replace(culprit=self._culprits.get(finding.task.id)) for finding in self.findings]
+        self.context = self.context._replace(notices=[*self.context.notices, *located.notices])
+
+    @property
+    def is_too_slow(self) -> bool:
+        return any(gate.name == "max-slowdown" and not gate.passed for gate in self.gates)
+
+    @property
+    def failures(self) -> list[tuple[Gate, list[Gate]]]:
+        """Each failed gate, with the later ones that fail for the same tasks or lines. Only `check` joins them."""
+
+        def causes(gate: Gate) -> set[str | int]:
+            ids = (each.task.id for each in gate.blamed)
+            return {id(self._culprits[task_id]) if task_id in self._culprits else task_id for task_id in ids}
+
+        found: list[tuple[Gate, list[Gate]]] = []
+        for gate in (gate for gate in self.gates if not gate.passed):
+            own = causes(gate) if self.context.shrinks else set()
+            known = [(causes(first), echoes) for first, echoes in found]
+            if own and own <= set().union(*(theirs for theirs, _ in known)):
+                next(echoes for theirs, echoes in known if own & theirs).append(gate)
+            else:
+                found.append((gate, []))
+        return found
+
+    @property
+    def diagnoses(self) -> list[tuple[Culprit | None, Shrunk | None]]:
+        """Each culprit with one small task, and then the small tasks that have none."""
+        culprits, by_id = self.located.culprits, {each.small.task.id: each for each in self.shrunk}
+        claimed = {task_id for culprit in culprits for task_id in culprit.small_tasks}
+        return [
+            *((culprit, next(map(by_id.get, culprit.small_tasks), None)) for culprit in culprits),
+            *((None, each) for each in self.shrunk if each.small.task.id not in claimed),
+        ]
 
     @property
     def unlabelled_files(self) -> int:
@@ -193,6 +238,9 @@ class Result:
 
     def place(self, judgement: Judgement, where: KeyPath | None = None) -> Place | None:
         """The offending part of a task's entry, or `where` within its evidence. Line 1 stands for a missing entry."""
+        if culprit := self._culprits.get(judgement.task.id):
+            first = culprit.excerpts[0]
+            return Place(first.document.name, first.span, first.document)
         if not self.context.paths:
             path = judgement.task.path
             return self.context.place_of(path) if path else self.context.anchor

@@ -12,6 +12,7 @@ from ..basics.hashing import content_hash
 from ..basics.text import shorten
 from ..documents.document import Span
 from ..scoring.outcomes import UNCREDITED
+from .culprit_text import MOST_EXCERPTS
 from .line_hash import LineHashes
 from .result import Finding, Place, Result
 
@@ -94,18 +95,27 @@ class _Writer:
     def __init__(self, result: Result) -> None:
         self.result = result
         self.hashes = LineHashes()
+        self.taken: set[tuple[str | None, str]] = set()
         self.flow_room = _ALL_FLOW_STEPS
 
     def result_for(self, finding: Finding) -> Any:
         judgement, place = finding.judgement, self.result.place(finding.judgement)
         task_hash = content_hash(judgement.task.id)[:16]
         line_hash = self.hashes.of(place.document, place.span.line) if place else f"{task_hash}:1"
+        if not self.result.context.paths:
+            # Tasks share a line here, and code scanning makes one alert of all results with one hash.
+            shared = (place and place.path, line_hash)
+            line_hash = f"{task_hash}:1" if shared in self.taken else line_hash
+            self.taken.add(shared)
+        others = finding.culprit.excerpts[1:MOST_EXCERPTS] if finding.culprit else ()
+        related = [_location(Place(each.document.name, each.span, each.document)) for each in others]
         return om.Result(
             rule_id=judgement.outcome.value,
             rule_index=list(UNCREDITED).index(judgement.outcome),
             level=finding.level,
             message=_message(finding.message),
             locations=[_location(place)],
+            related_locations=related or None,
             partial_fingerprints={"primaryLocationLineHash": line_hash, "specforgeTask/v1": task_hash},
             baseline_state=None if finding.is_new is None else "new" if finding.is_new else "unchanged",
             code_flows=self._flows(finding, place),

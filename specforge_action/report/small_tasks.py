@@ -28,12 +28,14 @@ def _origin(shrunk: Shrunk) -> str:
     return f"{shorten(task.id)} ({shorten(task.shape, 40)}, {task.size.brief})"
 
 
-def _suggestion(shrunk: Shrunk, described: Description) -> str:
-    """A bug often shows on a task that was built for another, so the small task outranks this."""
+def _suggestion(shrunk: Shrunk, described: Description, is_located: bool) -> str:
+    """Only a guess, so whatever was found by running the solver takes its place."""
     task = shrunk.small.task
+    if is_located or shrunk.needs:
+        return ""
     if described.suspect:
         return f"If the {task.kind.parts} don't show the cause: check how the solver treats {described.suspect}"
-    if hint := shrunk.original.hint:
+    if hint := shrunk.small.hint:
         return f"If the {task.kind.parts} don't show the cause: {hint[:1].lower()}{hint[1:]}"
     return "" if shrunk.small.is_wrong or shrunk.small.is_changed else shrunk.small.advice
 
@@ -43,20 +45,21 @@ def _is_text(data: bytes) -> bool:
     return data.isascii() and not data.startswith(b"aig ") and re.sub(r"\r?\n|\t", "", data.decode()).isprintable()
 
 
-def render_small(shrunk: Shrunk) -> str:
+def render_small(shrunk: Shrunk, is_located: bool = False) -> str:
     small, task = shrunk.small, shrunk.small.task
     described = task.kind.describe(task.model, task.key)
+    notes = (*shrunk.needs, _suggestion(shrunk, described, is_located), _FLAKY if shrunk.is_flaky else "")
     lines = [
         f"{UNCREDITED[small.outcome].title}, shrunk from {_origin(shrunk)}:",
         *(f"    {line}" for line in described.lines),
         f"  Right answer: {described.right_answer}" + (" (the base gets it right)" if shrunk.base_is_right else ""),
         f"  The solver:   {_given_answer(small)}",
-        *(f"  {line}" for line in (_suggestion(shrunk, described), _FLAKY if shrunk.is_flaky else "") if line),
+        *(f"  {line}" for line in notes if line),
     ]
     return "\n".join(map(for_log, lines))
 
 
-def small_blocks(shrunk: Shrunk, context: Context) -> Iterator[str]:
+def small_blocks(shrunk: Shrunk, context: Context, is_located: bool = False) -> Iterator[str]:
     small, task = shrunk.small, shrunk.small.task
     described = task.kind.describe(task.model, task.key)
     yield f"### {UNCREDITED[small.outcome].title}, on {task.size.brief}"
@@ -65,7 +68,8 @@ def small_blocks(shrunk: Shrunk, context: Context) -> Iterator[str]:
     facts = [
         f"**Right answer:** {escape(described.right_answer)}.{at_base}",
         f"**Your solver:** {escape(shorten(_given_answer(small), 700))}.",
-        f"Shrunk from {escape(_origin(shrunk))}. {escape(_suggestion(shrunk, described))}",
+        *(f"**What matters:** {escape(sentence)}" for sentence in shrunk.needs),
+        f"Shrunk from {escape(_origin(shrunk))}. {escape(_suggestion(shrunk, described, is_located))}".rstrip(),
     ]
     if shrunk.is_flaky:
         facts.append(f"⚠️ {_FLAKY}")

@@ -1,14 +1,16 @@
 """The job summary and the pull request comment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..basics.about import DOCS
 from ..basics.text import count, listing, shorten
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.figures import figure, figures, p_figure, signed
+from ..scoring.gates import Gate
 from ..scoring.outcomes import Outcome
 from ..scoring.statistics import interval
 from ..suites import SUITES
+from .culprit_text import culprit_blocks
 from .markup import code, escape, fenced, folded, table
 from .own_files import file_blocks
 from .result import Result
@@ -38,12 +40,13 @@ def render_error(message: str) -> str:
 
 
 def _blocks(result: Result, room: int) -> Iterator[str]:
-    context, failed = result.context, [gate for gate in result.gates if not gate.passed]
+    context, is_located = result.context, bool(result.located.culprits)
     yield f"## {'✅ Passed' if result.passed else '❌ Failed'}: {escape(result.headline)}"
-    if failed:
-        yield "\n".join(
-            f"- {code(gate.name)}: {escape(shorten(gate.message, 600))}. {gate.fix}".rstrip() for gate in failed
-        )
+    if not result.passed:
+        yield "\n".join(_failed_gate(*each) for each in result.failures)
+    if is_located:
+        yield from _diagnoses(result, room)
+    elif not result.passed:
         yield f"**Next:** {_next_step(result)}"
     yield from _notices(result, min(30, 3 + room))
     if context.build_log is not None:
@@ -53,8 +56,8 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
         yield f"Compared with {escape(result.comparison.source)}."
     elif result.comparison:
         yield _comparison(result.comparison)
-    for shrunk in result.shrunk[: max(1, room)]:
-        yield from small_blocks(shrunk, context)
+    if not is_located:
+        yield from _diagnoses(result, room)
     yield from file_blocks(result)
     if context.changes:
         yield "### Settings that differ from the base"
@@ -79,6 +82,19 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
     yield fenced("sh", context.command)
 
 
+def _failed_gate(gate: Gate, echoes: Sequence[Gate]) -> str:
+    also = f"The same cause fails {listing(code(each.name) for each in echoes)}." if echoes else ""
+    return " ".join(filter(None, (f"- {code(gate.name)}: {escape(shorten(gate.message, 600))}.", also, gate.fix)))
+
+
+def _diagnoses(result: Result, room: int) -> Iterator[str]:
+    for culprit, shrunk in result.diagnoses[: max(1, room)]:
+        if culprit:
+            yield from culprit_blocks(culprit, result)
+        if shrunk:
+            yield from small_blocks(shrunk, result.context, is_located=culprit is not None)
+
+
 def _next_step(result: Result) -> str:
     if result.context.build_log is not None:
         return "fix the build. The end of its log is below."
@@ -89,7 +105,7 @@ def _next_step(result: Result) -> str:
     if worst := next((finding for finding in result.findings if finding.fails_gate), None):
         advice = worst.judgement.advice
         return f"start with {code(shorten(worst.task.id))}, below. {escape(advice)}"
-    if any(gate.name == "max-slowdown" and not gate.passed for gate in result.gates):
+    if result.is_too_slow:
         return "profile the tasks that slowed most, below. If the cost is meant, raise `max-slowdown`."
     if any(gate.name == "repeated-time-outs" for gate in result.gates):
         return "run the solver many times on one of those tasks, and see where it stands when it hangs."

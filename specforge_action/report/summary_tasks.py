@@ -1,11 +1,13 @@
 """The part of the summary that lists tasks: uncredited ones by cause, then those that newly pass."""
 
+import html
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from ..basics.text import count, shorten
+from ..basics.text import count, printable, shorten
 from ..scoring.comparison import Comparison
 from ..scoring.outcomes import Judgement, Outcome
+from .culprit_text import position
 from .markup import code, diagram, escape, folded, table
 from .result import Finding, Result
 
@@ -24,7 +26,14 @@ class TaskSections:
 
     def flipped(self, comparison: Comparison) -> Iterator[str]:
         shown = comparison.newly_passing[: min(50, self.room)]
-        yield from self.section("Newly failing", [finding for finding in self.result.findings if finding.is_new])
+        new = [finding for finding in self.result.findings if finding.is_new]
+        for culprit in self.result.located.culprits:
+            if own := [finding.judgement for finding in new if finding.culprit is culprit][: self.room]:
+                self.room -= len(own)
+                place = html.escape(printable(position(culprit.excerpts[0])))
+                title = f"{count(len(culprit.task_ids), 'task')} that {place} broke"
+                yield folded(title, table(("Task", "Reason"), self._rows(own, with_hints=False)))
+        yield from self.section("Newly failing", [finding for finding in new if not finding.culprit])
         if passing := len(comparison.newly_passing):
             rest = f" (left out: {passing - len(shown):,} more)" if len(shown) < passing else ""
             yield f"### Newly passing ({passing:,})"
@@ -65,16 +74,19 @@ class TaskSections:
         if left_out:
             yield f"Left out: {count(left_out, 'more task')}. The JSON report lists every one."
 
-    def _reasons(self, judgements: list[Judgement]) -> Iterator[str]:
+    def _rows(self, judgements: list[Judgement], with_hints: bool = True) -> list[tuple[str, str]]:
         by_reason: dict[str, list[str]] = {}
         for judgement in judgements:
-            reason = ". ".join(filter(None, (shorten(judgement.reason, 700), judgement.hint)))
+            reason = ". ".join(filter(None, (shorten(judgement.reason, 700), judgement.hint if with_hints else "")))
             by_reason.setdefault(reason, []).append(self.link(judgement))
-        rows = [
+        return [
             (" ".join(links[start : start + _TASKS_IN_A_ROW]), escape(reason))
             for reason, links in by_reason.items()
             for start in range(0, len(links), _TASKS_IN_A_ROW)
         ]
+
+    def _reasons(self, judgements: list[Judgement]) -> Iterator[str]:
+        rows = self._rows(judgements)
         yield table(("Task", "Reason"), rows[:_OPEN_ROWS])
         if len(rows) > _OPEN_ROWS:
             yield folded("More with this cause", table(("Task", "Reason"), rows[_OPEN_ROWS:]))

@@ -69,11 +69,21 @@ def _coloured(line: str) -> str:
     return f"\x1b[{_COLOURS[mark]}m{mark}\x1b[0m{line.removeprefix(mark)}" if mark else line
 
 
+def _verdict(report: Mapping[str, Any]) -> Iterator[str]:
+    echoes = [gate for gate in report["gates"] if "same_cause_as" in gate]
+    gates = [gate for gate in report["gates"] if gate not in echoes]
+    reason = "; ".join(gate["message"] for gate in gates if not gate["passed"]) if echoes else report["reason"]
+    yield f"{'PASSED' if report['passed'] else 'FAILED'}: {reason}"
+    for gate in gates:
+        own = listing(echo["name"] for echo in echoes if echo["same_cause_as"] == gate["name"])
+        also = f"; the same cause fails {own}" if own else ""
+        yield f"  {'pass' if gate['passed'] else 'FAIL'}  {gate['name']}: {gate['message']}{also}"
+
+
 def _lines(report: Mapping[str, Any]) -> Iterator[str]:
     """The reference's reports lack our keys, so those are optional."""
     if "gates" in report:
-        yield f"{'PASSED' if report['passed'] else 'FAILED'}: {report['reason']}"
-        yield from (f"  {'pass' if g['passed'] else 'FAIL'}  {g['name']}: {g['message']}" for g in report["gates"])
+        yield from _verdict(report)
         yield ""
         if report["gates"][0]["name"] == "build":
             return

@@ -116,7 +116,7 @@ class Settings:
     tasks = Option(Group.TASKS, paths, "", _CHOOSING,
         "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag.",
         loosens=Loosening("other tasks", lambda old, new: not old or _lacks_some(old, new)))
-    extra_tasks = Option(Group.TASKS, paths, "", _CHOOSING,
+    extra_tasks = Option(Group.TASKS, paths, "", (*_CHOOSING, "fuzz"),
         "Task files, or folders of them, to add to the set: one per line, or per flag.",
         loosens=Loosening("fewer tasks", _lacks_some))
     only = Option(Group.TASKS, lines, "", ("run", "check", "export"),
@@ -216,6 +216,8 @@ class Settings:
         loosens=_WIDER)
     shrink = Option(Group.SHRINKING, whole(0, 20), "3", ("check", "init"),
         "How many failures to shrink for the report; 0 for none.")
+    locate = Option(Group.SHRINKING, values.seconds_or_zero, "120", ("check", "init"),
+        "Seconds to spend on finding the changed lines behind a new failure; 0 for none.")
     seconds = Option(Group.SHRINKING, values.seconds, "60", ("shrink", "fuzz"),
         "How long to look for a smaller task, or for failures.", spellings=("flag",))
     calls = Option(Group.SHRINKING, whole(1), "1000", ("shrink",),

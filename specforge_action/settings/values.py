@@ -137,6 +137,10 @@ def seconds(raw: str) -> float:
     return float(digits)
 
 
+def seconds_or_zero(raw: str) -> float:
+    return 0.0 if re.fullmatch(r"0+(?:\.0*)?", raw) else seconds(raw)
+
+
 def factor(raw: str) -> float:
     digits = raw.rstrip("xX\u00d7 ")
     if not re.fullmatch(_DECIMAL, digits) or float(digits) < 1:

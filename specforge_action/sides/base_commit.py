@@ -2,20 +2,23 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from ..baseline.base_choice import choose_base, has_uncommitted_changes, repository_root, uncompared_commits
 from ..baseline.base_files import BaseFiles
 from ..baseline.base_tree import BaseTree
 from ..baseline.fetch import Baseline
 from ..baseline.git_commit import LocalCommit
-from ..basics.errors import Notice
+from ..basics.errors import InputError, Notice
 from ..basics.text import listing, shorten
 from ..github.runner import Runner
 from ..settings.definitions import ADAPTER_NAMES, READING_NAMES, Settings
 from ..settings.option import Typed
+from ..settings.resolve import read_settings_file
 from ..solvers.choose import program
 from ..solvers.programs.checkout import Checkout, words_of
 from ..solvers.solver import Solver
+from ..system.files import read_bytes
 from ..system.git import commit_of
 from .installation import Installation, touch_tracked_files
 from .mirror import Mirror
@@ -27,6 +30,12 @@ class Incomparable(Exception):
     def __init__(self, why: str, brief: str) -> None:
         super().__init__(why)
         self.brief = brief
+
+
+class _SetUp(NamedTuple):
+    settings: Settings
+    build: str
+    words: list[str]
 
 
 def _for_the_base(settings: Settings, theirs: Mapping[str, Typed]) -> Settings:
@@ -43,8 +52,9 @@ class BaseCommit:
         """Fetches it at once, since that may fail. `typed` is a command for both sides. Raises NoBase."""
         sha, self.head_root = choose_base(settings, runner, scratch), repository_root()
         root = os.path.join(scratch, "base", os.path.basename(self.head_root) or "base")
-        self.scratch = scratch
+        self.sha, self.scratch = sha, scratch
         self._tree, self.mirror = BaseTree(sha, self.head_root, root, runner), Mirror(head, self.head_root, root)
+        self.clone = self._tree.clone
         files = BaseFiles(LocalCommit(sha, root), lambda _: [self.head_root])
         theirs, moved, notices = files.settings_file(settings)
         changed, removed = files.changed_tasks(settings)
@@ -57,14 +67,30 @@ class BaseCommit:
         self.baseline = Baseline(
             f"base commit {sha}", commit=sha, changes=moved, notices=notices, removed_tasks=removed
         )
-        own = {name: each.text for name, each in theirs.items() if name not in settings.explicit}
-        self._words = list(typed) or words_of(own.get("solver", settings.solver))
-        self._settings = _for_the_base(settings, theirs)
-        self.installation = Installation("the base", root, head, own.get("build", settings.build), scratch)
+        self._heads_settings, self._typed = settings, typed
+        self._set_up = self._set_up_from(theirs)
+        self.installation = Installation("the base", root, head, self._set_up.build, scratch)
         is_head = sha == commit_of("HEAD") and not has_uncommitted_changes(settings)
-        has_own_command = not typed and self._words != words_of(settings.solver)
+        has_own_command = not typed and self._set_up.words != words_of(settings.solver)
         # Whether a comparison says nothing if both sides turn out to run one program.
         self.needs_own_program = not is_head and not has_own_command
+
+    def _set_up_from(self, theirs: Mapping[str, Typed]) -> _SetUp:
+        settings = self._heads_settings
+        own = {name: each.text for name, each in theirs.items() if name not in settings.explicit}
+        words = list(self._typed) or words_of(own.get("solver", settings.solver))
+        return _SetUp(_for_the_base(settings, theirs), own.get("build", settings.build), words)
+
+    def build_again(self, deadline: float) -> bool:
+        """After the files in its tree were changed. Its settings file may be among them."""
+        config = self._heads_settings.config
+        path = config and self.mirror.counterpart(os.path.abspath(config))
+        try:
+            theirs = read_settings_file(read_bytes(path), path) if path and os.path.isfile(path) else {}
+            self._set_up = self._set_up_from(theirs)
+        except InputError:
+            return False
+        return self.installation.checkout.builds_quietly(self.mirror.text(self._set_up.build, is_build=True), deadline)
 
     def build(self, head: Installation) -> None:
         """Raises Incomparable."""
@@ -95,5 +121,5 @@ class BaseCommit:
         if python_path:
             folders = [*python_path, *filter(None, [checkout.environment.get("PYTHONPATH")])]
             checkout = checkout._replace(environment={**checkout.environment, "PYTHONPATH": os.pathsep.join(folders)})
-        words = self.mirror.words(self._words, checkout)
-        return program(self._settings, words, checkout), words
+        words = self.mirror.words(self._set_up.words, checkout)
+        return program(self._set_up.settings, words, checkout), words

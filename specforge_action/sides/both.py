@@ -9,7 +9,7 @@ confirm a slowdown, go back to back if the builds coexist. Otherwise the sides t
 import contextlib
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..basics.errors import InputError, Notice
 from ..basics.text import shorten
@@ -37,7 +37,7 @@ _UNTRACED = (
 class BothSides:
     def __init__(self, head: Side, words: Sequence[str], built: Installation, commit: BaseCommit, jobs: int) -> None:
         """Made after the head's build, and before it answers."""
-        self.head, self._words, self._commit, self._jobs = head, words, commit, jobs
+        self.head, self._words, self.commit, self._jobs = head, words, commit, jobs
         self._head_files, self._base_files = built, commit.installation
         self.changed_tasks = commit.changed_tasks
         self.doubt: Doubt | None = None
@@ -45,6 +45,7 @@ class BothSides:
         self._head_started = clock_of_files(commit.scratch)
         self._probes: Sequence[Problem] = ()
         self._is_traced = False
+        self._python_path: Sequence[str] = ()  # that leads Python to the base's package
         self._is_base_installed = False  # outside its tree, whether or not the head's solver uses those files
         self._only_the_bases: list[str] = []  # files that it installed, and the head doesn't use
 
@@ -52,9 +53,9 @@ class BothSides:
         """After the head has answered. Raises Incomparable."""
         self._probes = _probes(problems, self.head)
         head_paths = self._check_head()
-        head_ran = self._head_started, clock_of_files(self._commit.scratch)
+        head_ran = self._head_started, clock_of_files(self.commit.scratch)
         self._build_base(head_paths)
-        base_started = clock_of_files(self._commit.scratch)
+        base_started = clock_of_files(self.commit.scratch)
         with self._head_files.noticing_changes(in_folders_too=False):  # a solver may build itself when it runs
             try:
                 solver, usage = self._base_solver(problems)
@@ -114,6 +115,27 @@ class BothSides:
                     os.unlink(path)
         return not head.is_lost
 
+    @contextlib.contextmanager
+    def lending_the_base(self) -> Iterator[bool]:
+        """For builds of other versions in its tree, after which the head is installed again. Gives whether it works."""
+        try:
+            is_ready = self.switch_to(self.base)
+            with self._head_files.noticing_changes():
+                yield is_ready
+        finally:
+            self._head_files.is_overwritten |= bool(self._base_files.script) and not self._is_traced
+            self.leave_head_installed()
+
+    def build_trial(self, deadline: float) -> Solver | None:
+        """The solver of the files that are now in the base's tree. None if they don't build."""
+        with contextlib.suppress(InputError):
+            if self.commit.build_again(deadline):
+                return Side("a trial", self.commit.solver(self._python_path)[0], 1, may_not_start=True)
+        return None
+
+    def is_heads_output(self, path: str) -> bool:
+        return self._head_files.wrote(path)
+
     def installation_notices(self) -> list[Notice]:
         if not (problem := self._head_files.problem):
             return []
@@ -141,7 +163,7 @@ class BothSides:
         head, base = self._head_files, self._base_files
         try:
             with head.noticing_changes():
-                self._commit.build(head)
+                self.commit.build(head)
         finally:  # a build that failed or was interrupted may have got half-way
             if base.script:
                 self._is_base_installed = base.installs_outside()
@@ -149,15 +171,16 @@ class BothSides:
         if base.script and not head.is_overwritten:
             # A link that the build has turned changes no file, but leads to others.
             now = self.head.solver.usage(self._probes)
-            head.is_overwritten = not now or any(belongs_to_base(path, self._commit) for path in now.paths - head_paths)
+            head.is_overwritten = not now or any(belongs_to_base(path, self.commit) for path in now.paths - head_paths)
 
     def _base_solver(self, problems: Sequence[Problem]) -> tuple[Solver, Usage | None]:
-        solver, words = self._commit.solver()
+        solver, words = self.commit.solver()
         require(problems, solver.use)
         usage = solver.usage(self._probes)
         # The head was installed with pip, and the base's build didn't replace it.
-        if usage and (roots := python_roots(strays(usage.paths, self._commit.mirror.folders))):
-            solver, words = self._commit.solver(roots)
+        if usage and (roots := python_roots(strays(usage.paths, self.commit.mirror.folders))):
+            self._python_path = roots
+            solver, words = self.commit.solver(roots)
             usage = solver.usage(self._probes)
         self._base_files.watch(_named_files(words, self._base_files.checkout).union(usage.paths if usage else ()))
         return solver, usage
@@ -166,11 +189,11 @@ class BothSides:
         base = self._base_files
         installed = [path for path in used - head_paths if base.wrote(path) and not is_own_file(path, base.root)]
         self._only_the_bases = copies_of_deleted(installed, base.root, self._head_files.root)
-        self.doubt = doubt_from_files(used, self._commit)
+        self.doubt = doubt_from_files(used, self.commit)
         if not self.doubt and all(
             each.entry == self.base.answers[key].entry for key, each in self.head.answers.items()
         ):
-            self.doubt = doubt_from_equal_answers(used, self._commit, head_ran)
+            self.doubt = doubt_from_equal_answers(used, self.commit, head_ran)
         if self.doubt:
             self.notices.append(self.doubt.notice)
 

@@ -75,6 +75,7 @@ class Installation:
         self.is_overwritten = False
         self.is_lost = False  # it couldn't be put back, so its solver must not run again
         self.problem = ""  # what went wrong in putting it back
+        self.build_seconds = 0.0  # of its longest build
         self._scratch, self._started, self._output = scratch, 0, ""
         self._watched: set[str] = set()
         self._copies: dict[str, str] = {}
@@ -84,7 +85,9 @@ class Installation:
         if not self.script:
             return None
         self._started = clock_of_files(self._scratch)
+        started = time.monotonic()
         failure, self._output = self.checkout.build(self.script, what or self.name)
+        self.build_seconds = max(self.build_seconds, time.monotonic() - started)
         return failure
 
     @contextlib.contextmanager

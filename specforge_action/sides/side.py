@@ -31,6 +31,9 @@ class Side(Solver):
     def stop(self) -> None:
         self.solver.stop()
 
+    def limit_time(self, seconds: float) -> None:
+        self.solver.limit_time(seconds)
+
     def timed(self, problem: Problem) -> Solved:
         """A solver that hangs on everything would otherwise hold the job for hours."""
         if self._time_outs[True] >= _HOPELESS_TIME_OUTS and not self._time_outs[False]:

@@ -52,7 +52,7 @@ class Solver:
         """Ends whatever is still running."""
 
     def limit_time(self, seconds: float) -> None:
-        """Lowers its time limit for later tasks, if it has one."""
+        """Sets its time limit for later tasks, if it has one. That is never above the user's."""
 
     def usage(self, problems: Sequence[Problem]) -> "Usage | None":
         """What it uses to solve these. None if that can't be seen."""

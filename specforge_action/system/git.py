@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Mapping
 
 from ..basics.text import shorten
@@ -16,6 +17,7 @@ _REPOSITORY_VARIABLES = {
         *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "GRAFT_FILE", "SHALLOW_FILE"),
     )
 }
+_LEAST_SECONDS = 2  # even past a deadline, which is enough for whatever needs no network
 
 
 class GitError(Exception):
@@ -47,10 +49,19 @@ def _environment_in(folder: str) -> dict[str, str]:
     return environment
 
 
-def git(*arguments: str, folder: str = ".", stdin: bytes = b"", variables: Mapping[str, str] | None = None) -> bytes:
+def git(
+    *arguments: str,
+    folder: str = ".",
+    stdin: bytes = b"",
+    variables: Mapping[str, str] | None = None,
+    deadline: float | None = None,
+) -> bytes:
     environment = {**_environment_in(folder), "GIT_TERMINAL_PROMPT": "0", **(variables or {})}
+    command, timeout = ["git", "-C", folder, *arguments], deadline and max(deadline - time.monotonic(), _LEAST_SECONDS)
     try:
-        done = subprocess.run(["git", "-C", folder, *arguments], input=stdin, capture_output=True, env=environment)
+        done = subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=timeout)
+    except subprocess.TimeoutExpired:
+        raise GitError("the time ran out") from None
     except FileNotFoundError:
         raise GitMissing("git isn't installed") from None
     if done.returncode:

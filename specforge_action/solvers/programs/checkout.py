@@ -12,7 +12,7 @@ from ...basics.errors import InputError
 from ...basics.text import redact, show
 from ...system import console
 from ...system.git import without_repository
-from ...system.processes import Processes
+from ...system.processes import Ended, Processes
 from .last_words import last_words
 
 _WITHHELD = re.compile(
@@ -63,14 +63,19 @@ class Checkout(NamedTuple):
         added = passed_on(wanted)
         return cls(os.getcwd(), kept | added, [value for name, value in added.items() if name not in kept])
 
+    def builds_quietly(self, script: str, deadline: float) -> bool:
+        return not script or not self._run(script, deadline).code
+
+    def _run(self, script: str, deadline: float | None = None) -> Ended:
+        shell = shutil.which("bash") or shutil.which("sh") or "sh"
+        command = [shell, "-ec", f"exec 1>&2\n{script}"]
+        return Processes().run(command, self.folder, self.environment, deadline, _MOST_LOG_BYTES)
+
     def build(self, script: str, what: str = "the solver") -> Built:
         if not script:
             return Built()
         console.err(f"Building {what}: {script}")
-        shell = shutil.which("bash") or shutil.which("sh") or "sh"
-        ended = Processes().run(
-            [shell, "-ec", f"exec 1>&2\n{script}"], self.folder, self.environment, None, _MOST_LOG_BYTES
-        )
+        ended = self._run(script)
         said = ended.stderr.decode(errors="replace").replace(self.folder + os.sep, "")
         for secret in self.secrets:
             said = redact(said, secret)

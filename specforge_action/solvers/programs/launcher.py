@@ -67,7 +67,8 @@ class Launcher:
     ) -> None:
         """With a `checkout`, programs get its environment."""
         self.checkout, self._used = checkout, threading.local()
-        self._timeout, self._shows_stderr = timeout, shows_stderr
+        self._timeout = self._users_timeout = timeout
+        self._shows_stderr = shows_stderr
         self._environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         for name, usual in _TOOLCHAINS.items():
             if os.path.isdir(folder := os.environ.get(name) or os.path.expanduser(f"~/{usual}")):
@@ -88,7 +89,7 @@ class Launcher:
         self._tracer: Tracer | None = None
 
     def limit_time(self, seconds: float) -> None:
-        self._timeout = min(self._timeout, seconds)
+        self._timeout = min(self._users_timeout, seconds)
 
     def take_costs(self) -> tuple[float, int]:
         """The processor seconds and peak bytes of this thread's programs, since it last asked."""
@@ -161,7 +162,8 @@ class Launcher:
             flood = Failure(Cause.TOO_MUCH_OUTPUT, f"more than {SOLVER_OUTPUT_BYTES // MIB} MiB")
             return Finished("", errors, ended.code, flood)
         if ended.timed_out:
-            late = Failure(Cause.TIMED_OUT, f"still running after {self._timeout:g} s (--timeout)")
+            whose = "--timeout" if self._timeout == self._users_timeout else "a shorter limit, for small tasks"
+            late = Failure(Cause.TIMED_OUT, f"still running after {self._timeout:.4g} s ({whose})")
             return Finished("", errors, ended.code, late)
         return Finished(ended.stdout.decode("utf-8-sig", "replace"), errors, ended.code)
 

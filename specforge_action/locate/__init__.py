@@ -1,0 +1,1 @@
+"""Finds the changed lines behind a new failure, by putting parts of the change back and building again."""

@@ -1,0 +1,113 @@
+"""A change as edits of one line each, any of which can be put back as the base has it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import product, zip_longest
+from typing import NamedTuple
+
+from .trees import File, Snapshot
+
+_ALIKE = 0.5  # the share that two versions of a line, or of a renamed file, have in common
+_MOST_PAIRS = 2500  # to compare, since that takes a while
+
+
+class Edit(NamedTuple):
+    path: str  # in the head, unless the file is deleted
+    row: int  # in its `FileChange`
+    hunk: int
+    line: int  # in the head; for a line that was removed, the one that follows it
+    old: bytes
+    new: bytes
+    about: str = ""  # what happened to the file, if this is no edit of a line
+
+
+Edits = frozenset[Edit]
+
+
+def _paired(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[bytes, bytes]]:
+    """Each line of a hunk with the one that it became. The most alike are paired first, and split the rest."""
+    if old and new and 1 < len(old) * len(new) <= _MOST_PAIRS:
+        likeness, _, at_old, at_new = max(
+            (SequenceMatcher(None, before.split(), after.split()).ratio(), -abs(i - j), i, j)
+            for (i, before), (j, after) in product(enumerate(old), enumerate(new))
+        )
+        if likeness >= _ALIKE:
+            return [
+                *_paired(old[:at_old], new[:at_new]),
+                (old[at_old], new[at_new]),
+                *_paired(old[at_old + 1 :], new[at_new + 1 :]),
+            ]
+    return list(zip_longest(old, new, fillvalue=b""))
+
+
+def lines_of(data: bytes) -> list[bytes]:
+    return data.splitlines(keepends=True)
+
+
+class FileChange:
+    def __init__(self, old_path: str, old: File | None, path: str, new: File | None) -> None:
+        self.old_path, self.old, self.path, self.new = old_path, old, path, new
+        self.rows: list[bytes | Edit] = []  # unchanged lines, and edits
+        self._has_lines = bool(new and new.data and new.is_text and (not old or old.is_text))
+        if new and self._has_lines:
+            self._compare(lines_of(old.data if old else b""), lines_of(new.data))
+        about = self._about()
+        self._whole = Edit(path, -1, -1, 1, b"", b"", about) if about else None
+        self.edits = [row for row in (self._whole, *self.rows) if isinstance(row, Edit)]
+
+    def _about(self) -> str:
+        if not self.new:
+            return "the file is deleted"
+        if self.old_path != self.path:
+            return f"the file is renamed from {self.old_path}"
+        if not self._has_lines:
+            return "the file is changed" if self.old else "the file is added"
+        if self.old and self.old.mode != self.new.mode:
+            return f"the file is {'now' if self.new.mode == 'executable' else 'no longer'} executable"
+        return ""
+
+    def _compare(self, old: list[bytes], new: list[bytes]) -> None:
+        for hunk, (tag, start, end, line, last) in enumerate(SequenceMatcher(None, old, new).get_opcodes()):
+            if tag == "equal":
+                self.rows += new[line:last]
+                continue
+            for before, after in _paired(old[start:end], new[line:last]):
+                edit = Edit(self.path, len(self.rows), hunk, min(line + 1, len(new)), before, after)
+                self.rows.append(after if before == after else edit)
+                line += bool(after)
+
+    def files(self, put_back: Collection[Edit]) -> Snapshot:
+        """With these edits undone."""
+        is_as_it_was = self._whole in put_back or all(edit in put_back for edit in self.edits)
+        path, file = (self.old_path, self.old) if is_as_it_was else (self.path, self.new)
+        if file and self._has_lines:
+            chosen = (row if isinstance(row, bytes) else row.old if row in put_back else row.new for row in self.rows)
+            *lines, last = [*filter(None, chosen)] or [b""]
+            ended = (line if line.endswith((b"\n", b"\r")) else line + b"\n" for line in lines)
+            file = file._replace(data=b"".join([*ended, last]))
+        return {self.old_path: None, self.path: None} | {path: file}
+
+
+def _renames(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, str]]:
+    """Each new path, with the old one that had most of its lines."""
+
+    def only_in(ours: Snapshot, theirs: Snapshot) -> dict[str, set[bytes]]:
+        return {path: set(lines_of(file.data)) for path, file in ours.items() if file and not theirs[path]}
+
+    deleted, added = only_in(before, after), only_in(after, before)
+    for path, lines in added.items():
+        shares = {old: len(lines & theirs) / max(len(lines), len(theirs), 1) for old, theirs in deleted.items()}
+        if shares and shares[best := max(shares, key=shares.__getitem__)] >= _ALIKE:
+            del deleted[best]
+            yield path, best
+
+
+class Change:
+    def __init__(self, before: Snapshot, after: Snapshot) -> None:
+        renamed = dict(_renames(before, after))
+        sources = {path: renamed.get(path, path) for path in after if path not in renamed.values()}
+        self.files = {path: FileChange(old, before[old], path, after[path]) for path, old in sources.items()}
+        self.edits = [edit for file in self.files.values() for edit in file.edits]
+
+    def without(self, put_back: Edits) -> Snapshot:
+        return {path: file for each in self.files.values() for path, file in each.files(put_back).items()}

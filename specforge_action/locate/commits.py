@@ -1,0 +1,66 @@
+"""The commits between the base and the head. They are read in a scratch repository, and fetched if it lacks them."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..baseline.origin import Clone
+from ..system.git import GitError
+from .change import Edit
+from .trees import File, Snapshot
+
+_ABSENT, _EXECUTABLE, _LINK, _SUBMODULE = b"000000", b"100755", b"120000", b"160000"
+_PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv")
+
+
+class Commit(NamedTuple):
+    sha: str
+    subject: str
+
+
+class Commits:
+    def __init__(self, clone: Clone, new_clone: Callable[[], Clone], base: str, tip: str, deadline: float) -> None:
+        """There are none if the history can't be had."""
+        self._clone, self._base, self._deadline = clone, base, deadline
+        self._patches: dict[Commit, set[bytes]] = {}
+        self.oldest_first: list[Commit] = []
+        with contextlib.suppress(GitError):
+            try:
+                self._git("merge-base", base, tip)
+            except GitError:  # as in a shallow clone
+                self._clone = new_clone()
+                self._git("fetch", "-q", "--no-tags", "--filter=tree:0", "origin", base, tip)
+            log = self._git("log", "-z", "--no-show-signature", "--first-parent", "--format=%H %s", f"{base}..{tip}")
+            rows = log.decode(errors="replace").split("\0")[:-1]
+            self.oldest_first = [Commit(*row.split(" ", 1)) for row in reversed(rows)]
+
+    def _git(self, *arguments: str) -> bytes:
+        return self._clone.git(*arguments, deadline=self._deadline)
+
+    def files_of(self, commit: Commit) -> Snapshot:
+        """Where it differs from the base, but for submodules. Raises GitError."""
+        parts = self._git("diff-tree", "-r", "-z", "--no-renames", self._base, commit.sha).split(b"\0")
+        files: dict[str, File | None] = {}
+        for details, path in zip(parts[::2], map(os.fsdecode, parts[1::2]), strict=False):
+            _, mode, _, blob, _ = details.split()
+            if mode == _ABSENT:
+                files[path] = None
+            elif mode != _SUBMODULE:
+                data = self._git("cat-file", "blob", blob.decode())
+                files[path] = File(data, "link" if mode == _LINK else "executable" if mode == _EXECUTABLE else "plain")
+        return files
+
+    def made(self, commit: Commit, edit: Edit) -> bool:
+        """By the text of the line, since later commits may have moved it or renamed its file."""
+        if commit not in self._patches:
+            patch = b""
+            with contextlib.suppress(GitError):
+                patch = self._git(
+                    "-c", "core.quotePath=false", "diff", *_PLAIN_DIFF, "-M", "-U0", f"{commit.sha}^", commit.sha
+                )
+            self._patches[commit] = {line.rstrip() for line in patch.splitlines()}
+        lines = self._patches[commit]
+        if edit.about:
+            return any(line.startswith(b"diff --git ") and line.endswith(os.fsencode(edit.path)) for line in lines)
+        return (b"+" + edit.new if edit.new else b"-" + edit.old).rstrip() in lines

@@ -1,0 +1,48 @@
+"""Edits as a reader sees them: runs of neighbouring lines, each as a diff with a little context."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ..documents.document import Document
+from ..report.culprit import Excerpt
+from .change import Change, Edit, FileChange
+from .commits import Commit
+
+_CONTEXT_LINES = 2
+
+
+def _text(mark: str, line: bytes) -> str:
+    return mark + line.decode(errors="backslashreplace").rstrip("\r\n").expandtabs(4)
+
+
+def _diff(file: FileChange, run: Sequence[Edit]) -> Iterator[str]:
+    if run[0].about:
+        yield run[0].about
+        return
+    removed, added = list[str](), list[str]()
+    for row in file.rows[max(0, run[0].row - _CONTEXT_LINES) : run[-1].row + 1 + _CONTEXT_LINES]:
+        if isinstance(row, Edit) and row in run:
+            removed += [_text("-", row.old)] if row.old else []
+            added += [_text("+", row.new)] if row.new else []
+        elif line := row if isinstance(row, bytes) else row.new:
+            yield from (*removed, *added, _text(" ", line))
+            removed, added = [], []
+    yield from (*removed, *added)
+
+
+def excerpts(change: Change, edits: Sequence[Edit], commit_of: Callable[[Edit], Commit | None]) -> list[Excerpt]:
+    """`edits` are in order."""
+    runs: list[list[Edit]] = []
+    for edit in edits:
+        last = runs[-1][-1] if runs else None
+        if last and last.path == edit.path and not last.about and edit.row - last.row <= _CONTEXT_LINES + 1:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    found = []
+    for run in runs:
+        file, present = change.files[run[0].path], [edit for edit in run if edit.new] or run[:1]
+        text = file.new.data.decode(errors="replace") if file.new else ""
+        document = Document(file.path, text.replace("\r\n", "\n").replace("\r", "\n"), [], lambda _: [])
+        sha, subject = commit_of(max(run, key=lambda edit: len(edit.new or edit.old))) or (None, "")
+        found.append(Excerpt(document, present[0].line, present[-1].line, list(_diff(file, run)), sha, subject))
+    return found
