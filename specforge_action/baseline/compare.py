@@ -42,7 +42,8 @@ def compare_with(
     sides = [base.score, head.score]
     if left_out:
         sides = [Score([each for each in side.judgements if each.task.id not in left_out]) for side in sides]
-    gone = list(dict.fromkeys([*base.match.strays, *baseline.removed_tasks]))
+    present = {each.task.id for each in head.score.judgements} if baseline.removed_tasks else set()
+    gone = list(dict.fromkeys([*base.match.strays, *(each for each in baseline.removed_tasks if each not in present)]))
     comparison = compare(sides[0], sides[1], baseline.source)
     comparison = comparison._replace(new=new, gone=[*gone, *changed], doubt=baseline.doubt)
     kinds: tuple[tuple[Level, list[str], str], ...] = (

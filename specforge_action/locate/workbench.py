@@ -4,11 +4,11 @@ import os
 import time
 from collections.abc import Callable
 
-from ..sides.installation import clock_of_files, touch_tracked_files
+from ..sides.installation import next_tick_of_files, touch_tracked_files
 from ..solvers.solver import Solver
 from .trees import File, Snapshot, read_file, remove_file, write_file
 
-_TICK_SECONDS = 0.002
+_TICK_SECONDS = 0.01
 
 
 class OutOfTime(Exception):
@@ -33,7 +33,7 @@ class Workbench:
     def solver_of(self, files: Snapshot, from_scratch: bool = False) -> Solver | None:
         """The base, with these files in place of its own. None if that doesn't build. Raises OutOfTime."""
         self.seconds_left()
-        self._wait_for_a_later_time_stamp()
+        next_tick_of_files(self._root)  # a source with the same time as the last build's output would look built
         try:
             self._write(files, from_scratch or self.builds_everything)
         except OSError:
@@ -69,9 +69,3 @@ class Workbench:
         is_new = stamp not in self._stamps
         self._stamps.add(stamp)
         return is_new
-
-    def _wait_for_a_later_time_stamp(self) -> None:
-        """A source with the same time as the last build's output would look built."""
-        built = clock_of_files(self._root)
-        while clock_of_files(self._root) == built:
-            time.sleep(_TICK_SECONDS)

@@ -24,6 +24,7 @@ from ..sides.base_commit import BaseCommit, Incomparable
 from ..sides.both import BothSides
 from ..sides.growth import memory_notices, waiting_notices
 from ..sides.installation import Installation
+from ..sides.leftovers import Leftovers
 from ..sides.side import Side, timed_out
 from ..sides.time_outs import time_out_gates, time_out_notices
 from ..sides.timing import measure_speed
@@ -106,11 +107,15 @@ class CheckSource(Source):
             baseline = Baseline(absent=NoComparison("not_comparable", "the build failed"), commit=self._baseline.commit)
             return Answers(Submission.of(entries), baseline, gates=[gate], build_log=self._failure.log)
         head, both, problems = self._head, self._both, [task.problem for task in tasks]
+        leftovers = Leftovers(problems, both.commit.scratch) if both else None
         head.answer(problems)
         head.retry(problems)
         tasks = settled(tasks, _submission(head.answers).answers)
         try:
-            speed = self._run_base(both, tasks, problems) if both else None
+            speed = None
+            if both and leftovers:
+                with leftovers.set_aside():
+                    speed = self._run_base(both, tasks, problems)
         finally:
             self._can_run_head = both.leave_head_installed() if both else True
         base, limit = self._base, self.settings.max_slowdown

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..basics.errors import InputError, Notice
 from ..basics.text import count, did_you_mean, listing, shorten, show
 from ..settings.definitions import Settings
-from ..settings.task_paths import extra_files, missed_extra_files
+from ..settings.task_paths import extra_files, missed_extra_files, task_files
 from ..suites import SUITES, suite_of, view_of
 from ..suites.generator import Request
 from ..system.console import progress
@@ -44,6 +44,8 @@ def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles 
     remember: Callable[[], None] = Selection._field_defaults["remember"]
     if settings.tasks:
         tasks, warnings = files.own if files else _from_files(settings.tasks, settings)
+        if not files and _has_namesakes(tasks, extra):  # they get their ids as any two files with one name do
+            tasks, extra = _from_files(task_files(settings), settings)[0], []
         task_set = TaskSet([], "", file=listing([*settings.tasks, *settings.extra_tasks], 3))
         notices = warnings + notices
     else:
@@ -91,6 +93,12 @@ def _from_files(patterns: Sequence[str], settings: Settings) -> tuple[list[Task]
     from ..taskfiles.reading import load_tasks
 
     return load_tasks(patterns, settings.own_suffix)
+
+
+def _has_namesakes(tasks: list[Task], extra: list[Task]) -> bool:
+    """Even two with the same text may include different neighbours."""
+    paths = {task.id: task.path for task in extra if task.path}
+    return any(task.path and paths.get(task.id, task.path) != task.path for task in tasks)
 
 
 def _joined(tasks: list[Task], extra: list[Task]) -> list[Task]:

@@ -76,6 +76,8 @@ def small_blocks(shrunk: Shrunk, context: Context, is_located: bool = False) -> 
     yield "\n".join(f"- {fact}" for fact in facts)
     if described.nodes:
         yield state_diagram(described.nodes, described.edges)
+    if task is shrunk.original.task and task.path:  # it is one of the user's files already
+        return
     name = task.file_name
     if not _is_text(task.file(name)):
         if not task.allows(Use.ROW):  # which can hold any file

@@ -61,7 +61,12 @@ def evaluate(
         gates.append(_evidence(score, policy.max_unreplayed_claims))
     if isinstance(baseline, Comparison) and policy.max_new_crashes is not None:
         gates.append(_new_crashes(baseline.new_crashes(score), policy.max_new_crashes))
-    gates.append(_threshold(policy, score))
+    if (
+        policy.min_balanced_accuracy
+        or not all(each.task.is_unlabelled_file for each in score.judgements)
+        or not score.n
+    ):
+        gates.append(_threshold(policy, score))
     if isinstance(baseline, Comparison):
         gates += _regressions(policy, baseline)
         if policy.require_baseline and baseline.doubt:

@@ -65,6 +65,14 @@ def clock_of_files(folder: str) -> int:
         return os.fstat(marker.fileno()).st_ctime_ns
 
 
+def next_tick_of_files(folder: str) -> int:
+    """Waits until a new file would get a later time than any so far, and gives that time."""
+    before = clock_of_files(folder)
+    while (now := clock_of_files(folder)) == before:
+        time.sleep(0.001)
+    return now
+
+
 def written_since(path: str, moment: int) -> bool:
     return os.path.isfile(path) and os.stat(path).st_ctime_ns >= moment
 

@@ -45,7 +45,9 @@ def expand(patterns: Iterable[str]) -> list[str]:
     paths: dict[str, str] = {}
     for pattern in patterns:
         for path in _matches(pattern) or [pattern]:
-            paths.setdefault(os.path.realpath(path), path)
+            known = paths.setdefault(real := os.path.realpath(path), path)
+            if known != path and os.path.islink(known) and not os.path.islink(path):
+                paths[real] = path  # a file goes by its own name, not by a link's
     return list(paths.values())
 
 

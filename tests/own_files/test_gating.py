@@ -159,3 +159,30 @@ def test_init_writes_a_whole_set_up(cli):
     commit()
     propose(MISSES_RARE)
     assert cli("check", "--json").report["baseline"]["changed_verdicts"] == ["a"]
+
+
+def test_the_base_does_not_read_a_result_that_the_head_cached(check):
+    cached = '[ -e "$1.res" ] && exec cat "$1.res"'
+    propose(f'{cached}; echo sat | tee "$1.res"; exit', at_base=cached)
+    assert check().report["baseline"]["changed_verdicts"] == ["b"]
+    assert Path("models/b.toy.res").read_text() == "sat\n"
+
+
+def test_a_solver_that_changes_its_input_is_refused(check):
+    propose('echo bad >> "$1"')
+    ran = check()
+    assert ran.code == 3
+    assert "changed its input" in ran.err
+
+
+def test_a_namesake_among_the_kept_tasks_is_a_task_of_its_own(check):
+    propose("", {"a.toy": "include a.h\n", "a.h": "fine"})
+    write_files({"a.toy": "include a.h\n", "a.h": "bad"}, "kept")
+    rows = check("--extra-tasks", "kept/a.toy").report["per_task"]
+    assert {row["id"]: row["predicted_violated"] for row in rows} == {"models/a": False, "kept/a": True}
+
+
+def test_a_link_does_not_rename_a_file(check):
+    propose("")
+    Path("models/0.toy").symlink_to("a.toy")
+    assert [row["id"] for row in check().report["per_task"]] == ["a", "b", "c"]

@@ -31,7 +31,9 @@ def lift(circuit: Circuit, is_plain: bool, result: ToolResult) -> Entry | None:
         return {"violated": True, "witness": Witness(["x" * circuit.latches, *[""] * result.frames]).text()}
     for witness in result.witnesses:
         start, *vectors = filter(None, witness.lines)
-        if result.violated and not (is_plain or circuit.latches):  # the first line is empty, or a dummy latch's
+        if not witness.lines[0] and len(vectors) + 1 == result.frames:  # its preprocessing left no latch
+            start, vectors = "", [start, *vectors]
+        elif result.violated and not (is_plain or circuit.latches):  # the first line is empty, or a dummy latch's
             start, vectors = "", [line for line in (start, *vectors) if len(line) == circuit.inputs]
         if vectors or result.violated:  # a lone digit in a file claims nothing
             return {"violated": True, "witness": _whole_witness(circuit, is_plain, start, vectors).text()}

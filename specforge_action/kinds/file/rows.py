@@ -1,7 +1,10 @@
 """A user's file as a task: the file itself, or a row that names it and may state its label."""
 
+import os
+
 from ...basics.errors import InputError
 from ...basics.hashing import content_hash
+from ...basics.text import shorten
 from ...documents.read import LFS_POINTER, refuse_lfs_pointer
 from ...system.files import read_bytes
 from ..key import Key
@@ -25,6 +28,10 @@ class FileReader(RowReader):
             return Reading(row.values[_MODEL], Key(False, "none"), "file")
         row.refuse_misspelt_label()
         path = row.named_file(PATH_KEY, "a file")
+        if not os.path.exists(path):
+            raise row.error(
+                f"there is no file {shorten(row.values[PATH_KEY], 200)}. Correct its path, or remove this row", PATH_KEY
+            )
         try:
             file = _read(path, read_bytes(path))
         except InputError as error:

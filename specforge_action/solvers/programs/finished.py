@@ -23,6 +23,7 @@ class Finished(NamedTuple):
     stopped_for: Failure | None = None
     files: Mapping[str, LeftFile] = {}  # by name
     normal_codes: Collection[int] = ()  # that the user has added
+    says_why_on_stdout: bool = False
 
     def failure(self, good_codes: Sequence[int] = (0,), has_verdict: bool = False, of: str = "") -> Failure | None:
         """`of` names the program, where a checker has several."""
@@ -37,7 +38,9 @@ class Finished(NamedTuple):
 
     def with_errors_on_stdout(self) -> "Finished":
         """For a checker that may say why it failed there."""
-        return self if self.stderr.strip() else self._replace(stderr=self.stdout[-_LAST_CHARACTERS:])
+        return self if self.stderr.strip() else self._replace(says_why_on_stdout=True)
 
     def failed(self, cause: Cause | str, detail: str) -> Failure:
+        if self.says_why_on_stdout and self.stdout.strip():
+            return Failure(cause, detail, f"nothing; stdout: {last_words(self.stdout[-_LAST_CHARACTERS:])}")
         return Failure(cause, detail, last_words(self.stderr))

@@ -188,3 +188,10 @@ def test_an_invariant_past_the_limit_on_cubes_is_too_large_and_not_missing():
     invariant = ".i 2\n.ilb lo0 lo1\n" + "11 1\n" * (PROOF_CUBES + 50) + ".e\n"
     entry = read_result(machine, "Property proved", [invariant])
     assert MACHINE.check(machine, read_answer(entry), True).cause == "the proof is too large"
+
+
+@ABC
+def test_abcs_witness_when_its_preprocessing_leaves_no_latch(cli):
+    Path("c.aag").write_text("aag 1 1 0 0 0 1\n2\n3\n")
+    flags = ["--adapter", "abc", "--solver", 'berkeley-abc -c "scorr; pdr"', "--tasks", "c.aag", "--json"]
+    assert cli("run", *flags).report["valid_counterexamples"] == 1
