@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from . import circuit_suite, circuits, gating, held_out, limits, own_files, speed, stories, suites
+from . import circuit_suite, circuits, gating, held_out, limits, locating, mutants, own_files, speed, stories, suites
 
 QUICK = {
     "scoring": speed.scoring,
@@ -20,6 +20,7 @@ QUICK = {
     "circuit-suite": circuit_suite.generation,
     "stories": stories.speed,
     "check": gating.own_time,
+    "fuzz": gating.fuzzing_cost,
     "own-files": own_files.cost_of_a_file,
     "limits": limits.refusals,
 }
@@ -34,6 +35,8 @@ SLOW = {
     "shrinking": gating.shrinking,
     "shrinking-files": own_files.shrinking_a_file,
     "fuzzing": gating.fuzzing,
+    "mutants": mutants.mutants,
+    "locating": locating.locating,
     "held-out": held_out.held_out,
     "held-out-circuits": circuit_suite.held_out,
     "shrinking-circuits": circuit_suite.shrinking,

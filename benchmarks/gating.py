@@ -1,6 +1,8 @@
 """`check`, `shrink` and `fuzz`, against the example checker and the catalogue of broken solvers."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -18,7 +20,8 @@ from specforge_action.pipeline.shrinking import most_varied_first, shows_a_bug
 from specforge_action.scoring.assess import ScoringPolicy
 from specforge_action.scoring.outcomes import Judgement, judge
 from specforge_action.settings.resolve import resolve
-from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
+from specforge_action.shrink.failures import failure_of
+from specforge_action.shrink.shrinker import Budget, Shrinker
 from specforge_action.sides.paired import Paired
 from specforge_action.sides.side import Side
 from specforge_action.sides.timing import measure_speed
@@ -29,10 +32,15 @@ from specforge_action.suites.audit.catalogue import CATALOGUE, CONTROLS
 from specforge_action.system.parallel import cores, ordered_map
 from specforge_action.task import Problem, Task
 
-from .measure import PRODUCT, in_folder, own_seconds, process
+from .measure import PRODUCT, in_folder, last_output, own_seconds, process
 
 _ROOT = Path(__file__).resolve().parent.parent
 _LIMIT = 1.5
+_BARE_STARTS = """
+import subprocess, sys
+for _ in range(int(sys.argv[2])):
+    subprocess.run("history/mc", input=sys.argv[1].encode(), capture_output=True)
+"""
 
 
 def _corners(seed: int) -> list[Task]:
@@ -47,12 +55,37 @@ def _history() -> None:
 
 def own_time() -> Iterator[str]:
     _history()
-    fresh = ["--suite", "fresh-v1", "--difficulty", "hard", "--n", 100]
-    process([*PRODUCT, "run", "always-safe", *fresh, "-o", "submission.json"])
-    scoring = process([*PRODUCT, "score", *fresh]).seconds
     with in_folder("history"):
-        own = own_seconds(["check", "--build", "make", "--solver", "./mc", "--baseline", "git:HEAD"])
-    yield f"check's own time: {own:.1f} s, {own / scoring:.2f} of scoring fresh-v1, hard, n = 100 (target: 0.33)"
+        flags = [
+            "--build",
+            "make",
+            "--solver",
+            "./mc",
+            "--baseline",
+            "git:HEAD",
+            "--seed",
+            1,
+            "--report-file",
+            "../r.json",
+        ]
+        own = min(own_seconds(["check", *flags]) for _ in range(3))
+    speed = json.loads(Path("r.json").read_text())["speed"]
+    solvers = speed["base_seconds"] + speed["head_seconds"]
+    yield f"check's own time: {own:.2f} s, {own / solvers:.2f} times that of both solvers together"
+
+
+def fuzzing_cost() -> Iterator[str]:
+    """A bare start is the processor time of starting the checker on a tiny task and reading its answer."""
+    _history()
+    task = json.dumps(min(_corners(1), key=lambda task: task.key.states or 99).problem.blind_row())
+    many, none = (process([sys.executable, "-c", _BARE_STARTS, task, starts], 3).seconds for starts in (3000, 0))
+    bare = (many - none) / 3000
+    whole = process(
+        [*PRODUCT, "fuzz", "--seconds", 20, "--seed", 1, "-o", "kept", "--", "history/mc"], codes=[0]
+    ).seconds
+    tasks = int(re.findall(r"in ([0-9,]+) tasks", last_output())[-1].replace(",", ""))
+    yield f"{tasks / 20:,.0f} tasks a second, each for {1000 * whole / tasks:.2f} ms with the solver's own time"
+    yield f"that is {whole / tasks / bare:.2f} bare starts of {1000 * bare:.2f} ms (target: 3)"
 
 
 def _searching_twice() -> str:

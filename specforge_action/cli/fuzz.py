@@ -1,66 +1,94 @@
 """The `fuzz` command."""
 
 import os
+import tempfile
+from collections.abc import Sequence
 
 from ..basics.causes import Cause
 from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, InputError
 from ..basics.text import count, for_log, listing, shorten
-from ..kinds.uses import require
+from ..kinds.uses import Use, require
 from ..pipeline.fuzzing import Fuzzer, small_tasks
 from ..pipeline.own_solver import built_solver, use_of_solver
 from ..pipeline.shrinking import (
+    DistinctFailures,
     most_varied_first,
-    one_of_each_limit,
     shows_a_bug,
-    shrink_distinct,
 )
-from ..report.result import Context
+from ..report.result import Context, Shrunk
 from ..report.small_tasks import render_small, small_blocks
 from ..scoring.assess import ScoringPolicy
+from ..scoring.outcomes import Judgement
+from ..settings.definitions import Settings
+from ..settings.task_paths import extra_files
 from ..shrink.shrinker import Budget
 from ..solvers.judging import generous_limit, judging_with
 from ..system import console
-from ..system.files import write_atomically
+from ..system.files import ancestors, write_atomically
 from ..task import Task
+from ..taskfiles.reading import load_tasks
 from .arguments import Invocation
 
 _MOST_FAILURES = 5
 _LEAST_SHRINKING_SECONDS, _SHRINKING_CALLS = 30, 500
 
 
-def _keep(task: Task, folder: str) -> str:
-    path = os.path.join(folder, task.file_name)
-    write_atomically(path, task.file(path))
-    return path
+def _keep(found: Sequence[Shrunk], folder: str) -> None:
+    for shrunk in found:
+        task = shrunk.small.task
+        console.out(render_small(shrunk))
+        write_atomically(path := os.path.join(folder, task.file_name), task.file(path))
+        console.out(for_log(f"  Wrote {path}.") + "\n\n")
+
+
+def _try_folder(folder: str) -> None:
+    """Now, and not after a night's search."""
+    if os.path.exists(folder) and not os.path.isdir(folder):
+        raise InputError("this is a file. Give -o a folder.", folder)
+    nearest = next(
+        each for each in (os.path.abspath(folder), *ancestors(os.path.abspath(folder))) if os.path.lexists(each)
+    )
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(f"no file can be written there: {error.strerror}. Give -o another folder.", folder) from None
+
+
+def _kept_tasks(settings: Settings) -> list[Task]:
+    """Those that this solver can take, and whose labels can be trusted."""
+    tasks, _ = load_tasks(extra_files(settings), settings.own_suffix)
+    use = use_of_solver(settings)
+    return [task for task in tasks if task.allows(use) and task.allows(Use.SHRINK) and task.key.basis == "checked"]
+
+
+def _distinct(fuzzer: Fuzzer, hangs: Sequence[Judgement], settings: Settings) -> DistinctFailures:
+    bugs = most_varied_first(filter(shows_a_bug, fuzzer.failures.values()))
+    failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
+    return DistinctFailures(failures, _MOST_FAILURES, settings.skip_features)
 
 
 def main(invocation: Invocation) -> int:
     settings, folder = invocation.settings, str(invocation.output)
-    if os.path.exists(folder) and not os.path.isdir(folder):
-        raise InputError("this is a file. Give -o a folder.", folder)
+    _try_folder(folder)
     require([next(small_tasks(settings))], use_of_solver(settings))
+    tasks, policy = small_tasks(settings, _kept_tasks(settings)), settings.part(ScoringPolicy)
     solver = built_solver(settings, invocation.runner, invocation.solver_command)
-    policy = settings.part(ScoringPolicy)
-    fuzzer = Fuzzer(solver, small_tasks(settings), policy)
+    fuzzer, distinct = Fuzzer(solver, tasks, policy), None
     console.err(f"Fuzzing with seed {shorten(settings.seed)}, for {settings.seconds:g} s.")
     try:
         fuzzer.run(settings.seconds, settings.jobs)
+        if fuzzer.causes.total() == fuzzer.tried:
+            reason = next((each.reason for each in fuzzer.failures.values()), "none finished in time")
+            fix = "Raise --seconds" if set(fuzzer.causes) <= {Cause.TIMED_OUT} else "Check its command"
+            raise InputError(f"the solver answered none of {count(fuzzer.tried, 'task')} ({reason}). {fix}.")
+        distinct = _distinct(fuzzer, fuzzer.confirmed_hang(), settings)
+        solver.limit_time(generous_limit(fuzzer.slowest))
+        budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
+        found = distinct.shrink(judging_with(solver, policy), budget)
     except KeyboardInterrupt:
-        for failed in list(filter(shows_a_bug, fuzzer.failures.values()))[:_MOST_FAILURES]:
-            _keep(failed.task, folder)
+        _keep((distinct or _distinct(fuzzer, (), settings)).so_far(), folder)
         raise
-    if fuzzer.causes.total() == fuzzer.tried:
-        reason = next((each.reason for each in fuzzer.failures.values()), "none finished in time")
-        raise InputError(f"the solver answered none of {count(fuzzer.tried, 'task')} ({reason}). Check its command.")
-    hangs = one_of_each_limit(each for each in fuzzer.failures.values() if each.cause == Cause.TIMED_OUT)
-    bugs = most_varied_first(filter(shows_a_bug, fuzzer.failures.values()))
-    failures = [(each, None) for each in (*bugs[:1], *hangs, *bugs[1:])]
-    solver.limit_time(generous_limit(fuzzer.slowest))
-    budget = Budget(max(_LEAST_SHRINKING_SECONDS, settings.seconds / 2), _SHRINKING_CALLS)
-    found = shrink_distinct(failures, judging_with(solver, policy), budget, _MOST_FAILURES, settings.skip_features)
-    for shrunk in found:
-        path = _keep(shrunk.small.task, folder)
-        console.out(f"{render_small(shrunk)}\n{for_log(f'  Wrote {path}.')}\n\n")
+    _keep(found, folder)
     verdict = f"{count(len(found), 'distinct failure') if found else 'no failure'} in {count(fuzzer.tried, 'task')}"
     causes = listing(f"{cause}: {times:,}" for cause, times in fuzzer.causes.most_common())
     console.out(

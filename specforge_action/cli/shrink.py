@@ -14,7 +14,7 @@ from ..pipeline.output_paths import input_files, refuse_saved_answers
 from ..pipeline.own_solver import built_solver, solver_words, use_of_solver
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import only_task_id, select_tasks
-from ..pipeline.shrinking import run_shrinker, shrunk_by
+from ..pipeline.shrinking import explained, run_shrinker, shrunk_by
 from ..report.small_tasks import render_small
 from ..scoring.assess import ScoringPolicy
 from ..scoring.labels import settled, with_verdicts_of_base
@@ -95,10 +95,11 @@ def main(invocation: Invocation) -> int:
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"The smallest task so far is in {output}.") from None
         finally:
-            _write(shrinker.best.task, output)
+            _write(shrunk_by(shrinker).small.task, output)
+        shrunk = explained(shrinker)
     remember()
     small = shrinker.best.task
-    console.out(render_small(shrunk_by(shrinker)))
+    console.out(render_small(shrunk))
     said = [f"Wrote {output}: {small.size.full}, after {count(shrinker.calls + 1, 'call')}."]
     if small.allows(Use.ROW) and not output.lower().endswith((".yml", ".yaml", *MODEL_SUFFIXES)):
         said.append(f"Its id is {shorten(small.id)}.")

@@ -47,10 +47,19 @@ class Description(NamedTuple):
     needs: Sequence[str] = ()  # other files that must be kept with it
 
 
+class Variation(Generic[Draft]):
+    def __init__(self, draft: Draft, sentence: str) -> None:
+        """The sentence is reported if the solver is right on the draft."""
+        self.draft, self.sentence = draft, sentence
+
+
 class Reducer(Generic[Model, Draft]):
     """For shrinking one task. A draft is a candidate that may not be a valid model, and is cheap to measure."""
 
     edits: Sequence[Callable[[Model, Key], Iterator[Draft]]]  # each gives candidates, boldest first
+    shortcuts: Sequence[Callable[[Model, Key], Iterator[Draft]]] = ()  # edits that may shorten only the counterexample
+    # To learn what a failure needs. Of each function's, only the first on which the solver is right is reported.
+    variations: Sequence[Callable[[Model, Key], Iterator[Variation[Draft]]]] = ()
 
     def final_touches(self, model: Model, key: Key) -> Iterator[Draft]:
         """Only the first that works is taken, so these need not be smaller."""

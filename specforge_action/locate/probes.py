@@ -7,7 +7,7 @@ from math import ceil, log, sqrt
 
 from ..scoring.assess import ScoringPolicy
 from ..scoring.outcomes import Judgement
-from ..shrink.shrinker import failure_of
+from ..shrink.failures import failure_of
 from ..solvers.judging import generous_limit, judging_with
 from ..solvers.solver import Solver
 from ..submission.answer import read_answer

@@ -43,10 +43,10 @@ from ..task import Problem, Task, TaskSet
 from .own_solver import head_checkout, refuse_misfit_before_building, solver_words, use_of_solver
 from .publish import announce
 from .shrinking import (
+    DistinctFailures,
     most_varied_first,
     one_of_each_limit,
     shows_a_bug,
-    shrink_distinct,
 )
 from .source import Answers, Source
 
@@ -201,9 +201,8 @@ class CheckSource(Source):
         for side in sides:
             side.limit_time(generous_limit(max((each.seconds for each in runs if not timed_out(each)), default=0)))
         try:
-            return shrink_distinct(
-                failures, judging_with(self._head.solver, policy), _SHRINKING, most, self.settings.skip_features
-            )
+            distinct = DistinctFailures(failures, most, self.settings.skip_features)
+            return distinct.shrink(judging_with(self._head.solver, policy), _SHRINKING)
         except Exception as error:  # the verdict stands, whatever happens here
             console.err(f"The failures could not be shrunk ({type(error).__name__}: {error}).")
             return []

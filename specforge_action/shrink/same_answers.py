@@ -5,7 +5,8 @@ from collections.abc import Collection, Hashable
 from ..kinds.key import Key
 from ..scoring.outcomes import Judgement
 from ..task import Task
-from .shrinker import Ask, Budget, Shrinker, failure_of
+from .failures import failure_of
+from .shrinker import Ask, Budget, Shrinker
 
 
 def _answer_of(judgement: Judgement) -> Hashable:

@@ -3,21 +3,18 @@
 A candidate costs a run of the solver only if its label, which our own search decides first, allows such a failure.
 """
 
-import os
-import re
 import time
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..basics.causes import Cause, Failure
 from ..basics.hashing import content_hash
 from ..kinds.key import Key
 from ..scoring.outcomes import Judgement, Outcome, judge
 from ..task import HINT, SHRUNK_PREFIX, Task
+from .failures import failure_of
 
-# Addresses, numbers other than a line's, and quoted text.
-_VARIES_WITH_THE_TASK = re.compile(r"""0x[0-9a-f]+|(?<![:\d])-?[0-9]+|'[^']*'|"[^"]*\"""")
+_MOST_NEEDS, _VARYING_SECONDS = 3, 10
 
 Ask = Callable[[Task], Judgement]
 
@@ -27,24 +24,11 @@ class Budget(NamedTuple):
     calls: int
 
 
-def failure_of(judgement: Judgement) -> Hashable:
-    """Equal for two answers that fail in the same way."""
-    if judgement.cause is Cause.CRASHED:
-        crash = Failure.read(judgement.reason)
-        own_id = rf"(?<![^\W_]){re.escape(judgement.task.id)}(?![^\W_])"
-        name = re.escape(os.path.basename(judgement.task.path or "model"))
-        place_in_task = rf"\S*\b(?:{name}(?:\.\w+)?|pan\.\w|verifier\.c)\b[0-9.:-]*"
-        said = re.sub(own_id, "", re.sub(place_in_task, "", crash.stderr))
-        return crash.cause, crash.detail, _VARIES_WITH_THE_TASK.sub("", said)
-    if judgement.outcome in (Outcome.UNANSWERED, Outcome.MALFORMED, Outcome.CHANGED_VERDICT):
-        return judgement.cause
-    return judgement.outcome, judgement.outcome is Outcome.UNPROVED and judgement.rejected_proof
-
-
-def likeness(judgement: Judgement) -> Hashable:
-    """Equal for two shrunk failures that show the same thing."""
-    task = judgement.task
-    return failure_of(judgement), task.kind.likeness(task.model)
+def _growth(before: Task, after: Task) -> int:
+    """A step of the counterexample counts as much as a rule or a gate. 0 unless both tasks have one."""
+    if before.key.steps is None or after.key.steps is None:
+        return 0
+    return after.size.rank + after.key.steps - before.size.rank - before.key.steps
 
 
 class _Spent(Exception):
@@ -72,13 +56,26 @@ class Shrinker:
             before = None
             while before is not self.best:
                 before = self.best
-                for edit in self._reducer.edits:
+                for edit in (*self._reducer.edits, *self._reducer.shortcuts):
                     yield from self._apply(edit)
             any(map(self._accepts, self._reducer.final_touches(self._model, self.best.task.key)))
             self.is_finished = True
             self.is_flaky = self.is_flaky or not all(self._fails(self.best.task) for _ in range(2))
         except _Spent:
             return
+
+    def what_it_needs(self) -> list[str]:
+        """After `steps`. Varies the small task, and says which variations the solver gets right."""
+        sentences, deadline = list[str](), time.monotonic() + _VARYING_SECONDS
+        for vary in self._reducer.variations if self.is_finished and not self.is_flaky else ():
+            for variation in vary(self._model, self.best.task.key):
+                if len(sentences) == _MOST_NEEDS or time.monotonic() > deadline:
+                    return sentences
+                labelled = self._reducer.label(variation.draft, self._model, self.best.task.key)
+                if labelled and self._ask(self._task(*labelled)).credited:
+                    sentences.append(variation.sentence)
+                    break
+        return sentences
 
     def _apply(self, edit: Callable[[Any, Key], Iterator[Any]]) -> Iterator[None]:
         """After a success the edit goes on from the same place in its list, since what came before has just failed."""
@@ -87,13 +84,14 @@ class Shrinker:
             bar = reducer.size(reducer.draft_of(self._model))
             for draft in islice(edit(self._model, self.best.task.key), position, None):
                 yield
-                if reducer.size(draft) < bar and self._accepts(draft):
+                is_smaller = reducer.size(draft) < bar
+                if (is_smaller or edit in reducer.shortcuts) and self._accepts(draft, is_smaller):
                     break
                 position += 1
             else:
                 return
 
-    def _accepts(self, draft: Any) -> bool:
+    def _accepts(self, draft: Any, is_smaller: bool = True) -> bool:
         if time.monotonic() > self._deadline:
             raise _Spent
         content = self._reducer.content_hash(draft)
@@ -104,6 +102,9 @@ class Shrinker:
         if labelled is None:
             return False
         task = self._task(*labelled)
+        growth = _growth(self.best.task, task)
+        if growth > 0 or not (growth or is_smaller):
+            return False
         if not self._avoided.isdisjoint(task.features) or not (judgement := self._confirmed(task)):
             return False
         self.best, self._model = judgement, task.model
@@ -144,7 +145,7 @@ class Shrinker:
         return key.violated or outcome is not Outcome.UNREPLAYED
 
     def _task(self, model: Any, key: Key) -> Task:
-        parent, task_id = self.best.task, SHRUNK_PREFIX + content_hash(*self._kind.identity(model))[:10]
+        parent, task_id = self.original.task, SHRUNK_PREFIX + content_hash(*self._kind.identity(model))[:10]
         meta = {name: value for name, value in parent.meta.items() if name == HINT}
         return Task(task_id, self._kind, model, key, parent.shape, "shrunk", None, meta)
 

@@ -3,7 +3,7 @@
 import itertools
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..basics.progress import Progress, silently
 from ..system import parallel
@@ -65,6 +65,10 @@ class Generator:
     def small(self, request: Request) -> Iterator[Task]:
         """Small tasks without end, for `fuzz`. Their order is no promise."""
         return self.endless(request._replace(n=_SMALL_BATCH, difficulty="easy"))
+
+    def still_probes(self, shape: str, model: Any) -> bool:
+        """Whether a task that was shrunk from one of this shape still has what the shape's advice is about."""
+        return False
 
     def unrelated(self, request: Request) -> Request:
         """The set that someone would build a lookup table from, to cheat on this one."""

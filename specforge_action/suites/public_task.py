@@ -1,6 +1,7 @@
 """A task as the generators build it and the Python API hands it out: open to change, with the fields of every kind."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,7 +27,7 @@ class PublicTask:
     property: str
     is_violated: bool
     reachable_states: int | None
-    counterexample: list[dict[str, Any]] | None = None
+    counterexample: Sequence[dict[str, Any]] | None = None
     counterexample_length: int | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     proof: dict[str, Any] | None = None

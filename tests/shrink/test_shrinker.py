@@ -6,7 +6,8 @@ import pytest
 import specforge_action as api
 from specforge_action.kinds.machine.search.settle import settle
 from specforge_action.scoring.outcomes import judge
-from specforge_action.shrink.shrinker import Budget, Shrinker, failure_of
+from specforge_action.shrink.failures import failure_of
+from specforge_action.shrink.shrinker import Budget, Shrinker
 from specforge_action.submission.answer import read_answer
 from specforge_action.suites.audit.broken.search import Search
 from specforge_action.suites.audit.broken.solver import BrokenSolver

@@ -69,7 +69,7 @@ def test_every_row_carries_evidence_that_checks(difficulty, n):
     report = api.score({task.id: task.as_dict() for task in tasks}, tasks, require_proofs=True)
     assert (report["valid_counterexamples"], report["valid_proofs"]) == (n // 2, n - n // 2)
     assert all(len(task.machine.rules_by_label) == len(task.machine.rules) for task in tasks)
-    assert all(task.machine.integers_only for task in tasks)
+    assert all(set(task.machine.value_types) == {frozenset([int])} for task in tasks)
 
 
 def test_no_broken_solver_passes_a_hard_set():

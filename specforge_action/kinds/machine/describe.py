@@ -34,8 +34,15 @@ def describe(machine: Machine, key: Key) -> Description:
     if len(machine.rules) > _MOST_RULES:
         rules.append(f"and {len(machine.rules) - _MOST_RULES:,} more rules")
     bad = f"bad {'when' if machine.forbids else 'unless'} {machine.describe(machine.condition)}"
-    lines = [f"start: {machine.describe_state(machine.initial)}", *rules, bad]
+    lines = [f"start: {machine.describe_state(machine.initial)}", *rules, bad, *_other_invariants(machine)]
     return Description(lines, _right_answer(key), *_diagram(machine, key))
+
+
+def _other_invariants(machine: Machine) -> Iterator[str]:
+    """They don't count, so a small task has them only if the failure needs them."""
+    for name in [name for name in machine.spec["invariants"] if name != machine.property_name][:_MOST_FIELDS]:
+        asked = shorten(machine.property_name, 40)
+        yield f"another invariant, though only {asked} counts: {Machine(machine.spec, name).describe_property()}"
 
 
 def _right_answer(key: Key) -> str:

@@ -156,7 +156,9 @@ class MachineKind(Kind[Machine]):
     def task_file(self, model: Machine, row: Callable[[], dict[str, Any]], path: str) -> bytes:
         from .reduce.files import row_text, spec_text
 
-        return (spec_text(model.spec) if path.endswith((".yml", ".yaml")) else row_text(row())).encode()
+        if path.lower().endswith((".yml", ".yaml")):
+            return spec_text(model.spec).encode()
+        return row_text(row(), is_one_line=path.lower().endswith((".jsonl", ".ndjson"))).encode()
 
 
 MACHINE = MachineKind()

@@ -1,6 +1,8 @@
 """A spec and one of its properties, in the form that the checkers work on."""
 
-from collections.abc import Iterable, Iterator
+import copy
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -62,7 +64,17 @@ class Machine:
         self.position = {name: index for index, name in enumerate(self.fields)}
         self.initial: State = tuple(spec["initial"][name] for name in self.fields)
         self.rules = tuple(self._rule(index, rule) for index, rule in enumerate(spec["transitions"]))
-        ((kind, condition),) = spec["invariants"][property_name].items()
+        self._read_condition()
+
+    def with_condition(self, condition: dict[str, dict[str, Any]]) -> "Machine":
+        """The same rules, which are not compiled again, with this as their property."""
+        other = copy.copy(self)
+        other.spec = self.spec | {"invariants": self.spec["invariants"] | {self.property_name: condition}}
+        other._read_condition()
+        return other
+
+    def _read_condition(self) -> None:
+        ((kind, condition),) = self.spec["invariants"][self.property_name].items()
         self.forbids: bool = kind == "forbid"
         self.condition = self._terms(condition)
 
@@ -84,9 +96,30 @@ class Machine:
 
     def successors(self, state: State, among: Iterable[Rule] | None = None) -> Iterator[tuple[Rule, State]]:
         """Each enabled rule, in order, with the state that it gives. That state may lie outside the integer bound."""
-        for rule in self.rules if among is None else among:
+        for rule in self.candidates(state) if among is None else among:
             if matches(rule.guards, state):
                 yield rule, rule.apply(state)
+
+    def candidates(self, state: State) -> Sequence[Rule]:
+        """The rules, in order, less those that the most tested field rules out."""
+        field, by_value, untested = self._index
+        return by_value.get(state[field], untested)
+
+    @cached_property
+    def _index(self) -> tuple[int, dict[Value, list[Rule]], list[Rule]]:
+        tested = [field for rule in self.rules for field, _ in rule.guards]
+        chosen = Counter(tested).most_common(1)[0][0] if tested else 0
+        by_value: dict[Value, list[Rule]] = {}
+        untested: list[Rule] = []
+        for rule in self.rules:
+            if chosen in (wanted := dict(rule.guards)):
+                if wanted[chosen] not in by_value:
+                    by_value[wanted[chosen]] = list(untested)
+                by_value[wanted[chosen]].append(rule)
+            else:
+                for rules in (untested, *by_value.values()):
+                    rules.append(rule)
+        return chosen, by_value, untested
 
     @cached_property
     def rules_by_label(self) -> dict[str, list[Rule]]:
@@ -118,16 +151,17 @@ class Machine:
         return tuple({value: code for code, value in enumerate(dict.fromkeys(domain))} for domain in values)
 
     @cached_property
+    def own_values(self) -> tuple[dict[Value, Value], ...]:
+        """For each field, the value of its domain that something equal stands for, as `1` for `1.0`."""
+        return tuple({value: value for value in codes} for codes in self.codes)
+
+    @cached_property
     def domains(self) -> tuple[tuple[Value, ...], ...]:
         return tuple(tuple(codes) for codes in self.codes)
 
     @cached_property
     def value_types(self) -> tuple[frozenset[type], ...]:
         return tuple(frozenset(map(type, domain)) for domain in self.domains)
-
-    @cached_property
-    def integers_only(self) -> bool:
-        return all(types == {int} for types in self.value_types)
 
     def named(self, state: State) -> dict[str, Value]:
         return dict(zip(self.fields, state, strict=True))

@@ -19,7 +19,7 @@ from ..solver import Solved
 from .protocol import Adapter, Command, Job, Steps
 
 _MOST_STATS, _LARGEST_STAT = 12, 1e100
-_START_CHARACTERS = 10_000
+_START_CHARACTERS, _LONG_ANSWERS = 10_000, 32
 
 
 class JsonCommand(Adapter):
@@ -46,9 +46,12 @@ def _without_banners(text: str) -> str:
     return text[start.start() :] if start else text
 
 
-@lru_cache(maxsize=2)  # the base and the head often print the same, and a long trace takes a while to parse
 def _parsed(text: str) -> Any:
     return decoder_within_limits("[[" + text, strict=True).decode(text)  # as deep as it will lie in the journal
+
+
+# The base often prints just what the head did, and a long trace takes a while to parse.
+_parsed_once = lru_cache(maxsize=_LONG_ANSWERS)(_parsed)
 
 
 def _entry_in(value: Any, task_id: str) -> dict[str, Any]:
@@ -72,7 +75,7 @@ def read_output(text: str, task_id: str, redact: Callable[[str], str] = str, is_
         raise ValueError("it printed nothing")
     text = _without_banners(text)
     try:
-        entry = _entry_in(_parsed(text), task_id)
+        entry = _entry_in(_parsed_once(text) if len(text) > _START_CHARACTERS else _parsed(text), task_id)
     except json.JSONDecodeError:
         got = show(redact(text.strip()))
         raise ValueError(f"expected one JSON answer on stdout (logs go to stderr), but got {got}") from None

@@ -22,7 +22,7 @@ from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .gadgets import ABOUT_RESETS, GADGETS, NEED_CONSTRAINTS, NEVER_BESIDE_ANOTHER, ballast
 from .goals import choose_bad_signals
-from .hints import hint
+from .hints import hint, still_probes
 from .sketch import Sketch
 from .spelling import spelt
 from .stretched import STRETCHES, Known
@@ -68,6 +68,9 @@ class Circuits(Generator):
         for index in itertools.count():
             if _stretch_at("medium", index, request.skipped) is None:
                 yield make_task(str(request.seed), "medium", request.skipped, index)
+
+    def still_probes(self, shape: str, model: Circuit) -> bool:
+        return still_probes(shape, model)
 
     def sizes(self) -> dict[str, dict[str, int | None]]:
         return {

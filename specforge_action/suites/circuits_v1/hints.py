@@ -1,5 +1,8 @@
 """What a failure on each shape suggests checking. These sentences may change."""
 
+from ...kinds.circuit.model import Circuit
+
+_MANY = 8
 HINTS = {
     "random_logic": "Check how gates, signs and next states are read",
     "stuck_latches": "Check how latches are found to be constant, with every kind of reset",
@@ -37,3 +40,17 @@ HINTS = {
 def hint(shape: str) -> str:
     """A circuit has other gadgets too, so one failure says little about its shape."""
     return f"Where most tasks of the shape {shape} fail, {HINTS[shape][0].lower()}{HINTS[shape][1:]}"
+
+
+def still_probes(shape: str, circuit: Circuit) -> bool:
+    if shape.startswith(("many_", "deep", "rare_", "free_")):
+        return circuit.variables + len(circuit.bad) + len(circuit.constraints) > _MANY
+    if shape.startswith(("assumed_", "deadline", "constant_")):
+        return bool(circuit.constraints)
+    if shape.endswith(("resets", "sources")):
+        return any(circuit.resets)
+    if "input" in shape or shape == "lock":
+        return circuit.inputs > 0
+    if shape in ("random_logic", "rewriting"):
+        return bool(circuit.left)
+    return circuit.latches >= (2 if shape.startswith("twin_") else 1)

@@ -1,6 +1,8 @@
 """The gadget for symmetry reduction: actors that are alike, or alike but for one thing."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
+from operator import itemgetter
 
 from .explore import Space, State, explore
 from .sketch import Rule, Sketch, Values
@@ -36,8 +38,10 @@ def alike_actors(sketch: Sketch, turn: int, violated: bool) -> Values | None:
     if flaw == "property":
         views = [stream.pick(views) if is_plain else range(size * width)]
 
+    looks = [itemgetter(*view, -1) for view in views]
+
     def sights(found: Space) -> dict[State, None]:
-        return {(*(state[field] for field in view), state[-1]): None for state in found.parents for view in views}
+        return {look(state): None for state in found.parents for look in looks}
 
     truth = sights(space)
     candidates = list(truth)
@@ -108,18 +112,26 @@ def _actor_of(rule: Rule) -> str:
     return rule.label[-1]
 
 
-def _sorted(state: State, size: int, width: int, descending: bool, by_field: bool) -> State:
-    def order(value: object) -> tuple[int, str]:
-        return (value, "") if isinstance(value, int) else (1000, repr(value))
+@cache
+def _order(value: object) -> tuple[int, str]:
+    return (value, "") if isinstance(value, int) else (1000, repr(value))
 
-    rows = [state[actor * width : (actor + 1) * width] for actor in range(size)]
-    if by_field:
-        rows = list(
-            zip(*(sorted(column, key=order, reverse=descending) for column in zip(*rows, strict=True)), strict=True)
-        )
-    else:
-        rows.sort(key=lambda row: list(map(order, row)), reverse=descending)
-    return (*(value for row in rows for value in row), *state[size * width :])
+
+@cache
+def _row_order(row: State) -> tuple[tuple[int, str], ...]:
+    return tuple(map(_order, row))
+
+
+def _sorted(state: State, size: int, width: int, descending: bool, by_field: bool) -> State:
+    end = size * width
+    if by_field or width == 1:
+        values = list(state)
+        for column in range(width):
+            values[column:end:width] = sorted(state[column:end:width], key=_order, reverse=descending)
+        return tuple(values)
+    rows = [state[start : start + width] for start in range(0, end, width)]
+    rows.sort(key=_row_order, reverse=descending)
+    return sum(rows, ()) + state[end:]
 
 
 def _reductions(sketch: Sketch, size: int, width: int) -> Iterator[Space]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from .sketch import BOUND, Rule, Sketch, Values
 
 State = tuple[Any, ...]
+_Step = tuple[int, list[tuple[int, Any]]]  # a rule's number, and its updates
 _GOAL_DRAWS = 5
 
 
@@ -41,15 +42,25 @@ def explore(
     """Breadth-first. The last three imitate reductions: `settle` replaces each new state, `key` merges states, and
     with a `rank` for each rule, only the enabled rules of the lowest rank are taken.
     """
-    fields = list(initial)
+    place = {name: at for at, name in enumerate(initial)}
     compiled = [
-        (number, *picker(fields, rule.when), [(fields.index(name), value) for name, value in rule.update.items()])
-        for number, rule in enumerate(rules)
+        (number, [(place[name], value) for name, value in rule.update.items()]) for number, rule in enumerate(rules)
+    ]
+    # Rules that test the same fields share one lookup.
+    tables: dict[tuple[str, ...], dict[Any, list[_Step]]] = {}
+    for rule, step in zip(rules, compiled, strict=True):
+        wanted = itemgetter(*rule.when)(rule.when) if rule.when else True
+        tables.setdefault(tuple(rule.when), {}).setdefault(wanted, []).append(step)
+    lookups: list[tuple[Callable[[State], Any], Callable[..., Any]]] = [
+        (itemgetter(*map(place.__getitem__, names)) if names else bool, table.get) for names, table in tables.items()
     ]
     start = tuple(initial.values())
     space, queue, keys = Space({start: None}, [], True), [start], {key(start)} if key else set()
     for state in queue:
-        enabled = [(number, updates) for number, pick, wanted, updates in compiled if pick(state) == wanted]
+        enabled: list[_Step] = []
+        for pick, steps_for in lookups:
+            enabled += steps_for(pick(state), ())
+        enabled.sort()
         if rank and enabled:
             lowest = min(rank[number] for number, _ in enabled)
             enabled = [step for step in enabled if rank[step[0]] == lowest]

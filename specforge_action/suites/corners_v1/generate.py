@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from ...basics.errors import Fault
 from ...basics.hashing import content_hash
 from ...kinds.machine.evidence.proof import check_proof
 from ...kinds.machine.evidence.replay import replay
+from ...kinds.machine.key import NamedSteps
 from ...task import HINT
 from .. import CORNERS
 from ..generator import Generator, Request
@@ -15,7 +17,7 @@ from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .assembly import Property, assemble
 from .explore import explore, picker
-from .hints import HINTS
+from .hints import HINTS, still_probes
 from .rota import LARGE, SMALL, Slot, round_sizes, slot_of
 from .sketch import PALETTES, Sketch
 from .spelling import write_spec
@@ -36,6 +38,9 @@ class Corners(Generator):
         for index in itertools.count():
             if slot_of("medium", index % _ROUND).states <= _MOST_FUZZED_STATES:
                 yield make_task(str(request.seed), "medium", index)
+
+    def still_probes(self, shape: str, model: Any) -> bool:
+        return still_probes(shape, model)
 
     def sizes(self) -> dict[str, dict[str, int | None]]:
         return {difficulty: round_sizes(difficulty) for difficulty in CORNERS.difficulties}
@@ -98,4 +103,4 @@ def _large(stream: Stream, slot: Slot, violated: bool) -> Task:
 def _attach_trace(task: Task, trace: object) -> None:
     if not (check := replay(task.machine, trace)).valid:
         raise Fault(f"a generated trace doesn't replay: {check.reason}")
-    task.counterexample, task.counterexample_length = task.machine.named_steps(check.steps), check.length - 1
+    task.counterexample, task.counterexample_length = NamedSteps(task.machine, check.steps), check.length - 1

@@ -1,5 +1,10 @@
 """What a failure on each shape suggests checking."""
 
+from collections.abc import Callable
+
+from ...kinds.machine.model import Machine
+
+_MANY = 8
 HINTS = {
     "mixed_features": "Check how guards, updates and the property are read; this machine mixes several features.",
     "similar_values": "Check that text, numbers, booleans and null stay distinct when parsed, coded and stored.",
@@ -29,3 +34,51 @@ HINTS = {
     "wide_frontier": "Check the queue and the visited set as they grow; there is only one way to each state.",
     "many_interleavings": "Check the time and memory that a search of tens of thousands of states takes.",
 }
+
+
+def _has_odd_values(machine: Machine) -> bool:
+    tested = (value for rule in machine.rules for _, value in rule.guards)
+    return any(type(value) is not int for values in (*machine.domains, tested) for value in values)
+
+
+def _has_race(machine: Machine) -> bool:
+    """Two rules that are enabled at the start, or soon after."""
+    states = [machine.initial, *(after for _, after in machine.successors(machine.initial))]
+    return any(len(list(machine.successors(state))) > 1 for state in states)
+
+
+def _has_like_actors(machine: Machine) -> bool:
+    moving = [frozenset(domain) for domain in machine.domains if len(domain) > 1]
+    return len(machine.rules) > 1 and len(set(moving)) < len(moving)
+
+
+def _has_like_rules(machine: Machine) -> bool:
+    written = [frozenset(field for field, _ in (*rule.sets, *rule.deltas)) for rule in machine.rules]
+    return len(set(written)) < len(written) or not machine.labels_are_unique
+
+
+def _has_chain(machine: Machine) -> bool:
+    watched = dict(machine.condition)
+    return any(field not in watched for rule in machine.rules for field, _ in rule.guards)
+
+
+def _has_many_rules(machine: Machine) -> bool:
+    return len(machine.rules) > _MANY
+
+
+_PROBES: dict[tuple[str, ...], Callable[[Machine], bool]] = {
+    ("similar_values",): _has_odd_values,
+    ("similar_names",): lambda machine: any(len(name) > 1 or not name.islower() for name in machine.fields),
+    ("arithmetic", "repeated_rule", "blocked_step"): lambda machine: bool(machine.counters),
+    ("race_", "detour", "maze"): _has_race,
+    ("symmetry",): _has_like_actors,
+    ("dependency_chain", "idle_rules"): _has_chain,
+    ("near_duplicates",): _has_like_rules,
+    ("induction_base",): lambda machine: len(machine.rules) <= _MANY,
+    ("wide_state", "long_rules"): lambda machine: len(machine.fields) > _MANY,
+    ("many_", "needle", "wide_frontier"): _has_many_rules,
+}
+
+
+def still_probes(shape: str, machine: Machine) -> bool:
+    return any(probes(machine) for starts, probes in _PROBES.items() if shape.startswith(starts))

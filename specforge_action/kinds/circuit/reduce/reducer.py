@@ -10,10 +10,11 @@ from ..key import quickly_searched_key, witness_key
 from ..model import Circuit
 from ..reader import cyclic_reset
 from .edits import EDITS, Draft, size
+from .variations import VARIATIONS
 
 
 class CircuitReducer(Reducer[Circuit, Draft]):
-    edits = EDITS
+    edits, variations = EDITS, VARIATIONS
 
     def __init__(self) -> None:
         self._run: tuple[Circuit, list[tuple[list[int], list[int]]]] | None = None

@@ -61,11 +61,14 @@ def no_such_step(machine: Machine, before: State, after: State, hint: Any) -> Re
         return Refusal("a step repeats a state", reason)
     changed = {field for field, value in enumerate(after) if value != before[field]}
 
-    def distance(rule: Rule) -> tuple[int, bool, int, int]:
+    def distance(rule: Rule) -> tuple[bool, int, bool, int]:
+        """Each guard that fails counts as a value that differs does, and so does another label than the step's."""
         written = {field for field, _ in (*rule.sets, *rule.deltas)}
-        wrong = len(_unmet(tuple(enumerate(rule.apply(before))), after))
-        return wrong + len(changed - written), rule.label != hint, len(_unmet(rule.guards, before)), wrong
+        wrong, unmet = len(_unmet(tuple(enumerate(rule.apply(before))), after)), len(_unmet(rule.guards, before))
+        is_other = hint in labels and rule.label != hint
+        return written.isdisjoint(changed), wrong + unmet + is_other, is_other, wrong
 
+    labels = list(machine.rules_by_label)
     rule = min(machine.rules, key=distance)
     wrong = _unmet(tuple(enumerate(rule.apply(before))), after)
     if not wrong:

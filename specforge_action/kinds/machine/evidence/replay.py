@@ -1,12 +1,11 @@
 """Replays a trace: it must start in the initial state, follow the rules, and end in a bad state."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from ....basics.limits import TRACE_STEPS
 from ....basics.text import show
 from ...checked import Refusal
-from ..model import Machine, Rule, State
+from ..model import Machine, Rule, State, matches
 from . import diagnose
 from .check import MachineCheck, Step
 from .values import read_state
@@ -45,7 +44,7 @@ def replay(machine: Machine, trace: Any) -> MachineCheck:
                 offered = read_state(machine, trace[index])
                 rule = _rule_between(machine, state, offered, trace[index])
                 state = offered
-            if (field := rule.escaped_field(state)) is not None:
+            if rule.deltas and (field := rule.escaped_field(state)) is not None:
                 raise diagnose.out_of_bound(machine, rule, state, field)
             steps.append((rule.label, state))
     except Refusal as refusal:
@@ -66,10 +65,13 @@ def _label(machine: Machine, entry: Any) -> str | None:
 
 
 def _named_step(machine: Machine, state: State, entry: Any) -> tuple[Rule, State]:
-    label = _label(machine, entry)
+    label = entry if type(entry) is str else _label(machine, entry)
     if label is None:
         raise Refusal("a step can't be read", f"expected a rule label, as in the other steps, but found {show(entry)}")
-    enabled = list(machine.successors(state, machine.rules_by_label.get(label, ())))
+    rules = machine.rules_by_label.get(label, ())
+    if len(rules) == 1 and matches(rules[0].guards, state):  # the usual case, in a trace of 100,000 steps too
+        return rules[0], rules[0].apply(state)
+    enabled = list(machine.successors(state, rules))
     if len(enabled) != 1:
         raise diagnose.unusable_label(machine, state, label, len(enabled))
     return enabled[0]
@@ -78,9 +80,10 @@ def _named_step(machine: Machine, state: State, entry: Any) -> tuple[Rule, State
 def _rule_between(machine: Machine, before: State, after: State, entry: Any) -> Rule:
     """A label beside a state is only a hint of where to look first."""
     hint = entry.get("label") if isinstance(entry, dict) else None
-    hinted: Sequence[Rule] = machine.rules_by_label.get(hint, ()) if isinstance(hint, str) else ()
-    for candidates in (hinted, machine.rules):
-        for rule, reached in machine.successors(before, candidates):
-            if reached == after:
-                return rule
+    rules = machine.candidates(before)
+    if isinstance(hint, str):
+        rules = [*machine.rules_by_label.get(hint, ()), *rules]
+    for rule in rules:
+        if matches(rule.guards, before) and rule.apply(before) == after:
+            return rule
     raise diagnose.no_such_step(machine, before, after, hint)

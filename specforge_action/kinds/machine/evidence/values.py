@@ -1,6 +1,7 @@
 """Submitted values and states, converted to the machine's own before anything is compared."""
 
 import re
+from operator import getitem
 from typing import Any
 
 from ....basics.text import count, did_you_mean, listing, show
@@ -10,7 +11,7 @@ from ..model import Machine, State, Value
 
 UNREADABLE_STATE = "a state can't be read"
 _INTEGER_TEXT = re.compile(r"\s*([+-]?[0-9]{1,100})(?:\.0*)?\s*")
-_ONLY_INT = {int}
+_LISTS = (list, tuple)
 
 
 def as_integer(raw: Any) -> int | None:
@@ -56,11 +57,12 @@ def read_state(machine: Machine, raw: Any) -> State:
         raw = raw["state"]
     if isinstance(raw, dict):
         raw = _values_by_name(machine, raw)
-    elif not isinstance(raw, list | tuple):
+    elif not isinstance(raw, _LISTS):
         raise Refusal(UNREADABLE_STATE, f"expected a state, as an object or a list, but found {show(raw)}")
     elif len(raw) != len(machine.fields):
         expected = count(len(machine.fields), "field")
         raise Refusal(UNREADABLE_STATE, f"the state has {count(len(raw), 'value')}, but the machine has {expected}")
-    if machine.integers_only and set(map(type, raw)) == _ONLY_INT:
-        return tuple(raw)
-    return tuple(read_value(machine, field, value) for field, value in enumerate(raw))
+    try:
+        return tuple(map(getitem, machine.own_values, raw))
+    except (KeyError, TypeError):
+        return tuple(read_value(machine, field, value) for field, value in enumerate(raw))

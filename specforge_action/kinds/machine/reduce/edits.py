@@ -64,13 +64,13 @@ def _watching(task: Labelled, values: Values, kind: str = "") -> Spec:
     }
 
 
-def _with_rules(spec: Spec, rules: Iterable[Values]) -> Spec:
+def with_rules(spec: Spec, rules: Iterable[Values]) -> Spec:
     """A spec needs a rule, so one that changes nothing stands in for none."""
     idle = {"set": {name: spec["initial"][name] for name in spec["fields"][:1]}}
     return spec | {"transitions": [rule for rule in rules if rule["set"]] or [idle]}
 
 
-def _mapped(spec: Spec, change: Callable[[Values], Values]) -> Spec:
+def mapped(spec: Spec, change: Callable[[Values], Values]) -> Spec:
     """With `change` applied wherever fields are given values."""
     rules = [
         rule | {key: change(rule[key]) for key in ("when", "set") if rule.get(key)} for rule in spec["transitions"]
@@ -80,10 +80,10 @@ def _mapped(spec: Spec, change: Callable[[Values], Values]) -> Spec:
     }
     fields = list(change({name: spec["initial"][name] for name in spec["fields"]}))
     kept = {name: each for name, each in invariants.items() if all(each.values())}
-    return _with_rules(spec | {"fields": fields, "initial": change(spec["initial"]), "invariants": kept}, rules)
+    return with_rules(spec | {"fields": fields, "initial": change(spec["initial"]), "invariants": kept}, rules)
 
 
-def _trace_rules(task: Labelled) -> list[int]:
+def trace_rules(task: Labelled) -> list[int]:
     machine, numbers = task.machine, {id(rule): number for number, rule in enumerate(task.machine.rules)}
     states = [(step["label"], tuple(step["state"].values())) for step in steps_of(task.key)]
     return [
@@ -109,23 +109,26 @@ def drop_extras(task: Labelled) -> Iterator[Spec]:
     for name in list(spec["invariants"])[:_FEW]:
         yield spec | {"invariants": {key: each for key, each in spec["invariants"].items() if key != name}}
     if task.key.violated:
-        yield _with_rules(spec, (spec["transitions"][number] for number in sorted(set(_trace_rules(task)))))
+        yield with_rules(spec, (spec["transitions"][number] for number in sorted(set(trace_rules(task)))))
+
+
+def without_fields(spec: Spec, names: Sequence[str]) -> Spec:
+    return mapped(spec, lambda values: {name: value for name, value in values.items() if name not in names})
 
 
 def drop_fields(task: Labelled) -> Iterator[Spec]:
-    for chunk in _chunks(task.spec["fields"]):
-        yield _mapped(task.spec, lambda values: {name: v for name, v in values.items() if name not in chunk})  # noqa: B023
+    return (without_fields(task.spec, chunk) for chunk in _chunks(task.spec["fields"]))
 
 
 def drop_rules(task: Labelled) -> Iterator[Spec]:
     rules = task.spec["transitions"]
     for chunk in _chunks(range(len(rules))):
-        yield _with_rules(task.spec, (rule for number, rule in enumerate(rules) if number not in chunk))
+        yield with_rules(task.spec, (rule for number, rule in enumerate(rules) if number not in chunk))
 
 
 def shorten_the_run(task: Labelled) -> Iterator[Spec]:
     """Starts later, or stops sooner, along the counterexample; and drops the rules that it then doesn't take."""
-    states, taken = [step["state"] for step in steps_of(task.key)], _trace_rules(task)
+    states, taken = [step["state"] for step in steps_of(task.key)], trace_rules(task)
     rules, (_, watched) = task.spec["transitions"], _condition(task)
     cut = len(taken)
     while cut:
@@ -135,7 +138,7 @@ def shorten_the_run(task: Labelled) -> Iterator[Spec]:
             (_watching(task, states[-1 - cut], "forbid"), taken[:-cut]),
         ):
             unused = set(taken) - set(kept)
-            yield _with_rules(spec, (rule for number, rule in enumerate(rules) if number not in unused))
+            yield with_rules(spec, (rule for number, rule in enumerate(rules) if number not in unused))
         cut //= 2
 
 
@@ -146,14 +149,14 @@ def skip_a_rule(task: Labelled) -> Iterator[Spec]:
         rest = [other for at, other in enumerate(spec["transitions"]) if at != number]
         if rule.get("when") and rule["set"].keys() & watched.keys():
             others = {name: value for name, value in watched.items() if name not in rule["set"] and kind == "forbid"}
-            yield _with_rules(_watching(task, rule["when"] | others, "forbid"), rest)
+            yield with_rules(_watching(task, rule["when"] | others, "forbid"), rest)
         for _, after in task.machine.successors(task.machine.initial, [task.machine.rules[number]]):
-            yield _with_rules(spec | {"initial": task.machine.named(after)}, rest)
+            yield with_rules(spec | {"initial": task.machine.named(after)}, rest)
 
 
 def join_steps(task: Labelled) -> Iterator[Spec]:
     """Two rules that the counterexample takes in a row become one."""
-    rules, taken = task.spec["transitions"], _trace_rules(task)
+    rules, taken = task.spec["transitions"], trace_rules(task)
     states = [step["state"] for step in steps_of(task.key)]
     for at, (first, second) in enumerate(pairwise(taken) if len(taken) <= 4 * _FEW else ()):
         when = {
@@ -164,7 +167,7 @@ def join_steps(task: Labelled) -> Iterator[Spec]:
             "when": when | (rules[first].get("when") or {}),
             "set": rules[first]["set"] | rules[second]["set"] | both,
         }
-        yield _with_rules(task.spec, (joined if n == first else rule for n, rule in enumerate(rules) if n != second))
+        yield with_rules(task.spec, (joined if n == first else rule for n, rule in enumerate(rules) if n != second))
 
 
 def drop_terms(task: Labelled) -> Iterator[Spec]:
@@ -178,7 +181,7 @@ def drop_terms(task: Labelled) -> Iterator[Spec]:
         for name in rule.get(key) or ()
     ]
     for chunk in map(set, _chunks(terms)):
-        yield _with_rules(
+        yield with_rules(
             task.spec,
             (
                 rule
@@ -192,7 +195,7 @@ def drop_terms(task: Labelled) -> Iterator[Spec]:
         )
 
 
-def _values_of(spec: Spec, field: str) -> list[Any]:
+def values_of(spec: Spec, field: str) -> list[Any]:
     found: dict[str, Any] = {}
 
     def note(values: Values) -> Values:
@@ -201,13 +204,13 @@ def _values_of(spec: Spec, field: str) -> list[Any]:
         )
         return values
 
-    _mapped(spec | {"transitions": [{"set": spec["initial"]}, *spec["transitions"]]}, note)
+    mapped(spec | {"transitions": [{"set": spec["initial"]}, *spec["transitions"]]}, note)
     return list(found.values())
 
 
-def _recoded(spec: Spec, codes: dict[str, dict[str, Any]]) -> Spec:
+def recoded(spec: Spec, codes: dict[str, dict[str, Any]]) -> Spec:
     """`codes` maps each field, and the `repr` of a value, to its new value."""
-    return _mapped(spec, lambda values: {name: codes.get(name, {}).get(repr(v), v) for name, v in values.items()})
+    return mapped(spec, lambda values: {name: codes.get(name, {}).get(repr(v), v) for name, v in values.items()})
 
 
 def plainer_amounts(task: Labelled) -> Iterator[Spec]:
@@ -218,7 +221,7 @@ def plainer_amounts(task: Labelled) -> Iterator[Spec]:
             name, before = task.machine.fields[field], dict(rule.guards).get(field, task.machine.initial[field])
             for update in (before + amount if type(before) is int else before, {"incr" if amount > 0 else "decr": 1}):
                 changed = rules[number] | {"set": rules[number]["set"] | {name: update}}
-                yield _with_rules(task.spec, [*rules[:number], changed, *rules[number + 1 :]])
+                yield with_rules(task.spec, [*rules[:number], changed, *rules[number + 1 :]])
 
 
 def plainer_values(task: Labelled) -> Iterator[Spec]:
@@ -226,19 +229,38 @@ def plainer_values(task: Labelled) -> Iterator[Spec]:
     spec, counters = task.spec, {task.machine.fields[field] for field in task.machine.counters}
     codes = {}
     for name in spec["fields"]:
-        values, start = _values_of(spec, name), spec["initial"][name]
+        values, start = values_of(spec, name), spec["initial"][name]
         shifted = {repr(value): value - start for value in values if type(value) is int and type(start) is int}
         codes[name] = shifted if name in counters else {repr(value): code for code, value in enumerate(values)}
     for names in [list(codes), *_chunks(list(codes))]:
-        yield _recoded(spec, {name: codes[name] for name in names})
+        yield recoded(spec, {name: codes[name] for name in names})
+
+
+def smaller_numbers(task: Labelled) -> Iterator[Spec]:
+    """Where a number can't be made plain, this finds how small it can be."""
+    spec = task.spec
+    for name in spec["fields"] if len(spec["transitions"]) <= _FEW else ():
+        for value in large_numbers(spec, name):
+            for smaller in (int(value / 2), int(value * 3 / 4), nearer_zero(value)):
+                yield recoded(spec, {name: {repr(value): smaller}})
+
+
+def large_numbers(spec: Spec, field: str) -> list[int]:
+    """Those that are larger than numbering the field's values from 0 would make them."""
+    values = values_of(spec, field)
+    return [value for value in values if type(value) is int and not 0 <= value < len(values)]
+
+
+def nearer_zero(number: int) -> int:
+    return number - 1 if number > 0 else number + 1
 
 
 def merge_values(task: Labelled) -> Iterator[Spec]:
     """Two values of a field become one, which may leave a rule with nothing to do."""
     for name in task.spec["fields"] if len(task.spec["transitions"]) <= _FEW else ():
-        for kept, gone in combinations(_values_of(task.spec, name)[:_FEW], 2):
-            merged = _recoded(task.spec, {name: {repr(gone): kept}})
-            yield _with_rules(merged, (rule for rule in merged["transitions"] if rule["set"] != rule.get("when")))
+        for kept, gone in combinations(values_of(task.spec, name)[:_FEW], 2):
+            merged = recoded(task.spec, {name: {repr(gone): kept}})
+            yield with_rules(merged, (rule for rule in merged["transitions"] if rule["set"] != rule.get("when")))
 
 
 def plain_names(task: Labelled) -> Iterator[Spec]:
@@ -247,7 +269,7 @@ def plain_names(task: Labelled) -> Iterator[Spec]:
     names = {
         name: letters[at] if len(spec["fields"]) <= len(letters) else f"f{at}" for at, name in enumerate(spec["fields"])
     }
-    renamed = _mapped(spec, lambda values: {names[name]: value for name, value in values.items()})
+    renamed = mapped(spec, lambda values: {names[name]: value for name, value in values.items()})
     for fields in (renamed, spec):
         rules = [{key: rule[key] for key in RULE_KEYS if rule.get(key)} for rule in fields["transitions"]]
         labelled = [{"label": ""} | rule | {"label": f"r{number + 1}"} for number, rule in enumerate(rules)]
@@ -265,4 +287,5 @@ EDITS: tuple[Edit, ...] = (
     plainer_amounts,
     plainer_values,
     merge_values,
+    smaller_numbers,
 )

@@ -13,8 +13,10 @@ def _object_text(members: dict[str, str], indent: str) -> str:
     return "{" + f",\n{indent}".join(f"{json.dumps(key)}: {text}" for key, text in members.items()) + "}"
 
 
-def row_text(row: dict[str, Any]) -> str:
-    """With its label and evidence, and one rule to a line."""
+def row_text(row: dict[str, Any], is_one_line: bool = False) -> str:
+    """With its label and evidence. Unless it is one line, it has a line for each rule."""
+    if is_one_line:
+        return json.dumps({key: value for key, value in row.items() if key not in _LEFT_OUT}) + "\n"
     spec = {key: json.dumps(value) for key, value in row["spec"].items()}
     spec["transitions"] = "[\n" + ",\n".join(f"    {json.dumps(rule)}" for rule in row["spec"]["transitions"]) + "]"
     members = {key: json.dumps(value) for key, value in row.items() if key not in _LEFT_OUT}

@@ -1,23 +1,29 @@
 """Joins the edits and the labelling, for the shrinker's loop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from ....basics.hashing import content_hash
 from ...key import Key
 from ...protocol import Reducer
 from ..model import Machine, Spec
 from ..spec_check import Compiler, SpecProblem
-from .edits import EDITS, Edit, Labelled, plain_names, size
+from .edits import EDITS, Labelled, plain_names, shorten_the_run, size
 from .labels import key_for, meets_overflow_first
+from .variations import VARIATIONS
+
+T = TypeVar("T")
 
 
-def _candidates(edit: Edit, machine: Machine, key: Key) -> Iterator[Spec]:
+def _candidates(edit: Callable[[Labelled], Iterator[T]], machine: Machine, key: Key) -> Iterator[T]:
     return edit(Labelled(machine, key))
 
 
 class MachineReducer(Reducer[Machine, Spec]):
     edits = tuple(partial(_candidates, edit) for edit in EDITS)
+    shortcuts = (partial(_candidates, shorten_the_run),)
+    variations = tuple(partial(_candidates, vary) for vary in VARIATIONS)
 
     def __init__(self, machine: Machine, key: Key) -> None:
         self._allows_overflow = key.violated and meets_overflow_first(machine)
