@@ -126,9 +126,11 @@ def locating() -> Iterator[str]:
     trials = list(filter(None, ordered_map(_trial, cases, cores())))
     builds = [each.builds for each in trials]
     yield f"{len(trials)} of {len(cases)} pull requests fail on the easy tasks"
-    yield f"the first annotation is within {_NEAR} lines of the bug in {sum(each.is_near for each in trials)} (target: 95%)"
+    near, places = sum(each.is_near for each in trials), [each.places for each in trials]
+    harmless = sum(bool(each.places) and not each.names_the_bug for each in trials)
+    yield f"the first annotation is within {_NEAR} lines of the bug in {near} (target: 95%)"
     yield f"the others: {[each for each in trials if not each.is_near]}"
-    yield f"only harmless lines are named in {sum(bool(each.places) and not each.names_the_bug for each in trials)} (target: 0)"
+    yield f"only harmless lines are named in {harmless} (target: 0)"
     yield f"the commit is right in {sum(each.has_commit for each in trials)}"
-    yield f"one place is named in {sum(each.places == 1 for each in trials)}, and at most {max(each.places for each in trials)}"
+    yield f"one place is named in {places.count(1)}, and at most {max(places)}"
     yield f"builds: median {median(builds):g} (target: 12), at most {max(builds)}"

@@ -1,7 +1,7 @@
 """`fuzz` against mechanical mutants of the C checkers' reductions that `corners-v1` misses.
 
-Most such mutants are harmless. One counts as able to give a wrong answer if any task of a large pool shows that. The pool
-has other seeds of the suite, and several times more of the fuzzer's tasks, from another seed, than a minute gets through.
+Most such mutants are harmless. One counts as able to give a wrong answer if any task of a large pool shows that.
+The pool has other seeds of the suite, and about three minutes' worth of the fuzzer's tasks, from another seed.
 """
 
 import itertools
@@ -40,7 +40,7 @@ _SWAPS = (
     *(("(!", "("), ("true", "false"), ("false", "true"), ("continue;", "break;"), ("break;", "continue;")),
     *(("if (", "if (0 && "), ("if (", "if (1 || ")),
 )
-# One process answers many tasks, which is twenty times as quick. What it shows is confirmed with a process for the task.
+# One process answers many tasks, which is far quicker. What it shows is confirmed with a process for that task.
 _DRIVER = """
 #include <stdio.h>
 #include <unistd.h>
@@ -146,7 +146,7 @@ def _seconds_to_find(mutant: Mutant) -> float | None:
 
 def mutants() -> Iterator[str]:
     pooled = list(itertools.islice(small_tasks(resolve({"seed": "pool"}, "fuzz")), _POOL))
-    pooled += [task for seed in range(2, 2 + _OTHER_SEEDS) for task in _corners(seed) if (task.key.states or 0) <= 5000]
+    pooled += [task for seed in range(_OTHER_SEEDS) for task in _corners(seed + 2) if (task.key.states or 0) <= 5000]
     for name in ("first", "second"):
         with in_folder(f"mutants-{name}"):
             copy_checker(name, "-O1 -Dmain=answer_one")
@@ -159,4 +159,4 @@ def mutants() -> Iterator[str]:
             for each, seconds in found.items():
                 result = "not found" if seconds is None else f"found in {seconds:.1f} s"
                 yield f"  {each.file}:{each.line}, {each.old!r} to {each.new!r}: {result}"
-            yield f"{name}: fuzz finds {sum(map(bool, found.values()))} of {len(found)} in {_SECONDS} s (target: 5 in 6)"
+            yield f"fuzz finds {sum(map(bool, found.values()))} of {len(found)} in {_SECONDS} s (target: 5 in 6)"

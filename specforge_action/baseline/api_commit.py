@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from ..github.api import Api, ApiError
-from ..github.base_commit import base_of_event, unfetchable
+from ..github.base_by_api import base_of_event, unfetchable
 from ..github.large_files import download
 from ..github.runner import Runner
 from .commit import FOLDER, LINK, Commit, Node, unreadable

@@ -29,10 +29,11 @@ class Hunt:
         self.first_bad: Commit | None = None
         self.is_uncommitted = False
 
-    def reproduces(self) -> bool:
+    def reproduces(self) -> bool | None:
+        """None if the head doesn't build here."""
         self._fixes, self.cure, self.partners = {frozenset(): False, self._all: True}, self._all, frozenset()
         head = self._bench.solver_of(self._change.without(frozenset()))
-        return head is not None and self._probe.reproduces(head)
+        return self._probe.reproduces(head) if head else None
 
     def bisect(self, has_uncommitted_changes: bool) -> None:
         versions = [*self._commits.oldest_first, *([None] if has_uncommitted_changes else [])]

@@ -87,8 +87,9 @@ class Locator:
         is_finished, fixed = False, None
         try:
             while True:
-                why = "it didn't happen again in a scratch copy of your change"
-                if hunt.reproduces():
+                reproduces = hunt.reproduces()
+                why = f"a scratch copy of your change {'does not build' if reproduces is None else 'does not have it'}"
+                if reproduces:
                     is_finished = self._search(hunt)
                     can_afford = 2 * self._full_build_seconds < self._bench.seconds_left()
                     if fixed := hunt.confirmed(from_scratch=can_afford):

@@ -7,7 +7,7 @@ import stat
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from ..sides.mirror import is_own_file
+from ..sides.mirror import is_environment, is_own_file
 from ..system.git import git_list
 from ..system.workspace import is_within
 
@@ -57,6 +57,18 @@ def differences(base_root: str, head_root: str, untracked: Iterable[str]) -> tup
         if old != new:
             before[path], after[path] = old, new
     return before, after
+
+
+def remove_outputs(root: str) -> None:
+    """All that git doesn't track, but for environments, which may have been lent."""
+    for path in git_list("ls-files", "-z", "--others", "--directory", folder=root):
+        full = os.path.join(root, path.rstrip("/"))
+        if is_environment(full):
+            continue
+        if os.path.isdir(full) and not os.path.islink(full):
+            shutil.rmtree(full)
+        else:
+            os.unlink(full)
 
 
 def remove_file(root: str, path: str) -> None:

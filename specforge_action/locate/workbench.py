@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ..sides.installation import next_tick_of_files, touch_tracked_files
 from ..solvers.solver import Solver
-from .trees import File, Snapshot, read_file, remove_file, write_file
+from .trees import File, Snapshot, read_file, remove_file, remove_outputs, write_file
 
 _TICK_SECONDS = 0.01
 
@@ -22,7 +22,7 @@ class Workbench:
         self._originals: dict[str, File | None] = {}
         self._stamps: set[tuple[str, int, int]] = set()
         self.builds = 0
-        self.builds_everything = False  # for a build that misses some of its dependencies
+        self.builds_everything = False  # for a build that misses some dependencies, or can't run twice
 
     def seconds_left(self) -> float:
         """Raises OutOfTime."""
@@ -44,6 +44,8 @@ class Workbench:
         return solver
 
     def _write(self, files: Snapshot, renews_all: bool) -> None:
+        if self.builds_everything:
+            remove_outputs(self._root)
         for path in files.keys() - self._originals.keys():
             self._originals[path] = read_file(self._root, path)
             self._note_stamp(path)

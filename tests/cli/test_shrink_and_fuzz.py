@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import signal
@@ -109,7 +110,38 @@ def test_the_report_shows_the_n_that_makes_its_tasks(cli):
     assert "n = 20, easy; 1 task in this run" in cli("run", "bfs", "--only", COUNTING).out
 
 
-def test_fuzz_shrinks_only_one_of_its_time_outs():
+def test_only_one_of_many_time_outs_is_shrunk():
     hung = [judge(task.frozen(), read_answer({"error": "timed out: after 1 s"}), False) for task in TASKS]
     (chosen,) = one_of_each_limit(hung)
     assert chosen.task.size.rank == min(len(task.machine.rules) for task in TASKS)
+
+
+def test_fuzz_shows_crashes_at_one_place_once(cli):
+    write_solver("if len(rules) > 1: raise ValueError(' '.join(spec['fields']))")
+    ran = cli("fuzz", "--seconds", 1, "--seed", 1, "-o", "kept")
+    assert "FAILED: 1 distinct failure" in ran.out
+
+
+def test_fuzz_tries_its_folder_first(cli):
+    Path("plain").touch()
+    write_solver("open('ran', 'w')")
+    assert cli("fuzz", "-o", "plain/sub").code == 3
+    assert not Path("ran").exists()
+
+
+def test_fuzz_keeps_what_it_has_when_shrinking_is_interrupted(cli, monkeypatch):
+    def interrupt(shrinker):
+        list(itertools.islice(shrinker.steps(), 3))
+        raise KeyboardInterrupt
+
+    write_solver("rules = []")
+    monkeypatch.setattr("specforge_action.pipeline.shrinking.run_shrinker", interrupt)
+    assert cli("fuzz", "--seconds", 1, "--seed", 1, "-o", "kept").code == 130
+    assert cli("run", "--tasks", "kept/*.json", "--json").report["wrong_verdicts"] == 1
+
+
+def test_fuzz_does_not_fail_a_solver_on_its_own_short_limit(cli):
+    write_solver("import os, time\nif not os.path.exists('slept'): open('slept', 'w'); time.sleep(5)")
+    ran = cli("fuzz", "--seconds", 1.5, "--seed", 1, "--jobs", 2, "-o", "kept")
+    assert ran.code == 0
+    assert "timed out" in ran.out

@@ -35,7 +35,9 @@ def test_both_sides_run_their_own_code_and_the_head_stays_installed(name, projec
     assert code == 1, log
     assert report["baseline"]["newly_wrong"] == ["bug1"]
     assert report["baseline"]["newly_passing"] == ["safe1"]
-    assert len(warnings(report)) == (name == "a build that runs only once")
+    assert bool(warnings(report)) == (name == "a build that runs only once")
+    (culprit,) = report["culprits"]
+    assert (culprit["path"], culprit["start_line"]) == ("src/mysolver/__init__.py", 3)
     assert project.installed_version(SET_UPS[name]) == project.versions
     assert project.state() == before
 
@@ -103,7 +105,7 @@ def test_a_slowdown_is_confirmed_with_a_build_between_the_sides(project, cli, mo
     monkeypatch.chdir(project.job)
     monkeypatch.setattr(os, "environ", project.environment)
     set_up = SetUp("make install", 'echo "$(mc --version) $PWD" >> $PREFIX/runs; mc', installed="mc")
-    flags = ["--tasks", "tasks.json", "--baseline", "git:origin/main", "--json"]
+    flags = ["--tasks", "tasks.json", "--baseline", "git:origin/main", "--locate", 0, "--json"]
     ran = cli("check", *flags, "--build", set_up.build, "--solver", set_up.solver)
     assert (ran.code, len(ran.report["speed"]["blow_ups"])) == (1, 4), ran.err
     runs = {tuple(line.split()) for line in (project.folder / "prefix/runs").read_text().splitlines()}

@@ -40,6 +40,7 @@ class PullRequests(RuleBasedStateMachine):
         assert report["baseline"]["newly_failing"] == [task for task in TASKS if task in now and task not in at_base]
         assert report["baseline"]["newly_passing"] == [task for task in TASKS if task in at_base and task not in now]
         assert code == bool(new("wrong") or new("crash"))
+        assert {each["commit"] for each in report["culprits"]} == ({project.head} if code else set()), log
         assert "nothing was compared" not in report["reason"]
         assert project.installed_version(SET_UPS[set_up]) == project.versions
         assert project.state() == before

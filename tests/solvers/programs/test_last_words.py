@@ -21,7 +21,7 @@ NOISE = "log line\n" * 100 + "make: *** [Makefile:2: solve] Error 1\n"
         ("", 'Exception in thread "main" java.lang.NullPointerException'),
         (
             f"{TRACEBACK}ValueError: the first of two\n{TRACEBACK}",
-            "KeyError: 'when'",
+            "KeyError: 'when' (at solver.py:1)",
         ),
         ("solver.js:3\n  throw x;\n  ^\n\n", "TypeError: Cannot read properties of null"),
     ],

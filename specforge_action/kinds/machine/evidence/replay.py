@@ -79,9 +79,8 @@ def _named_step(machine: Machine, state: State, entry: Any) -> tuple[Rule, State
 
 def _rule_between(machine: Machine, before: State, after: State, entry: Any) -> Rule:
     """A label beside a state is only a hint of where to look first."""
-    hint = entry.get("label") if isinstance(entry, dict) else None
-    rules = machine.candidates(before)
-    if isinstance(hint, str):
+    rules, hint = machine.candidates(before), None
+    if isinstance(entry, dict) and isinstance(hint := entry.get("label"), str):
         rules = [*machine.rules_by_label.get(hint, ()), *rules]
     for rule in rules:
         if matches(rule.guards, before) and rule.apply(before) == after:

@@ -11,7 +11,6 @@ from ..model import Machine, State, Value
 
 UNREADABLE_STATE = "a state can't be read"
 _INTEGER_TEXT = re.compile(r"\s*([+-]?[0-9]{1,100})(?:\.0*)?\s*")
-_LISTS = (list, tuple)
 
 
 def as_integer(raw: Any) -> int | None:
@@ -52,16 +51,22 @@ def _values_by_name(machine: Machine, raw: dict[str, Any]) -> list[Any]:
         raise Refusal(UNREADABLE_STATE, f"the state has no value for {names}{hint}") from None
 
 
-def read_state(machine: Machine, raw: Any) -> State:
+def _values_in_order(machine: Machine, raw: Any) -> Any:
     if type(raw) is dict and isinstance(raw.get("state"), dict | list | tuple):
         raw = raw["state"]
     if isinstance(raw, dict):
         raw = _values_by_name(machine, raw)
-    elif not isinstance(raw, _LISTS):
+    elif not isinstance(raw, list | tuple):
         raise Refusal(UNREADABLE_STATE, f"expected a state, as an object or a list, but found {show(raw)}")
     elif len(raw) != len(machine.fields):
         expected = count(len(machine.fields), "field")
         raise Refusal(UNREADABLE_STATE, f"the state has {count(len(raw), 'value')}, but the machine has {expected}")
+    return raw
+
+
+def read_state(machine: Machine, raw: Any) -> State:
+    if type(raw) is not list or len(raw) != len(machine.fields):
+        raw = _values_in_order(machine, raw)
     try:
         return tuple(map(getitem, machine.own_values, raw))
     except (KeyError, TypeError):

@@ -1,0 +1,50 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from specforge_action.locate.change import Change
+from specforge_action.locate.search import enough_of
+from specforge_action.locate.trees import File
+from specforge_action.locate.units import Links
+
+texts = st.lists(st.sampled_from([b"a b\n", b"a c\n", b"d\r\n", b"\n", b"e", b"\0"]), max_size=6).map(b"".join)
+files = st.none() | st.builds(File, texts, st.sampled_from(["plain", "plain", "executable", "link"]))
+
+
+@given(st.dictionaries(st.sampled_from("pqr"), st.tuples(files, files).filter(lambda pair: pair[0] != pair[1])))
+def test_no_edit_put_back_is_the_head_and_all_of_them_is_the_base(pairs):
+    before, after = ({path: pair[side] for path, pair in pairs.items()} for side in (0, 1))
+    change = Change(before, after)
+    assert change.without(frozenset()) == after
+    assert change.without(frozenset(change.edits)) == before
+    for edit in change.edits:
+        assert not edit.new or after[edit.path].data.splitlines(keepends=True)[edit.line - 1] == edit.new
+
+
+@given(
+    st.sets(st.integers(0, 39), min_size=1, max_size=3),
+    st.lists(st.integers(40, 59), unique=True, max_size=6),
+    st.randoms(),
+)
+def test_just_what_is_needed_is_found_among_pairs_that_build_only_together(needed, paired, rng):
+    def is_enough(chosen):
+        if any((one in chosen) != (other in chosen) for one, other in zip(paired[::2], paired[1::2], strict=False)):
+            return None
+        return needed <= set(chosen)
+
+    found = enough_of([[unit] for unit in rng.sample(range(60), 60)], is_enough)
+    assert is_enough(found)
+    assert paired[1:] or set(found) == needed
+
+
+def test_one_unit_among_a_thousand_takes_eleven_tests():
+    tests = []
+    assert enough_of([[unit] for unit in range(1000)], lambda chosen: tests.append(chosen) or 617 in chosen) == [617]
+    assert len(tests) <= 11
+
+
+def test_the_hunks_of_a_renaming_go_together():
+    old = b"int size(void);\n\nint a = 1;\n\nint b = size();\n"
+    change = Change({"m.c": File(old)}, {"m.c": File(old.replace(b"size", b"length").replace(b"1", b"2"))})
+    links = Links(change)
+    assert [[edit.line for edit in unit] for unit in links.groups(change.edits)] == [[1, 5], [3]]
+    assert [edit.line for edit in links.mere_rewrites(change.edits)] == [1, 5]
