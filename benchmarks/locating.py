@@ -56,7 +56,7 @@ def _renamed_function(rng: Random) -> int:
     """None of its hunks builds alone."""
     pattern = re.compile(r"^static [\w *]+?(\w{6,})\(", re.MULTILINE)
     path, name = rng.choice([(path, name) for path in _sources() for name in pattern.findall(path.read_text())])
-    text, uses = re.subn(rf"\b{name}\b", f"{name}_{rng.randrange(99)}", path.read_text())
+    text, uses = re.subn(rf"(?<![#\w]){name}\b", f"{name}_{rng.randrange(99)}", path.read_text())
     path.write_text(text)
     return min(uses, 4)
 
@@ -108,6 +108,8 @@ def _trial(case: tuple[str, str, str]) -> _Trial | None:
         if not process([*PRODUCT, "check", *flags, "--difficulty", "easy", "--seed", 1, "--json"]).code:
             return None
         report = json.loads(last_output())
+        if report["gates"][0]["name"] == "build":
+            raise RuntimeError(f"the pull request for {bug} should build: {report['reason']}")
 
         def is_near(place: dict[str, str | int]) -> bool:
             lines = Path(str(place["path"])).read_text().splitlines()

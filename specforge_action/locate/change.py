@@ -1,8 +1,9 @@
 """A change as edits of one line each, any of which can be put back as the base has it."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import product, zip_longest
+from itertools import pairwise, product, zip_longest
 from typing import NamedTuple
 
 from .trees import File, Snapshot
@@ -28,7 +29,7 @@ def _paired(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[bytes, byt
     """Each line of a hunk with the one that it became. The most alike are paired first, and split the rest."""
     if old and new and 1 < len(old) * len(new) <= _MOST_PAIRS:
         likeness, _, at_old, at_new = max(
-            (SequenceMatcher(None, before.split(), after.split()).ratio(), -abs(i - j), i, j)
+            (SequenceMatcher(None, words_of(before), words_of(after)).ratio(), -abs(i - j), i, j)
             for (i, before), (j, after) in product(enumerate(old), enumerate(new))
         )
         if likeness >= _ALIKE:
@@ -38,6 +39,14 @@ def _paired(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[bytes, byt
                 *_paired(old[at_old + 1 :], new[at_new + 1 :]),
             ]
     return list(zip_longest(old, new, fillvalue=b""))
+
+
+def squeezed(line: bytes) -> bytes:
+    return b"".join(line.split())
+
+
+def words_of(text: bytes) -> list[bytes]:
+    return re.findall(rb"\w+|\S", text)
 
 
 def lines_of(data: bytes) -> list[bytes]:
@@ -67,11 +76,11 @@ class FileChange:
         return ""
 
     def _compare(self, old: list[bytes], new: list[bytes]) -> None:
-        for hunk, (tag, start, end, line, last) in enumerate(SequenceMatcher(None, old, new).get_opcodes()):
-            if tag == "equal":
-                self.rows += new[line:last]
-                continue
-            for before, after in _paired(old[start:end], new[line:last]):
+        """Lines are lined up without their spacing, so that a new layout hides no other edit."""
+        matcher = SequenceMatcher(None, list(map(squeezed, old)), list(map(squeezed, new)))
+        for hunk, (tag, start, end, line, last) in enumerate(matcher.get_opcodes()):
+            sides = old[start:end], new[line:last]
+            for before, after in zip(*sides, strict=True) if tag == "equal" else _paired(*sides):
                 edit = Edit(self.path, len(self.rows), hunk, min(line + 1, len(new)), before, after)
                 self.rows.append(after if before == after else edit)
                 line += bool(after)
@@ -89,14 +98,14 @@ class FileChange:
 
 
 def _renames(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, str]]:
-    """Each new path, with the old one that had most of its lines."""
+    """Each new path, with the old one that had most of its pairs of words."""
 
-    def only_in(ours: Snapshot, theirs: Snapshot) -> dict[str, set[bytes]]:
-        return {path: set(lines_of(file.data)) for path, file in ours.items() if file and not theirs[path]}
+    def only_in(ours: Snapshot, theirs: Snapshot) -> dict[str, set[tuple[bytes, bytes]]]:
+        return {path: set(pairwise(words_of(file.data))) for path, file in ours.items() if file and not theirs[path]}
 
     deleted, added = only_in(before, after), only_in(after, before)
-    for path, lines in added.items():
-        shares = {old: len(lines & theirs) / max(len(lines), len(theirs), 1) for old, theirs in deleted.items()}
+    for path, pairs in added.items():
+        shares = {old: len(pairs & theirs) / max(len(pairs), len(theirs), 1) for old, theirs in deleted.items()}
         if shares and shares[best := max(shares, key=shares.__getitem__)] >= _ALIKE:
             del deleted[best]
             yield path, best
@@ -104,10 +113,14 @@ def _renames(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, str]]:
 
 class Change:
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
+        """Both have the same paths."""
+        self.before, self.after = before, after
         renamed = dict(_renames(before, after))
-        sources = {path: renamed.get(path, path) for path in after if path not in renamed.values()}
+        changed = [path for path in after if before[path] != after[path] and path not in renamed.values()]
+        sources = {path: renamed.get(path, path) for path in changed}
         self.files = {path: FileChange(old, before[old], path, after[path]) for path, old in sources.items()}
         self.edits = [edit for file in self.files.values() for edit in file.edits]
 
     def without(self, put_back: Edits) -> Snapshot:
-        return {path: file for each in self.files.values() for path, file in each.files(put_back).items()}
+        own = {path: file for each in self.files.values() for path, file in each.files(put_back).items()}
+        return {**self.after, **own}

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ..baseline.origin import Clone
@@ -20,26 +21,36 @@ class Commit(NamedTuple):
 
 
 class Commits:
-    def __init__(self, clone: Clone, new_clone: Callable[[], Clone], base: str, tip: str, deadline: float) -> None:
+    def __init__(
+        self, clone: Clone, new_clone: Callable[[], Clone], base: str, tip: str, is_dirty: bool, deadline: float
+    ) -> None:
         """There are none if the history can't be had."""
         self._clone, self._base, self._deadline = clone, base, deadline
         self._patches: dict[Commit, set[bytes]] = {}
-        self.oldest_first: list[Commit] = []
+        self._files: dict[Commit, Snapshot] = {}
+        self._newest_first: list[Commit] = []  # with those of merged branches, but no merge
+        self.versions: list[Commit | None] = []  # oldest first; None stands for uncommitted work
         with contextlib.suppress(GitError):
             try:
                 self._git("merge-base", base, tip)
             except GitError:  # as in a shallow clone
                 self._clone = new_clone()
                 self._git("fetch", "-q", "--no-tags", "--filter=tree:0", "origin", base, tip)
-            log = self._git("log", "-z", "--no-show-signature", "--first-parent", "--format=%H %s", f"{base}..{tip}")
-            rows = log.decode(errors="replace").split("\0")[:-1]
-            self.oldest_first = [Commit(*row.split(" ", 1)) for row in reversed(rows)]
+            self._newest_first = self._log("--no-merges", f"{base}..{tip}")
+            self.versions = [*self._log("--first-parent", "--reverse", f"{base}..{tip}")]
+        self.versions += [None] if is_dirty else []
+
+    def _log(self, *arguments: str) -> list[Commit]:
+        log = self._git("log", "-z", "--no-show-signature", "--format=%H %s", *arguments)
+        return [Commit(*row.split(" ", 1)) for row in log.decode(errors="replace").split("\0")[:-1]]
 
     def _git(self, *arguments: str) -> bytes:
         return self._clone.git(*arguments, deadline=self._deadline)
 
     def files_of(self, commit: Commit) -> Snapshot:
         """Where it differs from the base, but for submodules. Raises GitError."""
+        if commit in self._files:
+            return self._files[commit]
         parts = self._git("diff-tree", "-r", "-z", "--no-renames", self._base, commit.sha).split(b"\0")
         files: dict[str, File | None] = {}
         for details, path in zip(parts[::2], map(os.fsdecode, parts[1::2]), strict=False):
@@ -49,9 +60,14 @@ class Commits:
             elif mode != _SUBMODULE:
                 data = self._git("cat-file", "blob", blob.decode())
                 files[path] = File(data, "link" if mode == _LINK else "executable" if mode == _EXECUTABLE else "plain")
+        self._files[commit] = files
         return files
 
-    def made(self, commit: Commit, edit: Edit) -> bool:
+    def maker_of(self, edit: Edit, likeliest: Commit | None) -> Commit | None:
+        candidates = sorted(self._newest_first, key=lambda commit: commit != likeliest)
+        return next((commit for commit in candidates if self._made(commit, edit)), None)
+
+    def _made(self, commit: Commit, edit: Edit) -> bool:
         """By the text of the line, since later commits may have moved it or renamed its file."""
         if commit not in self._patches:
             patch = b""
@@ -61,6 +77,9 @@ class Commits:
                 )
             self._patches[commit] = {line.rstrip() for line in patch.splitlines()}
         lines = self._patches[commit]
+        folders = [os.fsencode(folder.as_posix()) for folder in PurePosixPath(edit.path).parents]
+        if any(b"+++ b/" + folder in lines for folder in folders):  # it moved a submodule on
+            return True
         if edit.about:
             return any(line.startswith(b"diff --git ") and line.endswith(os.fsencode(edit.path)) for line in lines)
         return (b"+" + edit.new if edit.new else b"-" + edit.old).rstrip() in lines

@@ -1,6 +1,6 @@
 """Edits as a reader sees them: runs of neighbouring lines, each as a diff with a little context."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ..documents.document import Document
 from ..report.culprit import Excerpt
@@ -20,7 +20,7 @@ def _diff(file: FileChange, run: Sequence[Edit]) -> Iterator[str]:
         return
     removed, added = list[str](), list[str]()
     for row in file.rows[max(0, run[0].row - _CONTEXT_LINES) : run[-1].row + 1 + _CONTEXT_LINES]:
-        if isinstance(row, Edit) and row in run:
+        if isinstance(row, Edit) and run[0].row <= row.row <= run[-1].row:
             removed += [_text("-", row.old)] if row.old else []
             added += [_text("+", row.new)] if row.new else []
         elif line := row if isinstance(row, bytes) else row.new:
@@ -29,10 +29,9 @@ def _diff(file: FileChange, run: Sequence[Edit]) -> Iterator[str]:
     yield from (*removed, *added)
 
 
-def excerpts(change: Change, edits: Sequence[Edit], commit_of: Callable[[Edit], Commit | None]) -> list[Excerpt]:
-    """`edits` are in order."""
+def excerpts(change: Change, edits: Collection[Edit], commit_of: Callable[[Edit], Commit | None]) -> list[Excerpt]:
     runs: list[list[Edit]] = []
-    for edit in edits:
+    for edit in sorted(edits):
         last = runs[-1][-1] if runs else None
         if last and last.path == edit.path and not last.about and edit.row - last.row <= _CONTEXT_LINES + 1:
             runs[-1].append(edit)

@@ -13,10 +13,8 @@ from ..solvers.solver import Solver
 from ..system import console
 from .change import Change
 from .commits import Commits
-from .excerpts import excerpts
-from .hunt import Hunt
+from .inquiry import Inquiry
 from .probes import Probe
-from .units import Links
 from .workbench import OutOfTime, Workbench
 
 _MOST_CULPRITS, _MOST_MISSES = 3, 2
@@ -30,18 +28,14 @@ class Target(NamedTuple):
     small: Judgement | None = None  # the shrunk failure that the probe runs, if it does
     is_slowdown: bool = False
 
+    @property
+    def name(self) -> str:
+        return f"the {'slowdown' if self.is_slowdown else 'failure'} on {shorten(self.id)}"
+
 
 class Locator:
-    def __init__(
-        self,
-        change: Change,
-        commits: Commits,
-        bench: Workbench,
-        has_uncommitted_changes: bool,
-        full_build_seconds: float,
-    ) -> None:
-        self._change, self._links, self._commits, self._bench = change, Links(change), commits, bench
-        self._has_uncommitted_changes, self._full_build_seconds = has_uncommitted_changes, full_build_seconds
+    def __init__(self, change: Change, commits: Commits, bench: Workbench, full_build_seconds: float) -> None:
+        self._change, self._commits, self._bench, self._full_build_seconds = change, commits, bench, full_build_seconds
         self.culprits: list[Culprit] = []
         self.notices: list[Notice] = []
 
@@ -50,90 +44,96 @@ class Locator:
         waiting, unexplained, misses = list(targets), dict(others), 0
         while waiting and len(self.culprits) < _MOST_CULPRITS and misses < _MOST_MISSES:
             target = waiting.pop(0)
-            console.err(
-                f"Locating the cause of the {'slowdown' if target.is_slowdown else 'failure'} on {shorten(target.id)}"
-            )
-            hunt = Hunt(target.probe, self._change, self._links, self._commits, self._bench)
-            culprit, fixed = self._locate(target, hunt)
-            if culprit:
+            console.err(f"Locating the cause of {target.name}")
+            culprit, fixed = self._locate(target)
+            known = {excerpt.place for each in self.culprits for excerpt in each.excerpts}
+            if culprit and not known.issuperset(excerpt.place for excerpt in culprit.excerpts):
                 self.culprits.append(culprit)
-            else:
+            else:  # a task that two known bugs break shows nothing new
                 misses += 1
             try:
                 if culprit and fixed:
-                    waiting = self._claim(culprit, fixed, waiting, unexplained)
+                    waiting = _claim(culprit, fixed, waiting, unexplained)
                 self._bench.seconds_left()
             except OutOfTime:
                 return
 
-    def _claim(
-        self, culprit: Culprit, fixed: Solver, waiting: list[Target], unexplained: dict[str, Callable[[Solver], bool]]
-    ) -> list[Target]:
-        """Gives the culprit all that passes without it. The targets that are left still wait."""
-        left = []
-        for target in waiting:
-            if target.small and target.probe.is_fixed(fixed):
-                culprit.small_tasks.append(target.small.task.id)
-            else:
-                left.append(target)
-        for task_id, passes in list(unexplained.items()):
-            if passes(fixed):
-                culprit.task_ids.append(task_id)
-                del unexplained[task_id]
-        return [target for target in left if target.small or target.is_slowdown or target.id in unexplained]
-
-    def _locate(self, target: Target, hunt: Hunt) -> tuple[Culprit | None, Solver | None]:
+    def _locate(self, target: Target) -> tuple[Culprit | None, Solver | None]:
         """With the solver that lacks those lines."""
-        is_finished, fixed = False, None
-        try:
-            while True:
-                reproduces = hunt.reproduces()
-                why = f"a scratch copy of your change {'does not build' if reproduces is None else 'does not have it'}"
-                if reproduces:
-                    is_finished = self._search(hunt)
-                    can_afford = 2 * self._full_build_seconds < self._bench.seconds_left()
-                    if fixed := hunt.confirmed(from_scratch=can_afford):
-                        break
+        inquiry, fixed, is_finished, why = None, None, False, ""
+        with contextlib.suppress(OutOfTime):
+            while not fixed:
+                inquiry, head = None, self._bench.solver_of(self._change.after)
+                why = f"a scratch copy of your change {'does not have it' if head else 'does not build'}"
+                if head and target.probe.reproduces(head):
+                    inquiry = Inquiry(target.probe, self._change, self._commits, self._bench)
+                    is_finished, fixed = self._pursue(inquiry)
                     why = "builds of the same files gave different answers"
-                if self._bench.builds_everything:
+                if not fixed and self._bench.builds_everything:
                     self._note_miss(target, why)
                     return None, None
-                self._bench.builds_everything = True  # the build may have kept an output that was out of date
-        except OutOfTime:
-            is_finished = is_finished and not self._bench.builds_everything
-        shown = hunt.to_show()
-        if len(shown) > _MOST_LINES or (not is_finished and len(hunt.cure) == len(self._change.edits)):
-            why = f"it takes {count(len(shown), 'changed line')}" if is_finished else "the time ran out; raise `locate`"
-            if hunt.first_bad:
-                why += f". It first shows at commit {hunt.first_bad.sha[:7]}, {shorten(hunt.first_bad.subject)}"
+                self._bench.builds_everything |= not fixed  # the build may have kept an output that was out of date
+        excerpts = inquiry.excerpts() if inquiry and (is_finished or inquiry.has_narrowed) else []
+        lines = sum(each.end_line - each.start_line + 1 for each in excerpts)
+        if not inquiry or not 0 < lines <= _MOST_LINES:
+            why = f"it takes {count(lines, 'changed line')}" if is_finished else "the time ran out; raise `locate`"
+            if inquiry and inquiry.first_bad:
+                why += f". It first shows at commit {inquiry.first_bad.sha[:7]}, {shorten(inquiry.first_bad.subject)}"
             self._note_miss(target, why)
             return None, None
         culprit = Culprit(
             target.id,
-            excerpts(self._change, shown, hunt.commit_of),
+            excerpts,
             task_ids=[] if target.small or target.is_slowdown or fixed else [target.id],
             small_tasks=[target.small.task.id] if target.small else [],
             is_slowdown=target.is_slowdown,
-            is_finished=is_finished,
-            is_joint=bool(hunt.partners),
-            other_lines=len(hunt.cure | hunt.partners) - len(shown),
+            is_finished=is_finished and fixed is not None,
+            is_joint=inquiry.is_joint,
+            other_lines=inquiry.hidden_lines,
+            first_bad=inquiry.first_bad.sha if inquiry.first_bad else None,
         )
         return culprit, fixed
 
-    def _search(self, hunt: Hunt) -> bool:
+    def _pursue(self, inquiry: Inquiry) -> tuple[bool, Solver | None]:
+        """Whether the search came to its end, and the head without what it found, if that is free of the fault."""
+        step = inquiry.first_bad_step()
+        for part in [step, None] if step else [None]:
+            is_finished = self._search(inquiry, part)
+            can_afford = 2 * self._full_build_seconds < self._bench.seconds_left()
+            if fixed := inquiry.confirmed(from_scratch=can_afford):
+                return is_finished, fixed
+            if not is_finished:
+                raise OutOfTime
+        return False, None
+
+    def _search(self, inquiry: Inquiry, step: Change | None) -> bool:
         """False if it was cut short."""
         bench, deadline = self._bench, self._bench.deadline
         bench.deadline = time.monotonic() + _SHARE_FOR_SEARCHING * bench.seconds_left()
         try:
-            with contextlib.suppress(OutOfTime):
-                hunt.bisect(self._has_uncommitted_changes)
-                hunt.find_cure()
-                hunt.find_partners()
-                return True
+            inquiry.search(step)
+        except OutOfTime:
             return False
         finally:
             bench.deadline = deadline
+        return True
 
     def _note_miss(self, target: Target, why: str) -> None:
-        what = "slowdown" if target.is_slowdown else "failure"
-        self.notices.append(Notice("notice", f"No lines were found for the {what} on {shorten(target.id)}: {why}."))
+        self.notices.append(Notice("notice", f"No lines were found for {target.name}: {why}."))
+
+
+def _claim(
+    culprit: Culprit, fixed: Solver, waiting: list[Target], unexplained: dict[str, Callable[[Solver], bool]]
+) -> list[Target]:
+    """Gives the culprit all that passes without it. The targets that are left still wait."""
+    left = []
+    for target in waiting:
+        if target.small and target.probe.is_fixed(fixed):
+            culprit.small_tasks.append(target.small.task.id)
+        else:
+            left.append(target)
+    for task_id, passes in list(unexplained.items()):
+        if passes(fixed):
+            culprit.task_ids.append(task_id)
+            del unexplained[task_id]
+    return [target for target in left if target.small or target.is_slowdown or target.id in unexplained]

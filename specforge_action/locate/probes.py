@@ -33,6 +33,10 @@ class Probe:
         """None if this version goes wrong in another way."""
         raise NotImplementedError
 
+    def is_fixed_in(self, build: Solver | None) -> bool | None:
+        """Also None if the build failed."""
+        return self.is_fixed(build) if build else None
+
 
 def _symptom(judgement: Judgement) -> str:
     """Without numbers, since the line of a crash moves as edits are put back."""

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from .change import Change, Edit, FileChange
+from .change import Change, Edit, FileChange, words_of
 
 Unit = list[Edit]
 
@@ -59,7 +59,7 @@ class Links:
         """Those that only rename something, change spacing or comments, or move a line among these edits."""
 
         def gist(path: str, line: bytes) -> Sequence[bytes]:
-            tokens = re.findall(rb"\w+|\S", _COMMENT.sub(b"", line))
+            tokens = words_of(_COMMENT.sub(b"", line))
             return tuple(b"" if token in self._moving[path] else token for token in tokens)
 
         olds = {(), *(gist(edit.path, edit.old) for edit in edits)}

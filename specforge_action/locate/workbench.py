@@ -30,6 +30,12 @@ class Workbench:
             raise OutOfTime
         return left
 
+    def at_base(self, path: str) -> File | None:
+        if path not in self._originals:
+            self._originals[path] = read_file(self._root, path)
+            self._note_stamp(path)
+        return self._originals[path]
+
     def solver_of(self, files: Snapshot, from_scratch: bool = False) -> Solver | None:
         """The base, with these files in place of its own. None if that doesn't build. Raises OutOfTime."""
         self.seconds_left()
@@ -46,9 +52,8 @@ class Workbench:
     def _write(self, files: Snapshot, renews_all: bool) -> None:
         if self.builds_everything:
             remove_outputs(self._root)
-        for path in files.keys() - self._originals.keys():
-            self._originals[path] = read_file(self._root, path)
-            self._note_stamp(path)
+        for path in files:
+            self.at_base(path)
         wanted = {**self._originals, **files}
         differing = {path: file for path, file in wanted.items() if renews_all or read_file(self._root, path) != file}
         if renews_all:

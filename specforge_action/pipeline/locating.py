@@ -49,8 +49,7 @@ class Locating:
                 return Located(notices=[Notice("notice", "No lines were found: the time ran out; raise `locate`.")])
             if not targets or not (change := self._change()).edits:
                 return Located()
-            is_dirty = has_uncommitted_changes(self._settings)
-            locator = Locator(change, self._commits(), bench, is_dirty, commit.installation.build_seconds)
+            locator = Locator(change, self._commits(), bench, commit.installation.build_seconds)
             locator.run(targets, {each.task.id: self._test_of(each) for each in self._new})
         return Located(locator.culprits, locator.notices, bench.builds)
 
@@ -92,4 +91,5 @@ class Locating:
         commit, runner = self._both.commit, self._runner
         tip = (runner.in_actions and pull_request_head(runner)) or commit_of("HEAD")
         new_clone = partial(Clone, os.path.join(commit.scratch, "commits"), Origin.of(commit.head_root, runner), tip)
-        return Commits(commit.clone, new_clone, commit.sha, tip, self._bench.deadline)
+        is_dirty = has_uncommitted_changes(self._settings)
+        return Commits(commit.clone, new_clone, commit.sha, tip, is_dirty, self._bench.deadline)

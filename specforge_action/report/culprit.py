@@ -18,6 +18,10 @@ class Excerpt(NamedTuple):
     subject: str
 
     @property
+    def place(self) -> tuple[str, int]:
+        return self.document.name, self.start_line
+
+    @property
     def span(self) -> Span:
         lines = self.document.text.split("\n")
         return Span(self.start_line, 1, self.end_line, max(2, len(lines[self.end_line - 1]) + 1))
@@ -31,7 +35,8 @@ class Culprit(NamedTuple):
     is_slowdown: bool = False
     is_finished: bool = True  # otherwise fewer lines may do
     is_joint: bool = False  # whether some of the lines are harmless without the others
-    other_lines: int = 0  # that must be put back too, but only so that it builds
+    other_lines: int = 0  # that must be put back too, but only move or rename code
+    first_bad: str | None = None  # the commit where the task first fails
 
 
 class Located(NamedTuple):

@@ -33,17 +33,23 @@ def effect(culprit: Culprit, result: Result) -> str:
         tasks = ["the small task"] if culprit.small_tasks else []
         if fixed:
             share = (
-                f"{fixed:,} of the {new:,} newly failing tasks" if fixed < new else f"all {new:,} newly failing tasks"
+                f"{fixed:,} of the {new:,} newly failing tasks"
+                if fixed < new
+                else f"every one of the {new:,} newly failing tasks"
             )
             tasks.append(share if new > 1 else "the newly failing task")
         seen = (
             f"the solver {'answers as the base does' if result.files else 'is right again'} on {' and on '.join(tasks)}"
         )
-    sentences = [f"With this put back as the base has it, {seen}."]
+    sentences = [f"With this undone, {seen}."]
     if culprit.is_joint:
         sentences.append("This task fails only when these edits are made together, so one of them may be harmless.")
     if culprit.other_lines:
-        sentences.append(f"So that it builds, {count(culprit.other_lines, 'other line')} had to be put back too.")
+        sentences.append(
+            f"That took {count(culprit.other_lines, 'other line')} too, where code only moved or was renamed."
+        )
+    if culprit.first_bad and all(excerpt.commit != culprit.first_bad for excerpt in culprit.excerpts):
+        sentences.append(f"The first commit with this fault is {culprit.first_bad[:7]}.")
     if not culprit.is_finished:
         sentences.append("The time ran out, so fewer lines may be enough. Raise `locate` to search further.")
     return " ".join(sentences)

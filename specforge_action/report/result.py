@@ -124,16 +124,17 @@ class Result:
     def failures(self) -> list[tuple[Gate, list[Gate]]]:
         """Each failed gate, with the later ones that fail for the same tasks or lines. Only `check` joins them."""
 
-        def causes(gate: Gate) -> set[str | int]:
-            ids = (each.task.id for each in gate.blamed)
-            return {id(self._culprits[task_id]) if task_id in self._culprits else task_id for task_id in ids}
+        def causes(gate: Gate) -> set[str]:
+            """With every task that shares a culprit with one of its own."""
+            ids = {each.task.id for each in gate.blamed}
+            return ids.union(*(each.task_ids for each in self.located.culprits if not ids.isdisjoint(each.task_ids)))
 
         found: list[tuple[Gate, list[Gate]]] = []
         for gate in (gate for gate in self.gates if not gate.passed):
             own = causes(gate) if self.context.shrinks else set()
             known = [(causes(first), echoes) for first, echoes in found]
             if own and own <= set().union(*(theirs for theirs, _ in known)):
-                next(echoes for theirs, echoes in known if own & theirs).append(gate)
+                max(known, key=lambda each: len(own & each[0]))[1].append(gate)
             else:
                 found.append((gate, []))
         return found
@@ -170,11 +171,9 @@ class Result:
     def headline(self) -> str:
         if self.passed:
             return ", ".join([" and ".join(self._achievements()), *self._caveats()])
-        first = next(gate for gate in self.gates if not gate.passed)
-        slow = [
-            gate.brief for gate in self.gates if not gate.passed and gate.name == "max-slowdown" and gate is not first
-        ]
-        return ", and ".join([first.brief, *slow])
+        first, *others = (gate for gate, _ in self.failures)
+        distinct = [gate.brief for gate in others if gate.name in ("max-new-crashes", "max-slowdown")]
+        return ", and ".join([first.brief, *(distinct if self.context.shrinks else ())])
 
     def _achievements(self) -> Iterator[str]:
         score, files, unlabelled = self.score, self.files, self.unlabelled_files

@@ -16,7 +16,7 @@ _FLAKY = "The solver is flaky: it didn't fail in this way every time, so a small
 
 def _given_answer(small: Judgement) -> str:
     if small.answer.violated is None:
-        return small.reason
+        return small.reason.removeprefix("the solver ")
     verdict = small.answer.verdict
     if small.check and small.check.status != "missing":
         return f"{verdict}, but {small.check.reason}"

@@ -83,7 +83,7 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
 
 
 def _failed_gate(gate: Gate, echoes: Sequence[Gate]) -> str:
-    also = f"The same cause fails {listing(code(each.name) for each in echoes)}." if echoes else ""
+    also = f"This also fails {listing(code(each.name) for each in echoes)}." if echoes else ""
     return " ".join(filter(None, (f"- {code(gate.name)}: {escape(shorten(gate.message, 600))}.", also, gate.fix)))
 
 

@@ -76,7 +76,7 @@ def _verdict(report: Mapping[str, Any]) -> Iterator[str]:
     yield f"{'PASSED' if report['passed'] else 'FAILED'}: {reason}"
     for gate in gates:
         own = listing(echo["name"] for echo in echoes if echo["same_cause_as"] == gate["name"])
-        also = f"; the same cause fails {own}" if own else ""
+        also = f"; this also fails {own}" if own else ""
         yield f"  {'pass' if gate['passed'] else 'FAIL'}  {gate['name']}: {gate['message']}{also}"
 
 

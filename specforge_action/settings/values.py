@@ -138,7 +138,10 @@ def seconds(raw: str) -> float:
 
 
 def seconds_or_zero(raw: str) -> float:
-    return 0.0 if re.fullmatch(r"0+(?:\.0*)?", raw) else seconds(raw)
+    try:
+        return 0.0 if re.fullmatch(r"0+(?:\.0*)?", raw) else seconds(raw)
+    except ValueError as error:
+        raise ValueError(f"0, or {error}") from None
 
 
 def factor(raw: str) -> float:

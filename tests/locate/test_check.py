@@ -116,6 +116,58 @@ def test_two_causes_of_one_failure_are_both_named(check):
     assert lines(check()) == ["#define LIMIT 2", "int answer = 0;"]
 
 
+def test_later_refactoring_hides_neither_the_line_nor_its_commit(check):
+    start()
+    edit(*BUG)
+    guilty = commit()
+    git("mv", "mc.c", "main.c")
+    edit("mc.c", "main.c", "Makefile")
+    edit("answer", "verdict", "main.c")
+    edit("    ", "\t", "main.c")
+    commit()
+    report = check()
+    assert lines(report) == ["verdict = verdict && LIMIT > 3;"]
+    assert report["culprits"][0]["commit"] == guilty
+
+
+def test_a_bug_from_a_merged_branch_has_its_own_commit(check):
+    start()
+    git("checkout", "-qb", "side")
+    edit(*BUG)
+    guilty = commit()
+    git("checkout", "-q", "main")
+    edit("return 7", "return 8")
+    commit()
+    git("merge", "-q", "--no-edit", "side")
+    assert [each["commit"] for each in check()["culprits"]] == [guilty]
+
+
+def test_a_line_that_was_changed_while_its_code_moved(check):
+    start()
+    body = MAIN[MAIN.index("int main") :]
+    edit(body, '#include "body.h"\n')
+    edit("limits.h", "*.h", "Makefile")
+    Path("body.h").write_text(body.replace(*BUG))
+    commit()
+    assert lines(check()) == ["answer = answer && LIMIT > 3;"]
+
+
+def test_a_new_constant_is_shown_with_its_use(check):
+    start()
+    edit("LIMIT > 2", "LIMIT > LEAST")
+    edit("3\n", "3\n#define LEAST 9\n", "limits.h")
+    assert set(lines(check())) == {"answer = answer && LIMIT > LEAST;", "#define LEAST 9"}
+
+
+def test_a_harmless_commit_that_uncovers_a_bug_is_not_named_alone(check):
+    start()
+    edit("second(void) { return 1", "second(void) { return 0")
+    commit()
+    edit("first() || second()", "second()")
+    commit()
+    assert lines(check()) == ["int answer = second();", "static int second(void) { return 0; }"]
+
+
 def test_uncommitted_work_with_a_renamed_file_and_a_new_one(check):
     start()
     git("mv", "mc.c", "main.c")
