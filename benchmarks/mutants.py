@@ -1,7 +1,7 @@
 """`fuzz` against mechanical mutants of the C checkers' reductions that `corners-v1` misses.
 
 Most such mutants are harmless. One counts as able to give a wrong answer if any task of a large pool shows that.
-The pool has other seeds of the suite, and about three minutes' worth of the fuzzer's tasks, from another seed.
+The pool has other seeds of the suite, and over two minutes' worth of the fuzzer's tasks, from another seed.
 """
 
 import itertools
@@ -31,7 +31,7 @@ from specforge_action.task import Task
 from .c_projects import copy_checker
 from .measure import in_folder
 
-_MUTANTS, _POOL, _OTHER_SEEDS, _BATCH, _SECONDS = 400, 120_000, 12, 1000, 60
+_MUTANTS, _POOL, _OTHER_SEEDS, _BATCH, _SECONDS = 240, 100_000, 8, 1000, 60
 _ENGINES = {name: name for name in ("induction", "simplify", "sleep", "slice", "stubborn", "symmetry")}
 _ENGINES |= {"orbits": "symmetry", "conflict": "stubborn"}
 _SWAPS = (
@@ -43,13 +43,19 @@ _SWAPS = (
 # One process answers many tasks, which is far quicker. What it shows is confirmed with a process for that task.
 _DRIVER = """
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 #undef main
 int answer_one(int, char **);
+extern char __data_start[], _end[];
 int main(int argc, char **argv) {
+    size_t size = _end - __data_start;
+    char *statics = memcpy(malloc(size), __data_start, size);
     for (int c; (c = getchar()) != EOF; fflush(stdout)) {
+        memcpy(__data_start, statics, size);
         ungetc(c, stdin);
-        alarm(3);
+        alarm(2);
         answer_one(argc, argv);
     }
 }
@@ -95,6 +101,8 @@ class _Tasks:
     def __init__(self, tasks: Sequence[Task]) -> None:
         self.tasks, self.lines = tasks, [json.dumps(task.problem.blind_row()).encode() + b"\n" for task in tasks]
         self.sound = {engine: list(self._all_answers("./mc", engine)) for engine in set(_ENGINES.values())}
+        if not all(map(all, self.sound.values())):
+            raise RuntimeError("the sound checker should answer every task")
 
     def _all_answers(self, program: str, engine: str) -> Iterator[bytes]:
         """Empty for a crash."""
