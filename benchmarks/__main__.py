@@ -5,7 +5,20 @@ import os
 import sys
 import tempfile
 
-from . import circuit_suite, circuits, gating, held_out, limits, locating, mutants, own_files, speed, stories, suites
+from . import (
+    circuit_suite,
+    circuits,
+    gating,
+    held_out,
+    limits,
+    locating,
+    mutants,
+    own_files,
+    shortcuts,
+    speed,
+    stories,
+    suites,
+)
 
 QUICK = {
     "scoring": speed.scoring,
@@ -31,6 +44,8 @@ SLOW = {
     "corners-quality": suites.corners_quality,
     "stories-quality": stories.quality,
     "repairs": stories.repairs,
+    "guessing": shortcuts.guessing,
+    "recipes": shortcuts.recipes,
     "alarms": gating.alarms,
     "shrinking": gating.shrinking,
     "shrinking-files": own_files.shrinking_a_file,

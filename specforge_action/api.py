@@ -32,6 +32,7 @@ from .suites.public_task import PublicTask
 from .task import TaskSet, digest_of, summary_of
 from .taskfiles.reading import read_tasks
 from .training.reward import judge_reply
+from .training.reward import make_reward as make_reward
 from .training.reward import reward as reward
 
 Task = PublicTask

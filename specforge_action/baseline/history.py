@@ -47,4 +47,16 @@ def history_of(path: str) -> History:
             break
     if not revisions:
         raise InputError("no commit holds this file. Check the path, or commit it first.", path)
-    return History(root, revisions[::-1], is_shallow, is_edited)
+    return History(root, [*revisions[::-1], *_restored_by_a_merge(revisions[0], folder, name)], is_shallow, is_edited)
+
+
+def _restored_by_a_merge(newest: Revision, folder: str, name: str) -> list[Revision]:
+    """HEAD, if its file is not the newest version. A merge may have kept the older one of two."""
+    try:
+        path = git_text("rev-parse", "--show-prefix", folder=folder) + name
+        now, then = git_text("rev-parse", f"HEAD:{path}", f"{newest.commit}:{newest.path}", folder=folder).split()
+    except GitError:  # it was deleted
+        return []
+    head = git_text("-c", "log.showSignature=false", "log", "-1", "--format=%H%x00%cI%x00%s", folder=folder)
+    commit, date, subject = head.split("\0")
+    return [] if now == then else [Revision(commit, date, subject, path)]

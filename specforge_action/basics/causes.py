@@ -35,6 +35,7 @@ class Cause(str, Enum):
     REFUSED = "refused"
     CONTENT_FILTER = "content filter"
     CONNECTION_FAILED = "connection failed"
+    ABORTED = "aborted by the server"
     SERVER_ERROR = "server error"
     REQUEST_REFUSED = "request refused"
 

@@ -7,6 +7,7 @@ from ..kinds.uses import require
 from ..pipeline.output_paths import check_output, input_files
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import chosen_part, select_tasks
+from ..scoring.shortcuts import shortcut_notices
 from ..system import console
 from .arguments import Invocation
 
@@ -28,6 +29,8 @@ def main(invocation: Invocation) -> int:
     ]
     if len(skipped) == len(tasks):
         raise InputError(reasons[0])
+    if kind == "pack":
+        notices = [*notices, *shortcut_notices(task_set, None, settings.require_proofs)]
     announce(invocation.runner, [*notices, *(Notice("warning", f"Left out {reason}") for reason in reasons)])
     key = "with" if chosen.has_key and not blind else "without"
     console.err(

@@ -3,27 +3,23 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
 from typing import Any
 
 import minicheck
 
 from ..basics.about import NAME, VERSION
 from ..basics.errors import Fault, InputError
-from ..basics.hashing import content_hash
 from ..basics.text import shorten
 from ..scoring.outcomes import judge
 from ..submission.answer import read_answer
-from ..suites import suite_of
 from ..suites.flat_rows import flat_row
 from ..suites.public_task import PublicTask
 from ..system.files import refuse_overwrite, remove, write_atomically
 from ..task import Task
 from . import Job
+from .splits import SPLITS, family_of, split_tasks
 
-SPLITS = ("train", "validation", "test")
 _FILES = (*(f"{split}.jsonl" for split in SPLITS), "README.md", "manifest.json")
-_HELD_OUT_SHARE = 0.1
 _CARD = """\
 ---
 configs:
@@ -36,54 +32,6 @@ configs:
 
 Generated verification tasks with checked answers. `manifest.json` has the settings and checksums.
 """
-
-
-def family_of(task: Task) -> str:
-    if isinstance(task.meta.get("family"), str):
-        return str(task.meta["family"])
-    return task.shape if suite_of(task.id) else task.kind.structure(task.model)
-
-
-def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
-    """Tasks by family. Two families that hold the same structure, whatever its values, count as one."""
-    merged_into: dict[str, str] = {}
-
-    def root(family: str) -> str:
-        while family in merged_into:
-            family = merged_into[family]
-        return family
-
-    first_seen_in: dict[str, str] = {}
-    for task in {PublicTask.of(task).machine: task for task in tasks}.values():
-        family = family_of(task)
-        twin = first_seen_in.setdefault(task.kind.structure(task.model), family)
-        if root(twin) != root(family):
-            merged_into[root(family)] = root(twin)
-    families: dict[str, list[Task]] = {}
-    for task in tasks:
-        families.setdefault(root(family_of(task)), []).append(task)
-    return families
-
-
-def _split(tasks: Sequence[Task]) -> dict[str, list[Task]]:
-    families = _kindred(tasks)
-    if len(families) < len(SPLITS):
-        raise InputError(f"a pack needs three structural families, and these tasks have {len(families)}. Add tasks.")
-    waiting = sorted(families, key=content_hash)
-    splits: dict[str, list[Task]] = {split: [] for split in SPLITS}
-    for reserved, split in ((2, "test"), (1, "validation")):
-        wanted = len(tasks) * _HELD_OUT_SHARE
-        for family in waiting[::-1]:
-            if len(splits[split]) + len(families[family]) <= wanted and len(waiting) > reserved:
-                splits[split] += families[family]
-                waiting.remove(family)
-        smallest = min(waiting, key=lambda family: len(families[family]))
-        is_nearer = len(splits[split]) + len(families[smallest]) / 2 < wanted
-        if not splits[split] or (is_nearer and len(waiting) > reserved):
-            splits[split] += families[smallest]
-            waiting.remove(smallest)
-    splits["train"] = [task for family in waiting for task in families[family]]
-    return {split: sorted(members, key=lambda task: content_hash(task.id)) for split, members in splits.items()}
 
 
 def _row(task: Task, require_proofs: bool, with_story: bool) -> dict[str, Any]:
@@ -112,7 +60,7 @@ def write_pack(job: Job) -> None:
     if job.blind or len(job.tasks) < len(task_set.tasks):
         raise InputError("a pack holds the answers and splits its own tasks. Leave out --blind and --shard.")
     refuse_overwrite([os.path.join(folder, name) for name in _FILES], job.inputs)
-    splits, described = _split(task_set.tasks), {}
+    splits, described = split_tasks(task_set.tasks), {}
     with_story = "ask" in task_set.identity()  # every row needs the same columns
     remove(os.path.join(folder, "manifest.json"))  # written last, so that it marks a whole pack
     for split, tasks in splits.items():

@@ -193,6 +193,10 @@ class Kind(Generic[Model]):
         """Equal for two models that differ only in names, order and values."""
         raise NotImplementedError
 
+    def core(self, model: Model) -> str | None:
+        """Equal for tasks where one part, the same in each, settles the answer. None if there is no such part."""
+        return None
+
     def mistakes(self, model: Model, key: Key, reference: Entry) -> Iterator[Entry]:
         """Plausible answers, most of them wrong."""
         raise NotImplementedError

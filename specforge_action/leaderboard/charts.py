@@ -38,7 +38,7 @@ def _bars_start(entries: Sequence[Report]) -> float:
     return 20 + _CHARACTER_WIDTH * max(len(name_of(entry)[:48]) for entry in entries)
 
 
-def scores(entries: Sequence[Report]) -> str:
+def scores(entries: Sequence[Report], guessing: float) -> str:
     start, bottom = _bars_start(entries), len(entries) * _ROW
 
     def x(value: float) -> float:
@@ -47,17 +47,24 @@ def scores(entries: Sequence[Report]) -> str:
     def parts() -> Iterator[str]:
         for tick in _TICKS:
             yield _line(x(tick), 0, x(tick), bottom, "grid") + _text(x(tick), bottom + 16, f"{tick:g}", style="faint")
+        yield _line(x(guessing), 0, x(guessing), bottom + 20, "change")
+        yield _text(x(guessing), bottom + 34, "guessing", style="faint")
         for index, entry in enumerate(entries):
             y, (low, high) = (index + 0.5) * _ROW, entry["balanced_accuracy_interval"]
             yield _text(start - 12, y + 4, name_of(entry), "end") + _line(x(low), y, x(high), y, "interval")
             for sample in entry["samples"] if entry["runs"] > 1 else ():
                 yield _dot(x(sample["balanced_accuracy"]), y, 3, "sample", f"One run: {score_of(sample)}")
+            if (first := entry.get("first_attempt_balanced_accuracy")) is not None:
+                yield _dot(x(first), y, 4, "first", f"First attempt: {first:.3f}")
             yield _dot(x(entry["balanced_accuracy"]), y, 5.5, "score", score_of(entry))
             yield _text(_WIDTH - 4, y + 4, score_of(entry), "end")
 
     samples = " Rings are single runs." if any(entry["runs"] > 1 for entry in entries) else ""
-    caption = f"Each score, with its 95% interval.{samples}"
-    return f"<figure>{_svg('Scores', bottom + 22, parts())}<figcaption>{caption}</figcaption></figure>"
+    firsts = (
+        " Amber dots are first attempts." if any("first_attempt_balanced_accuracy" in each for each in entries) else ""
+    )
+    caption = f'Each score, with its 95% interval. The dashed line is always answering "safe".{samples}{firsts}'
+    return f"<figure>{_svg('Scores', bottom + 40, parts())}<figcaption>{caption}</figcaption></figure>"
 
 
 def outcomes(entries: Sequence[Report], tasks: int) -> str:

@@ -29,6 +29,7 @@ text { fill: var(--ink); font-size: 13px } .faint { fill: var(--faint) } .on-bar
 .grid { stroke: var(--rule) } .change { stroke: var(--bad); stroke-dasharray: 5 4; stroke-width: 1.5 }
 .interval { stroke: var(--good); stroke-width: 7; stroke-linecap: round; opacity: .3 }
 .score { fill: var(--good) } .sample { fill: none; stroke: var(--ink) } .path { stroke: var(--good); stroke-width: 2 }
+.first { fill: var(--bad) }
 rect { stroke: var(--page) } .credited { fill: var(--good); background: var(--good) }
 .wrong_verdicts { fill: var(--wrong); background: var(--wrong) }
 .bad_evidence { fill: var(--bad); background: var(--bad) } .unanswered { fill: var(--none); background: var(--none) }
@@ -60,7 +61,9 @@ def _body(report: Report) -> Iterator[str]:
     headline, about, sections = outline(report)
     yield f"<title>{_html(headline)}</title>\n</head>\n<body>\n<h1>{_html(headline)}</h1>\n<p>{_html(about)}</p>"
     yield from (f'<p class="notice">{_html(notice["message"])}</p>' for notice in report["notices"])
-    yield charts.trend(report["entries"]) if "history" in report else charts.scores(report["entries"])
+    yield (
+        charts.trend(report["entries"]) if "history" in report else charts.scores(report["entries"], report["guessing"])
+    )
     for section in sections:
         yield f"<h2>{_html(section.title)}</h2>" + (f"<p>{_html(section.note)}</p>" if section.note else "")
         yield _table(section, report)

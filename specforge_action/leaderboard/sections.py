@@ -12,6 +12,7 @@ from .standings import LEVEL
 Report = Mapping[str, Any]
 _ALL_PAIRS_UP_TO = 5
 _MOST_TASKS = 30
+_FIRST = "first_attempt_balanced_accuracy"
 _SHOWN_K = (1, 2, 3, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100)
 
 
@@ -54,8 +55,11 @@ def outline(report: Report) -> Outline:
         return _history(report, proofs)
     measure = "balanced accuracy" if report["has_classes"] else "the credited share of all tasks"
     proofs = proofs if report["task_set"].get("ask", "verdict") == "verdict" else ""
-    about = f"Tasks: {describe_set(report['task_set'])}. The score is {measure}. {proofs}".strip()
-    return Outline(_headline(report), about, [section for section in _sections(report) if section.rows])
+    guessing = f' Always answering "safe" scores {figure(exact(report["guessing"]))}.' if report["guessing"] else ""
+    about = f"Tasks: {describe_set(report['task_set'])}. The score is {measure}.{guessing} {proofs}".strip()
+    return Outline(
+        _headline(report) + _caveats(report), about, [section for section in _sections(report) if section.rows]
+    )
 
 
 def _headline(report: Report) -> str:
@@ -69,18 +73,40 @@ def _headline(report: Report) -> str:
     return f"{name_of(best)} leads with {score_of(best)}{doubt}"
 
 
+def _caveats(report: Report) -> str:
+    best, caveats = report["entries"][0], []
+    if (first := best.get(_FIRST, best["balanced_accuracy"])) != best["balanced_accuracy"]:
+        caveats.append(f"{name_of(best)} scores {figure(exact(first))} at its first attempt")
+    if lost := sum(entry.get("lost_to_server", 0) for entry in report["entries"]):
+        caveats.append(f"{count(lost, 'task')} lost to a server")
+    return f" ({'; '.join(caveats)})" if caveats else ""
+
+
+def _efforts(report: Report) -> dict[str, list[str]]:
+    """More columns for the ranking, by title, where some run has something to put in them."""
+    entries, columns = report["entries"], {}
+    if any(_FIRST in entry for entry in entries):
+        columns["First attempt"] = [figure(exact(entry.get(_FIRST, entry["balanced_accuracy"]))) for entry in entries]
+    authors = [[author_of([sample["answered_by"]]) for sample in entry["samples"]] for entry in entries]
+    spent = [sum(each.prompt_tokens + each.completion_tokens for each in own) / len(own) for own in authors]
+    if any(spent):
+        columns["Tokens a task"] = [f"{tokens / report['task_set']['n']:,.0f}" if tokens else "" for tokens in spent]
+    return columns
+
+
 def _sections(report: Report) -> Iterator[Section]:
     entries = report["entries"]
     scores = figures(*(exact(entry["balanced_accuracy"]) for entry in entries))
+    efforts = _efforts(report)
     counts = ("runs", "wrong_verdicts", "bad_evidence", "unanswered")
     yield Section(
         "ranking",
         "Ranking",
         "With several runs, each figure is their mean." if any(entry["runs"] > 1 for entry in entries) else "",
-        ("Rank", "Solver", "Score", "95% interval", "Runs", "Wrong verdicts", "Bad evidence", "Unanswered"),
+        ("Rank", "Solver", "Score", "95% interval", *efforts, "Runs", "Wrong verdicts", "Bad evidence", "Unanswered"),
         [
-            (str(entry["rank"]), name_of(entry), score, _limits(entry), *(amount(entry[key]) for key in counts))
-            for entry, score in zip(entries, scores, strict=True)
+            (str(entry["rank"]), name_of(entry), score, _limits(entry), *own, *(amount(entry[key]) for key in counts))
+            for entry, score, *own in zip(entries, scores, *efforts.values(), strict=True)
         ],
         2,
     )
@@ -101,10 +127,13 @@ def _sections(report: Report) -> Iterator[Section]:
 
 
 def _views(solvers: Sequence[Report]) -> Iterator[Section]:
+    uneven = listing(name_of(solver, "solver") for solver in solvers if solver.get("first_attempts_only"))
+    attempts = f" The runs of {uneven} differ in their attempts, so only first attempts count here." if uneven else ""
     yield Section(
         "views",
         "What reading costs",
-        "The same machines in another view. Lost tasks earn credit in the plainer view, but not in this one.",
+        "The same machines in another view. Lost tasks earn credit in the plainer view, but not in this one."
+        + attempts,
         ("Solver", "View", "Against", "Score", "Change", "Lost", "Gained", "p"),
         [
             (
@@ -210,8 +239,10 @@ def _history(report: Report, proofs: str) -> Outline:
             notes.append(f"From {start[0]}: {describe_set(entry['task_set'])}.")
         rows.append((*start, name_of(entry), score_of(entry), _limits(entry), change, amount(entry["wrong_verdicts"])))
     header = ("Commit", "Date", "Subject", "Solver", "Score", "95% interval", "Change", "Wrong")
+    last = entries[-1]
+    result = f"scores {score_of(last)}" if last is scored[-1] else "has no score"
     return Outline(
-        f"{shorten(report['history'])} scores {score_of(scored[-1])} at {scored[-1]['commit'][:8]}",
+        f"{shorten(report['history'])} {result} at {last['commit'][:8]}",
         f"{count(len(entries), 'committed version')}, each scored again. {proofs}",
         [Section("history", "Versions, oldest first", " ".join([notes[0], *notes[1:][-10:]]), header, rows, 4)],
     )

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..scoring.score import Score
-from ..scoring.statistics import holm, interval, paired_p_value, pass_at_k
+from ..scoring.statistics import holm, interval, pass_at_k, sign_flip_p_value
 from ..submission.author import Author
 
 LEVEL = Fraction(5, 100)
@@ -20,6 +20,12 @@ class Run(NamedTuple):
     author: Author
     score: Score
     view: str = ""  # of a story
+    first_attempt: Score | None = None  # if the checker's feedback gave it more
+    lost_to_server: int = 0
+
+    @property
+    def attempts(self) -> object:
+        return self.author.sampling.get("attempts", "several" if self.first_attempt else 1)
 
 
 def _mean(values: Iterable[int | Fraction]) -> Fraction:
@@ -31,14 +37,19 @@ class Entry:
     """The runs of one name and view, which are repeated samples."""
 
     def __init__(self, runs: Sequence[Run], names_view: bool) -> None:
-        self.runs, self.solver, self.view = sorted(runs, key=lambda run: run.files), runs[0].name, runs[0].view
+        self.runs, self.solver, self.view = runs, runs[0].name, runs[0].view
         self.name = f"{self.solver} ({self.view})" if names_view else self.solver
         self.scores = [run.score for run in self.runs]
         self.mean = _mean(score.balanced_accuracy for score in self.scores)
 
-    def credits(self, runs: int | None = None) -> list[int]:
-        """For each task, how many of the first few runs earn credit on it."""
-        by_task = zip(*(score.judgements for score in self.scores[:runs]), strict=True)
+    def at_first_attempt(self) -> "Entry":
+        return Entry(
+            [run._replace(score=run.first_attempt or run.score) for run in self.runs], self.name != self.solver
+        )
+
+    def credits(self) -> list[int]:
+        """For each task, how many of the runs earn credit on it."""
+        by_task = zip(*(score.judgements for score in self.scores), strict=True)
         return [sum(each.credited for each in judgements) for judgements in by_task]
 
     def pass_at_k(self) -> dict[str, float]:
@@ -62,6 +73,7 @@ class Entry:
         # More runs don't narrow the interval: it is about other tasks, and these stay the same.
         by_class = zip(*(score.classes for score in self.scores), strict=True)
         classes = [(_mean(credited for credited, _ in counts), counts[0][1]) for counts in by_class]
+        has_attempts = any(run.first_attempt for run in self.runs)
         by_shape = [score.by_shape() for score in self.scores]
         return {
             "name": self.name,
@@ -71,6 +83,8 @@ class Entry:
             "balanced_accuracy": float(self.mean),
             "balanced_accuracy_interval": list(interval(classes)),
             **({"pass_at_k": self.pass_at_k()} if len(self.runs) > 1 else {}),
+            **({"first_attempt_balanced_accuracy": float(self.at_first_attempt().mean)} if has_attempts else {}),
+            **({"lost_to_server": lost} if (lost := sum(run.lost_to_server for run in self.runs)) else {}),
             "credited": self._per_run(lambda score: score.n - len(score.uncredited)),
             "wrong_verdicts": self._per_run(lambda score: len(score.wrong)),
             "bad_evidence": self._per_run(lambda score: len(score.uncredited) - len(score.wrong) - score.unanswered),
@@ -90,51 +104,62 @@ class Entry:
         }
 
 
-def wins(one: Entry, other: Entry) -> tuple[int, int]:
-    """The tasks on which each does better. Both get as many runs, or the one with more would win more often."""
-    runs = min(len(one.runs), len(other.runs))
-    pairs = list(zip(one.credits(runs), other.credits(runs), strict=True))
-    return sum(ours > theirs for ours, theirs in pairs), sum(ours < theirs for ours, theirs in pairs)
+class _Paired(NamedTuple):
+    won: int
+    lost: int
+    is_ahead: bool  # over all tasks, each with the same weight
+    p_value: Fraction
+
+
+def _paired(one: Entry, other: Entry) -> _Paired:
+    """By each task's credited share of all the runs, so that no run counts for more than another."""
+    pairs = zip(one.credits(), other.credits(), strict=True)
+    leads = [ours * len(other.runs) - theirs * len(one.runs) for ours, theirs in pairs]
+    won, lost = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+    return _Paired(won, lost, sum(leads) > 0, sign_flip_p_value(leads))
 
 
 def _differences(ranked: Sequence[Entry]) -> list[dict[str, Any]]:
-    pairs = [(better, worse, *wins(better, worse)) for better, worse in combinations(ranked, 2)]
-    p_values = [paired_p_value(won, lost) for *_, won, lost in pairs]
+    pairs = [(better, worse, _paired(better, worse)) for better, worse in combinations(ranked, 2)]
     return [
         {
             "better": better.name,
             "worse": worse.name,
             "delta": float(better.mean - worse.mean),
-            "tasks_won": won,
-            "tasks_lost": lost,
-            "p_value": float(p_value),
+            "tasks_won": paired.won,
+            "tasks_lost": paired.lost,
+            "p_value": float(paired.p_value),
             "adjusted_p_value": float(adjusted),
-            "supported": adjusted < LEVEL and won > lost and better.mean > worse.mean,
+            "supported": adjusted < LEVEL and paired.is_ahead and better.mean > worse.mean,
         }
-        for (better, worse, won, lost), p_value, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
+        for (better, worse, paired), adjusted in zip(pairs, holm([each.p_value for *_, each in pairs]), strict=True)
     ]
 
 
 def _views(entries: Sequence[Entry]) -> dict[str, Any]:
-    """One solver's views, the plainest first, each beside that one."""
+    """One solver's views, the plainest first, each beside that one. More attempts are no effect of a view."""
+    attempts_differ = len({str(run.attempts) for entry in entries for run in entry.runs}) > 1
+    if attempts_differ:
+        entries = [entry.at_first_attempt() for entry in entries]
     plainest, *others = entries
     tasks = [each.task for each in plainest.scores[0].judgements]
     shares = {entry.view: [credited / len(entry.runs) for credited in entry.credits()] for entry in entries}
     rows = [{view: own[at] for view, own in shares.items()} for at in range(len(tasks))]
     return {
         "solver": plainest.solver,
+        **({"first_attempts_only": True} if attempts_differ else {}),
         "scores": {entry.view: float(entry.mean) for entry in entries},
         "costs": [
             {
                 "view": entry.view,
                 "against": plainest.view,
                 "delta": float(entry.mean - plainest.mean),
-                "tasks_lost": lost,
-                "tasks_gained": gained,
-                "p_value": float(paired_p_value(lost, gained)),
+                "tasks_lost": paired.won,
+                "tasks_gained": paired.lost,
+                "p_value": float(paired.p_value),
             }
             for entry in others
-            for lost, gained in [wins(plainest, entry)]
+            for paired in [_paired(plainest, entry)]
         ],
         "per_task": [
             {"id": task.id, "shape": task.shape, "credited": row} for task, row in zip(tasks, rows, strict=True)

@@ -1,7 +1,7 @@
 """Scores several saved runs, or every committed version of one, for `compare`."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from ..baseline.base_files import BaseFiles
@@ -14,6 +14,8 @@ from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.labels import label_notices, settled
+from ..scoring.server_losses import lost_to_the_server
+from ..scoring.shortcuts import shortcut_notices
 from ..settings.definitions import SUITES_OWN_NAMES, TASK_FILE_NAMES, TASK_SET_NAMES, Settings
 from ..settings.option import Typed
 from ..settings.resolve import conflict_in
@@ -75,18 +77,22 @@ def _scored(submission: Submission, task_set: TaskSet, settings: Settings, notic
         notice if submission.name in notice.message else notice._replace(message=f"{submission.name}: {notice.message}")
         for notice in assessment.match.notices
     ]
-    return Run(submission.author.title or submission.name, files, submission.author, assessment.score, view)
+    name, lost = submission.author.title or submission.name, lost_to_the_server(assessment.score, submission.answers)
+    return Run(name, files, submission.author, assessment.score, view, assessment.first_attempt, lost)
 
 
 def _runs(patterns: Sequence[str]) -> Iterator[Submission]:
-    """A file is a run, except that one solver's shards make a run together."""
+    """A file is a run, except that a log may hold several, and one solver's shards make one together.
+
+    They come in the order of their content, so that no file's name or position can change a result.
+    """
     shards: dict[tuple[str, str], list[dict[str, tuple[str, bytes]]]] = {}
-    for path in expand(patterns):
-        content = path, read_bytes(path)
-        submission = read_submission([content])
+    for content in sorted(((path, read_bytes(path)) for path in expand(patterns)), key=lambda each: each[::-1]):
+        path, submission = content[0], read_submission([content], 0)
         metas = [meta for _, meta in submission.metas if isinstance(meta, dict)]
         if len(metas) != 1 or metas[0].get("shard") in (None, "1/1"):
             yield submission
+            yield from (read_submission([content], run) for run in range(1, submission.runs))
             continue
         shard, runs = (
             spelling(metas[0]["shard"]),
@@ -105,23 +111,54 @@ def _runs(patterns: Sequence[str]) -> Iterator[Submission]:
 
 def compare_runs(patterns: Sequence[str], settings: Settings) -> Compared:
     submissions = list(_runs(patterns))
-    leading = next((each for each in submissions if each.metas), submissions[0])
+    position = {path: at for at, path in enumerate(expand(patterns))}  # it decides only which file an error blames
+    leading = min(submissions, key=lambda each: (not _names_a_set(each), position[each.files[0].document.name]))
     task_set, notices, _ = select_tasks(_as_answered(settings, leading, settings.explicit))
     for submission in submissions:  # one run's evidence may make another's verdict wrong
         task_set = task_set._replace(tasks=settled(task_set.tasks, submission.answers))
     runs = [_scored(submission, task_set, settings, notices) for submission in submissions]
-    notices += [*label_notices(task_set.tasks), *_unlike_samples(runs)]
+    notices += [*label_notices(task_set.tasks), *_unlike_samples(runs), *_server_notices(runs)]
+    notices += shortcut_notices(task_set, [run.score for run in runs], settings.require_proofs)
     described = task_set.description()
     if len({run.view for run in runs}) > 1:
         del described["view"]
-    return {"task_set": described, **standings(runs)}, notices
+    return {"task_set": described, "guessing": _guessing(task_set, settings), **standings(runs)}, notices
+
+
+def _names_a_set(submission: Submission) -> bool:
+    return any(isinstance(meta, dict) and meta.get("suite") for _, meta in submission.metas)
+
+
+def _guessing(task_set: TaskSet, settings: Settings) -> float:
+    """The score of always answering "safe", with no proof."""
+    answers = Submission.of({task.id: {"violated": False} for task in task_set.tasks})
+    return float(score_submission(answers, task_set, settings.part(ScoringPolicy)).score.balanced_accuracy)
+
+
+def _server_notices(runs: Sequence[Run]) -> list[Notice]:
+    fix = "They earn nothing, so its score is too low; ask for them again"
+    return [
+        Notice("warning", f"{listing(run.files, 3)} lost {count(run.lost_to_server, 'task')} to the server. {fix}.")
+        for run in runs
+        if run.lost_to_server
+    ]
 
 
 def _unlike_samples(runs: Sequence[Run]) -> list[Notice]:
-    first = {run.name: run for run in reversed(runs)}
-    names = dict.fromkeys(run.name for run in runs if run.author.sampling != first[run.name].author.sampling)
-    fix = "They are averaged; to rank them apart, give each its own `solver-name`"
-    return [Notice("warning", f"The runs of {shorten(name)} differ in their settings. {fix}.") for name in names]
+    def differing(key: Callable[[Run], tuple[str, ...]], ignored: str = "") -> list[str]:
+        settings: dict[tuple[str, ...], list[Any]] = {}
+        for run in runs:
+            settings.setdefault(key(run), []).append({**run.author.sampling, ignored: None})
+        return sorted({name for (name, *_), each in settings.items() if each.count(each[0]) < len(each)})
+
+    within = differing(lambda run: (run.name, run.view))
+    across = [name for name in differing(lambda run: (run.name,), "attempts") if name not in within]
+    averaged = "They are averaged; to rank them apart, give each its own `solver-name`"
+    return [
+        Notice("warning", f"The runs of {shorten(name)} differ in their settings. {effect}.")
+        for names, effect in ((within, averaged), (across, "So a difference between its views may not be the view's"))
+        for name in names
+    ]
 
 
 class _Versions:

@@ -51,9 +51,8 @@ def task_row(judgement: Judgement) -> dict[str, Any]:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    return {"id": finding.task.id, "level": finding.level, "new": finding.is_new} | (
-        {HINT: finding.hint} if finding.hint else {}
-    )
+    hint = finding.judgement.hint
+    return {"id": finding.task.id, "level": finding.level, "new": finding.is_new} | ({HINT: hint} if hint else {})
 
 
 def _shrunk(shrunk: Shrunk) -> dict[str, Any]:
@@ -158,6 +157,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
         "machines": _machines(score) if score.machines else None,
+        "lost_to_server": result.lost_to_server or None,
         "files": result.files or None,
         "answered_by": result.submission.author.as_meta() or None,
         "solver": context.solver,

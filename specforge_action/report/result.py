@@ -13,6 +13,7 @@ from ..scoring.gates import Gate
 from ..scoring.outcomes import UNCREDITED, Judgement, Outcome, Wording
 from ..scoring.own_files import tally_files
 from ..scoring.score import Score
+from ..scoring.server_losses import lost_to_the_server
 from ..settings.goalposts import Change
 from ..submission.reader import Submission
 from ..task import Shard, Task, TaskSet
@@ -106,6 +107,7 @@ class Result:
         self.located = Located()
         self._culprits: dict[str, Culprit] = {}  # by task id
         self.files = tally_files(score, baseline)
+        self.lost_to_server = lost_to_the_server(score, submission.answers)
         self.passed = all(gate.passed for gate in gates)
 
     def add_located(self, located: Located) -> None:
@@ -161,7 +163,7 @@ class Result:
     @property
     def reason(self) -> str:
         if not self.passed:
-            return "; ".join(gate.message for gate in self.gates if not gate.passed)
+            return "; ".join([*(gate.message for gate in self.gates if not gate.passed), *self._server_losses()])
         if self.has_only_unlabelled_files:
             return self.headline
         threshold = next(gate for gate in self.gates if gate.name == "min-balanced-accuracy")
@@ -173,7 +175,10 @@ class Result:
             return ", ".join([" and ".join(self._achievements()), *self._caveats()])
         first, *others = (gate for gate, _ in self.failures)
         distinct = [gate.brief for gate in others if gate.name in ("max-new-crashes", "max-slowdown")]
-        return ", and ".join([first.brief, *(distinct if self.context.shrinks else ())])
+        return ", and ".join([first.brief, *(distinct if self.context.shrinks else ()), *self._server_losses()])
+
+    def _server_losses(self) -> list[str]:
+        return [f"{count(self.lost_to_server, 'task')} lost to the server"] if self.lost_to_server else []
 
     def _achievements(self) -> Iterator[str]:
         score, files, unlabelled = self.score, self.files, self.unlabelled_files
@@ -195,6 +200,7 @@ class Result:
             faults.append(count(len(changed), "changed verdict"))
         if isinstance(baseline, Comparison) and (lost := len(baseline.newly_failing) + len(baseline.lost_verdicts)):
             faults.append(f"{count(lost, 'task')} lost since the base")
+        faults += self._server_losses()
         if faults:
             yield f"with {' and '.join(faults)}"
         if isinstance(baseline, Comparison):

@@ -190,9 +190,11 @@ def _uncredited(report: Mapping[str, Any]) -> Iterator[str]:
     if rows:
         yield from ("", f"Uncredited tasks ({len(rows):,}), worst first:")
     groups: dict[tuple[str, str, str], list[str]] = {}
+    located = {task_id for culprit in report.get("culprits", ()) for task_id in culprit["tasks"]}
     for row in rows:
+        hint = "" if row["id"] in located else row.get(HINT, "")
         title = UNCREDITED[row["outcome"]].title + (" (new)" if row["new"] else "")
-        groups.setdefault((title, row.get("reason", ""), row.get(HINT, "")), []).append(row["id"])
+        groups.setdefault((title, row.get("reason", ""), hint), []).append(row["id"])
     most = _FEW_REASONS if report.get("shrunk") else _MOST_REASONS  # the small tasks say more
     for (title, *details), ids in list(groups.items())[:most]:
         yield f"- {listing(map(shorten, ids), 10)}: {title}"

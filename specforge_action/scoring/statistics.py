@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import ceil, comb, exp, floor, lgamma, log, log1p
+from math import ceil, comb, erfc, exp, floor, gcd, lgamma, log, log1p, sqrt
+from operator import add
 
 from ..basics.means import mean_recall
 
 _TAIL = 0.025
-_EXACT_FLIPS = 2000
+_EXACT_FLIPS, _EXACT_STEPS = 2000, 1_000_000
 
 
 def _lower_tail(successes: int, trials: int, chance: float) -> float:
@@ -48,6 +49,25 @@ def paired_p_value(newly_failing: int, newly_passing: int) -> Fraction:
     else:
         tail = Fraction(sum(comb(flips, k) for k in range(fewer + 1)), 2**flips)
     return min(Fraction(1), 2 * tail)
+
+
+def sign_flip_p_value(differences: Sequence[int]) -> Fraction:
+    """The chance of a sum as far from 0, if each difference could as well have had the other sign.
+
+    Where all are of one size, this is McNemar's test. For very many, the normal curve stands in for the exact sum.
+    """
+    sizes = [abs(each) for each in differences if each]
+    if len(set(sizes)) <= 1:
+        return paired_p_value(sum(each > 0 for each in differences), sum(each < 0 for each in differences))
+    unit = gcd(*sizes)
+    sizes, distance = sorted(size // unit for size in sizes), abs(sum(differences)) // unit
+    smaller_side = (sum(sizes) - distance) // 2
+    if len(sizes) * smaller_side > _EXACT_STEPS:
+        return Fraction(erfc(distance / sqrt(2 * sum(size * size for size in sizes))))
+    ways = [1] + [0] * smaller_side  # to give the other sign to sizes with each sum
+    for size in sizes:
+        ways[size:] = list(map(add, ways[size:], ways))
+    return min(Fraction(1), Fraction(2 * sum(ways), 2 ** len(sizes)))
 
 
 def pass_at_k(runs: int, credited: int, k: int) -> Fraction:

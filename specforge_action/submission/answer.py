@@ -10,11 +10,13 @@ from ..basics.text import nearest, shorten, show
 from ..basics.unreadable import Repeated, Unreadable
 from ..kinds import EVIDENCE_KEYS
 from ..kinds.answer import Answer
+from .endings import ABORTED, FILTERED, LENGTH, REFUSED, ending_of
 
 _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
 _WITHHELD = {
-    "content_filter": (Cause.CONTENT_FILTER, "a content filter stopped the reply"),
-    "refusal": (Cause.REFUSED, "the model refused to answer"),
+    ABORTED: (Cause.ABORTED, "the server ended the reply before the model had finished"),
+    FILTERED: (Cause.CONTENT_FILTER, "a content filter stopped the reply"),
+    REFUSED: (Cause.REFUSED, "the model refused to answer"),
 }
 _REFUSAL = (
     r"\W*(?:I.m sorry|I apologi[sz]e|Sorry)?[\w ,]{0,12}\bI(?: can.?(?:no)?t|.m unable to) (?:help|assist|comply)"
@@ -24,7 +26,7 @@ _REFUSAL = (
 NO_ENTRY = Answer(None, cause=Cause.NO_ENTRY, reason="the submission has no entry for this task")
 # All that scoring reads of an entry.
 ENTRY_KEYS = (
-    *("violated", *EVIDENCE_KEYS, "witness_error", "reply", "finish_reason", "error"),
+    *("violated", *EVIDENCE_KEYS, "witness_error", "reply", "finish_reason", "prompt", "error"),
     *("earlier_replies", "first_finish_reason"),
 )
 
@@ -55,7 +57,8 @@ def read_answer(entry: Any, wants_machine: bool = False) -> Answer:
             return form.read(entry)
         if entry.get(form.keys[0]) is not None:  # an answer that the user extracted; the reply is only a record
             return form.read(entry)
-        return _read_reply(entry.get("reply"), entry.get("finish_reason"), form)._replace(from_reply=True)
+        ending = ending_of(entry.get("finish_reason"))
+        return _read_reply(entry.get("reply"), ending, form, entry.get("prompt"))._replace(from_reply=True)
     if _verdict_word(entry) is not None:
         return form.read({"violated": entry})
     if isinstance(entry, str):
@@ -107,17 +110,17 @@ class _Form(NamedTuple):
 _VERDICT, _MACHINE = _Form(("violated",), _read_claim), _Form(("spec", "transitions"), _read_machine)
 
 
-def _read_reply(reply: Any, finish_reason: Any, form: _Form) -> Answer:
-    from .reasoning import outside_reasoning
+def _read_reply(reply: Any, ending: str | None, form: _Form, prompt: Any = None) -> Answer:
+    from .reasoning import opens_reasoning, outside_reasoning
     from .replies import Unfinished, find_answer
 
     if reply is not None and not isinstance(reply, str):
         return _malformed(f'"reply" is {show(reply)}, not text')
     if len(reply or "") > REPLY_CHARACTERS:
         return _malformed(f"the reply is longer than the limit of {REPLY_CHARACTERS:,} characters")
-    if isinstance(finish_reason, str) and finish_reason in _WITHHELD:  # whatever came before is no final answer
-        return _unanswered(*_WITHHELD[finish_reason])
-    visible, hit_token_limit = outside_reasoning(reply or ""), finish_reason == "length"
+    if ending in _WITHHELD:  # whatever came before is no final answer
+        return _unanswered(*_WITHHELD[ending])
+    visible, hit_token_limit = outside_reasoning(reply or "", opens_reasoning(prompt)), ending == LENGTH
     if visible is None:
         return _unanswered(Cause.CUT_OFF_WHILE_THINKING, "the reply was cut off inside a reasoning block")
     try:
@@ -140,7 +143,7 @@ def _read_reply(reply: Any, finish_reason: Any, form: _Form) -> Answer:
     if not visible:
         return _unanswered(Cause.EMPTY_REPLY, "the reply is empty")
     if re.match(_REFUSAL, visible[:200]):
-        return _unanswered(*_WITHHELD["refusal"])
+        return _unanswered(*_WITHHELD[REFUSED])
     return _unanswered(Cause.NO_ANSWER_IN_REPLY, f'the reply has no complete JSON object with "{form.keys[0]}"')
 
 

@@ -5,12 +5,10 @@ from typing import Any
 
 from ..basics.causes import Cause, Failure
 from ..basics.text import show
+from .endings import ABORTED, ending_of
 
 _ABSENT = object()
 _ANSWER_KEYS = {"violated", "reply", "spec", "transitions", "error"}
-_FINISHES = {"length": "length", "max_tokens": "length", "model_length": "length"} | {
-    each: each for each in ("content_filter", "refusal")
-}
 _TEXT_PARTS = ("text", "output_text")
 _REPLY_KEYS = ("filtered_resps", "resps", "response", "completion", "output", "result", "messages")
 
@@ -56,7 +54,7 @@ def entry_of(reply: Any) -> dict[str, Any]:
     if _part(reply, "object") == "response" and isinstance(items := _part(reply, "output"), list):  # the Responses API
         parts = [part for item in items if _part(item, "type") == "message" for part in _part(item, "content") or ()]
         stop = _part(_part(reply, "incomplete_details"), "reason")
-        reply = {"content": parts, "finish_reason": "length" if stop == "max_output_tokens" else stop}
+        reply = {"content": parts, "finish_reason": stop or _part(reply, "status")}
     message = _part(reply, "message") or reply
     content, refusal = _part(message, "content", _ABSENT), _part(message, "refusal")
     if content is _ABSENT and _part(message, "role") is None:
@@ -68,7 +66,9 @@ def entry_of(reply: Any) -> dict[str, Any]:
     text = _text(None if content is _ABSENT else content)
     if refusal and isinstance(refusal, str):
         return {"reply": text or refusal, "finish_reason": "refusal"}
-    finish = _FINISHES.get(str(_part(reply, "finish_reason") or _part(reply, "stop_reason")))
+    finish = ending_of(_part(reply, "finish_reason") or _part(reply, "stop_reason"))
+    if message is not reply and _part(reply, "error"):  # a gateway's word that its provider failed half-way
+        finish = ABORTED
     return {"reply": text} | ({"finish_reason": finish} if finish else {})
 
 
@@ -88,4 +88,4 @@ def harness_row(row: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
             return task_id, {"error": str(Failure(Cause.SERVER_ERROR, "the batch has no completion for this request"))}
         failure = Failure(Cause.NO_REPLY, f'{error}. Write {{"id": ..., "reply": "..."}}')
         return None if said is None else (task_id, {"error": str(failure)})
-    return task_id, entry | ({"finish_reason": row["finish_reason"]} if "finish_reason" in row else {})
+    return task_id, entry | {key: row[key] for key in ("finish_reason", "prompt") if key in row}

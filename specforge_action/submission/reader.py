@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
 from ..basics.text import count, listing, shorten, show
@@ -12,6 +12,9 @@ from ..documents.read import read_document
 from ..suites import STORIES
 from ..system.files import expand, read_bytes
 from .author import Author, author_of
+
+if TYPE_CHECKING:
+    from .harness_logs import LoggedRun
 
 META = "_meta"
 BARE_DIGEST = "digest_without_notes"  # in `_meta`, so that mending a comment in a model outdates no answer
@@ -39,6 +42,7 @@ class Submission(NamedTuple):
     sha256: str | None = None
     notices: Sequence[Notice] = ()
     skipped_records: int = 0
+    runs: int = 1  # in its file, of which this is one
 
     @classmethod
     def of(cls, answers: Mapping[str, Any]) -> "Submission":
@@ -64,16 +68,20 @@ def load_submission(patterns: Iterable[str]) -> Submission:
     return read_submission((path, read_bytes(path)) for path in expand(patterns))
 
 
-def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
+def read_submission(contents: Iterable[tuple[str, bytes]], run: int | None = None) -> Submission:
+    """Of a harness's log with several runs, that `run`, from 0. Without it, the first, with a warning."""
     files: list[SubmissionFile] = []
     entries: dict[str, PlacedEntry] = {}
     hashes, notices, repeats = [], [], []
-    skipped = 0
+    skipped, runs = 0, 1
     for name, data in contents:
         hashes.append(hashlib.sha256(data).hexdigest())
-        file = SubmissionFile(read_document(data, name), [], [])
-        nameless = []
-        for task_id, entry in _entries(file.document):
+        document, logged = _read(data, name)
+        file, nameless, runs = SubmissionFile(document, [], []), [], max(runs, len(logged))
+        if len(logged) > 1 and run is None:
+            message = f"{name} holds {len(logged):,} runs, and only the first is scored. `compare` gives their mean."
+            notices.append(Notice("warning", message, name))
+        for task_id, entry in _logged_entries(document, logged[run or 0]) if logged else _entries(document):
             if task_id is None:
                 nameless.append(entry)
             elif task_id == META:
@@ -96,10 +104,28 @@ def read_submission(contents: Iterable[tuple[str, bytes]]) -> Submission:
     combined = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
     answers = {task_id: entry.value for task_id, entry in entries.items()}
     metas = [(file.document.name, meta) for file in files for meta in file.metas]
-    submission = Submission(answers, entries, files, metas, combined, notices, skipped)
+    submission = Submission(answers, entries, files, metas, combined, notices, skipped, runs)
     if not entries:
         raise InputError(f"it holds no answers. {_SHAPES}", submission.name)
     return submission
+
+
+def _read(data: bytes, name: str) -> tuple[Document, Sequence["LoggedRun"]]:
+    """With its runs, if it is a harness's log."""
+    is_zipped = data.startswith(b"PK\x03\x04")
+    document = None if is_zipped else read_document(data, name)
+    if document and '"eval"' not in document.text and '"resps"' not in document.text:
+        return document, ()
+    from .harness_logs import runs_in, unzipped_log
+
+    document = document or unzipped_log(data, name)
+    return document, runs_in(document)
+
+
+def _logged_entries(document: Document, run: "LoggedRun") -> Iterator[tuple[str | None, PlacedEntry]]:
+    if run.meta:
+        yield META, PlacedEntry(run.meta, document, (0,))
+    yield from ((task_id, PlacedEntry(entry, document, path)) for task_id, (entry, path) in run.entries.items())
 
 
 def _entries(document: Document) -> Iterator[tuple[str | None, PlacedEntry]]:

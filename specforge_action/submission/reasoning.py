@@ -14,15 +14,24 @@ _CLOSES = (
     r"|<\|channel\|>\s*final|assistantfinal|\[BEGIN FINAL RESPONSE\]"
 )
 _MARK = re.compile(f"({_OPENS})|{_CLOSES}", re.IGNORECASE)
+_OPEN_AT_THE_END = re.compile(rf"(?:{_OPENS})(?:<\|message\|>)?\Z", re.IGNORECASE)
+_LONGEST_MARK = 60
 _IN_WORDS = ("Here is my thought process:", "Here is my response:")  # plain English, so only the pair is a mark
 
 
-def outside_reasoning(reply: str) -> str | None:
+def opens_reasoning(prompt: object) -> bool:
+    """Many chat templates end the prompt with the opening mark, so a reply that is cut off has no mark at all."""
+    if isinstance(prompt, list | tuple) and prompt and isinstance(prompt[-1], dict):
+        prompt = prompt[-1].get("content") if prompt[-1].get("role") == "assistant" else None
+    return isinstance(prompt, str) and bool(_OPEN_AT_THE_END.search(prompt.rstrip()[-_LONGEST_MARK:]))
+
+
+def outside_reasoning(reply: str, starts_inside: bool = False) -> str | None:
     """The reply with a NUL for each reasoning block, or None if it ends inside one."""
     if reply.lstrip().startswith(_IN_WORDS[0]):
         reply = reply.split(_IN_WORDS[1], 1)[-1]
     kept: list[str] = []
-    position, thinking = 0, False
+    position, thinking = 0, starts_inside
     for mark in _MARK.finditer(reply):
         if not mark[1]:
             if not thinking:  # the chat template held the opening mark, so all of it was reasoning

@@ -1,5 +1,6 @@
 """A reward function for training, by the same checker as the gate."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,13 +8,15 @@ from ..basics.errors import Fault
 from ..scoring.outcomes import Judgement, judge
 from ..submission.answer import read_answer
 from ..submission.messages import entry_of
+from ..suites import suite_of
 from ..suites.flat_rows import COLUMNS, task_of
 from ..task import Task
 
 
-def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool) -> Judgement:
+def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool, **known: Any) -> Judgement:
+    """`known` holds the reply's `prompt` and `finish_reason`, where they come apart from it."""
     wants_machine = task.wants_machine if isinstance(task, Task) else task.get("ask") in ("model", "repair")
-    answer = read_answer(entry_of(reply), wants_machine)
+    answer = read_answer(known | entry_of(reply), wants_machine)
     if not isinstance(task, Task):  # only a bare "safe" needs the label, which may take a search
         task = task_of(task, needs_label=answer.violated is False and "proof" not in answer.evidence).frozen()
     try:
@@ -22,22 +25,64 @@ def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool
         raise ValueError(str(fault)) from None
 
 
-def reward(prompts: Sequence[Any] | None = None, completions: Sequence[Any] = (), **columns: Any) -> list[float]:
-    """1.0 for each completion that earns credit, otherwise 0.0. TRL passes a pack's columns as keywords."""
-    if "spec" not in columns or "property" not in columns:
-        raise ValueError("reward needs the pack's `spec` and `property` columns; keep them in the dataset")
-    if isinstance(completions, str | Mapping):
-        raise ValueError("`completions` must be a list, with one for each row")
-    proofs = columns.get("require_proofs", False)
-    used = {name: columns[name] for name in COLUMNS if name in columns}
-    used["require_proofs"] = [proofs] * len(completions) if isinstance(proofs, bool) else proofs
-    if uneven := next((name for name, column in used.items() if len(column) != len(completions)), None):
-        raise ValueError(f"there are {len(completions)} completions, but `{uneven}` has {len(used[uneven])} values")
-    rewards = []
-    for index, completion in enumerate(completions):
-        row = {name: column[index] for name, column in used.items()}
-        try:
-            rewards.append(float(judge_reply(row, completion, row["require_proofs"]).credited))
-        except ValueError as error:
-            raise ValueError(f"completion {index} can't be judged: {error}") from None
-    return rewards
+def _is_ours(row: Mapping[str, Any], prompt: Any) -> bool:
+    """Even without its task, which is then the caller's mistake. Each of our prompts quotes the answer's key."""
+    if row.get("spec") and row.get("property"):
+        return True
+    is_our_prompt = '"violated"' in str(prompt) or '"spec"' in str(prompt)
+    return is_our_prompt or suite_of(str(row.get("id"))) is not None or (prompt is None and "spec" not in row)
+
+
+def _rows(prompts: Sequence[Any] | None, size: int, columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    used = {name: columns[name] for name in (*COLUMNS, "require_proofs", "finish_reason") if name in columns}
+    if isinstance(used.get("require_proofs"), bool):
+        used["require_proofs"] = [used["require_proofs"]] * size
+    if uneven := next((name for name, column in used.items() if len(column) != size), None):
+        raise ValueError(f"there are {size} completions, but `{uneven}` has {len(used[uneven])} values")
+    if prompts is not None and len(prompts) == size:
+        used["prompt"] = prompts
+    return [{name: column[index] for name, column in used.items()} for index in range(size)]
+
+
+class Reward:
+    """An object, since a trainer may pickle it for its workers."""
+
+    __name__ = "reward"  # under which TRL logs it
+
+    def __init__(self, wrong: float) -> None:
+        self._wrong = wrong
+
+    def __call__(
+        self, prompts: Sequence[Any] | None = None, completions: Sequence[Any] = (), **columns: Any
+    ) -> list[float | None]:
+        if isinstance(completions, str | Mapping):
+            raise ValueError("`completions` must be a list, with one for each row")
+        rewards = []
+        for index, row in enumerate(_rows(prompts, len(completions), columns)):
+            try:
+                rewards.append(self._of(row, completions[index]))
+            except ValueError as error:
+                raise ValueError(f"completion {index} can't be judged: {error}") from None
+        return rewards
+
+    def _of(self, row: Mapping[str, Any], completion: Any) -> float | None:
+        if not _is_ours(row, row.get("prompt")):
+            return None
+        known = {key: row[key] for key in ("prompt", "finish_reason") if row.get(key) is not None}
+        judgement = judge_reply(row, completion, bool(row.get("require_proofs")), **known)
+        return 1.0 if judgement.credited else self._wrong if judgement.answer.is_given else 0.0
+
+
+def make_reward(*, wrong: float = 0.0) -> Reward:
+    """Like `reward`, but it pays `wrong` for a wrong verdict or bad evidence. "Unknown" and no answer still earn 0."""
+    if not isinstance(wrong, int | float) or not -math.inf < wrong < 1:
+        raise ValueError(f"`wrong` must be a number below 1, such as -1.0, but it is {wrong!r}")
+    return Reward(float(wrong))
+
+
+def reward(prompts: Sequence[Any] | None = None, completions: Sequence[Any] = (), **columns: Any) -> list[float | None]:
+    """1.0 for each completion that earns credit, otherwise 0.0, and None for a row of another dataset.
+
+    TRL passes a pack's columns as keywords.
+    """
+    return Reward(0.0)(prompts, completions, **columns)

@@ -300,3 +300,10 @@ def test_z3_gets_its_own_context_and_leaves_ctrl_c_to_us(monkeypatch):
         {"rlimit": limits.Z3_RESOURCES, "max_conflicts": limits.Z3_CONFLICTS, "ctrl_c": False},
         False,
     )
+
+
+def test_the_work_on_a_proof_of_states_is_bounded(monkeypatch):
+    proof = {"states": [[0, 0, 0], [1, 0, 1], [0, 1, 1]]}
+    assert check_proof(mutex(), proof).valid
+    monkeypatch.setattr("specforge_action.basics.limits.PROOF_STATES_WORK", 20)
+    assert check_proof(mutex(), proof).status == "over_limit"

@@ -204,5 +204,5 @@ def test_other_harnesses_rows_are_scored_as_they_are(row, answers, cli, workspac
 
 
 def test_a_row_that_holds_no_one_reply_shows_the_expected_form(tasks, cli, workspace):
-    (workspace / "rows.jsonl").write_text(json.dumps({"doc": {"id": tasks[0].id}, "doc_id": 0, "resps": [[NO, YES]]}))
+    (workspace / "rows.jsonl").write_text(json.dumps({"id": tasks[0].id, "response": [NO, YES]}))
     assert '{"id": ..., "reply": "..."}' in cli("score", "rows.jsonl", "--seed", 42).out

@@ -1,16 +1,23 @@
 import json
+import pickle
+import random
 import re
 import subprocess
 import sys
 from itertools import islice
+from pathlib import Path
 from types import SimpleNamespace as Object
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import specforge_action as api
 from specforge_action.suites import SUITES
+from specforge_action.suites.flat_rows import flat_row
 
 SAFE = '{"violated": false}'
+TASKS = [*api.generate(4), *api.generate(2, suite="stories-v1", difficulty="easy", ask="model")]
 
 
 @pytest.fixture
@@ -98,37 +105,129 @@ def test_reward_refuses_columns_of_another_length(safe):
         api.reward(completions=[SAFE, SAFE], **columns(safe))
 
 
+def test_make_reward_tells_a_wrong_answer_from_none(safe):
+    replies = [
+        SAFE,
+        '{"violated": true, "trace": []}',
+        '{"violated": false, "proof": 1}',
+        '{"violated": "unknown"}',
+        "Hm.",
+    ]
+    paying = pickle.loads(pickle.dumps(api.make_reward(wrong=-1)))
+    assert paying(completions=replies, **{key: each * 5 for key, each in columns(safe).items()}) == [1, -1, -1, 0, 0]
+    assert paying.__name__ == "reward"
+    with pytest.raises(ValueError, match="below 1"):
+        api.make_reward(wrong=1)
+
+
+def test_another_datasets_rows_get_none_but_ours_need_their_columns(safe):
+    mixed = {key: [*each, None] for key, each in columns(safe).items()} | {"require_proofs": [False, None]}
+    assert api.reward([api.prompt(safe), "2 + 2?"], [SAFE, [4]], **mixed) == [1, None]
+    assert api.reward(["2 + 2?"], ["4"], solution=["4"]) == [None]
+    with pytest.raises(ValueError, match="keep those columns"):
+        api.reward([api.prompt(safe)], [SAFE])
+
+
 @pytest.mark.parametrize(
-    ("chosen", "score"), [({"suite": "fresh-v1"}, 0.75), ({"suite": "stories-v1", "ask": "repair"}, 0.8)]
+    ("end", "paid"), [("<think>\n", 0), ("<think>\n\n</think>\n\n", 1), ("Use <think> tags.\n", 1)]
 )
-def test_inspect_runs_the_task_by_name_and_scores_as_the_gate_does(chosen, score, workspace, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(workspace / "data"))
-    script = """
+def test_a_draft_in_reasoning_that_the_prompt_opened_is_not_paid(end, paid, safe):
+    assert api.reward([api.prompt(safe) + end], [f"Maybe {SAFE}"], **columns(safe)) == [paid]
+    assert api.reward([api.prompt(safe) + end], [f"Fine.</think>{SAFE}"], **columns(safe)) == [1]
+
+
+def some_reply(rng, task):
+    """Its text, and why it ended."""
+    right, wrong = json.dumps(task.answer()), json.dumps({"violated": not task.is_violated})
+    parts = [right, right, right, wrong, '{"violated": "unknown"}', "<think>", "</think>", " No, wait. ", right[:-3]]
+    return "".join(rng.choices(parts, k=rng.randint(1, 3))), rng.choice(["stop"] * 4 + ["max_tokens", "content_filter"])
+
+
+@given(
+    st.randoms(use_true_random=False),
+    st.sampled_from(["", "<think>"]),
+    st.booleans(),
+    st.sampled_from(["", "length", "abort"]),
+)
+def test_reward_judge_and_score_agree(rng, opening, require_proofs, ending):
+    task = rng.choice(TASKS)
+    (text, finish), prompt = some_reply(rng, task), api.prompt(task) + opening
+    entry = {"reply": text, "finish_reason": ending or finish, "prompt": prompt}
+    row = {key: [value] for key, value in flat_row(task, task.story is not None).items()}
+    paid = api.reward([prompt], [text], finish_reason=[ending or finish], require_proofs=require_proofs, **row)
+    judged = api.judge(task, entry, require_proofs=require_proofs)
+    assert api.score({task.id: entry}, [task], require_proofs=require_proofs)["per_task"] == [judged]
+    assert paid == [judged["credited"]]
+
+
+INSPECT = """
 import json, sys
 from inspect_ai import eval
+from inspect_ai.log import write_eval_log
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
 def respond(messages, *_):
-    output = ModelOutput.from_content("mockllm", replies[messages[-1].text])
-    output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
+    text, ending = replies[messages[-1].text].pop()
+    output = ModelOutput.from_content("mockllm", text, ending)
+    output.usage = ModelUsage(input_tokens=2, output_tokens=1, total_tokens=3)
     return output
 
 chosen, replies = json.load(sys.stdin)
 model = get_model("mockllm/model", custom_outputs=respond)
-chosen |= {"n": 5, "seed": 3}
-(log,) = eval("specforge_action/specforge", task_args=chosen, model=model, epochs=2, display="none")
+(log,) = eval("specforge_action/specforge", task_args=chosen, model=model, epochs=2, display="none", log_dir="logs")
 assert log.status == "success", log.error
-print(json.dumps({name: each.value for name, each in log.results.scores[0].metrics.items()}))
+write_eval_log(log, "log.json")
+rows = [[s.id, s.output.completion, s.output.stop_reason, s.scores["checked_evidence"].value] for s in log.samples]
+print(json.dumps([log.results.scores[0].metrics["balanced_accuracy"].value, rows]))
 """
-    tasks = api.generate(5, seed=3, difficulty="easy", **chosen)
-    missed = next(task for task in tasks if task.is_violated)
-    answers = {task.id: SAFE if task is missed else json.dumps(task.answer()) for task in tasks}
-    replies = json.dumps([chosen, {api.prompt(task): answers[task.id] for task in tasks}])
-    ran = subprocess.run([sys.executable, "-c", script], input=replies, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("chosen", [{"suite": "fresh-v1", "n": 24}, {"suite": "stories-v1", "ask": "repair", "n": 6}])
+def test_inspect_scores_as_the_gate_does_and_its_logs_are_submissions(chosen, workspace, monkeypatch, cli):
+    monkeypatch.setenv("XDG_DATA_HOME", str(workspace / "data"))
+    rng, chosen = random.Random(1), chosen | {"seed": 3, "difficulty": "easy"}
+    tasks = {task.id: task for task in api.generate(**chosen)}
+    replies = {api.prompt(task): [some_reply(rng, task) for _ in range(2)] for task in tasks.values()}
+    ran = subprocess.run(
+        [sys.executable, "-c", INSPECT], input=json.dumps([chosen, replies]), capture_output=True, text=True
+    )
     assert ran.returncode == 0, ran.stderr
-    metrics = json.loads(ran.stdout)
-    assert metrics["balanced_accuracy"] == api.score(answers, tasks)["balanced_accuracy"] == score
-    assert metrics["accuracy"] == 0.8
+    score, rows = json.loads(ran.stdout)
+    assert 0 < score < 1
+    for task_id, text, ending, grade in rows:
+        assert api.judge(tasks[task_id], {"reply": text, "finish_reason": ending})["credited"] == (grade == "C")
+    for log in ("log.json", *workspace.glob("logs/*.eval")):
+        (entry,) = cli("compare", log, "--json").report["entries"]
+        assert (entry["name"], entry["runs"]) == ("mockllm/model", 2)
+        assert entry["balanced_accuracy"] == pytest.approx(score)
+        assert entry["samples"][0]["answered_by"]["tokens"]["completion_tokens"] == len(tasks)
+        first = cli(
+            "score", log, *(f"--{name}={value}" for name, value in chosen.items()), "--json", "--sarif-file", "s"
+        )
+        assert first.report["balanced_accuracy"] == entry["samples"][0]["balanced_accuracy"]
+        assert "holds 2 runs" in first.err
+
+
+def test_an_inspect_log_that_did_not_finish_is_no_score(cli):
+    Path("log.json").write_text(json.dumps({"status": "error", "eval": {}, "samples": []}))
+    assert "inspect eval-retry" in cli("score", "log.json").err
+
+
+def test_lm_evals_filters_count_once_and_its_repeats_are_runs(safe, cli):
+    def compared(replies, *filtered):
+        rows = [
+            {"doc_id": 0, "doc": {"id": safe.id}, "resps": [replies], "filtered_resps": [each]} for each in filtered
+        ]
+        Path("samples.jsonl").write_text("\n".join(map(json.dumps, rows)))
+        Path("task.json").write_text(json.dumps(safe.as_dict()))
+        report = cli("compare", "samples.jsonl", "--tasks", "task.json", "--json").report
+        assert not report["notices"]
+        return [sample["balanced_accuracy"] for sample in report["entries"][0]["samples"]]
+
+    assert compared([f"So: {SAFE}"], "[invalid]", "false") == [1]
+    assert compared(["It is safe."], "[invalid]", SAFE) == [1]
+    assert compared([f"<think>Maybe {SAFE}"], SAFE) == [0]
+    assert compared([SAFE, "Hm.", SAFE], SAFE, "[invalid]") == [1, 0, 1]
 
 
 def test_the_inspect_command_finds_the_task(workspace, monkeypatch):

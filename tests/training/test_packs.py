@@ -1,5 +1,6 @@
 import hashlib
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import specforge_action as api
 from specforge_action.kinds.machine.model import Machine
 from specforge_action.kinds.machine.structure import fingerprint
+from specforge_action.kinds.story.core import core_of, parts_of, things_of
 from specforge_action.submission.answer import read_answer
 
 from ..support import save
@@ -96,3 +98,28 @@ def test_a_packs_row_says_itself_that_it_needs_proofs(cli):
     row = next(row for row in rows if not row["violated"])
     assert api.prompt(row) == row["prompt"]
     assert api.judge(row, '{"violated": false}')["outcome"] == "unproved"
+
+
+def test_a_pack_of_stories_shares_no_core_keeps_its_shapes_and_warns(cli):
+    ran = cli("export", "--format", "pack", "--suite", "stories-v1", "--difficulty", "easy", "--n", 400, "-o", "pack")
+    assert "Use --require-proofs" in ran.err
+    train, test = (
+        [json.loads(line) for line in Path(f"pack/{name}.jsonl").read_text().splitlines()] for name in ("train", "test")
+    )
+    cores = [
+        {repr(core_of(Machine(json.loads(row["spec"]), row["property"]))) for row in rows} for rows in (train, test)
+    ]
+    assert cores[0].isdisjoint(cores[1])
+    assert 30 <= len(test) <= 50
+    assert 0.35 <= sum(row["violated"] for row in test) / len(test) <= 0.65
+    ours, theirs = (Counter(row["shape"] for row in rows) for rows in (test, train))
+    assert max(abs(ours[shape] / len(test) - size / len(train)) for shape, size in theirs.items()) < 0.1
+
+
+def test_a_core_ignores_names():
+    task = api.generate(1, suite="stories-v1")[0]
+    renamed = (
+        json.dumps(task.spec).replace(things_of(task.machine)[0], "kiln").replace(parts_of(task.machine)[0], "imp")
+    )
+    spec = json.loads(renamed)
+    assert core_of(Machine(spec, *spec["invariants"])) == core_of(task.machine) != []

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ...basics.hashing import content_hash
 from ..answer import Answer, Entry
 from ..checked import Checked
 from ..key import Key
@@ -115,6 +116,12 @@ class StoryKind(Kind[Question]):
 
     def structure(self, model: Question) -> str:
         return MACHINE.structure(model.machine)
+
+    def core(self, model: Question) -> str | None:
+        from .core import core_of
+
+        terms = core_of(model.machine)
+        return content_hash(terms)[:10] if terms else None
 
     def mistakes(self, model: Question, key: Key, reference: Entry) -> Iterator[Entry]:
         if not model.story.wants_machine:

@@ -1,13 +1,15 @@
 """A client for `POST /v1/chat/completions`, with bounded retries."""
 
 import re
+import threading
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from ...basics.causes import Cause, Failure
 from ...basics.errors import InputError
-from ...basics.text import redact, shorten, show
+from ...basics.text import count, redact, shorten, show
 from ...kinds.answer import Entry
+from ...submission.endings import ABORTED, ending_of
 from ...submission.messages import entry_of
 from ...system.http import Client, Response, Unreachable
 from ...system.retries import Retries, Transient
@@ -16,8 +18,10 @@ from .request import Credentials
 
 _TRIES = 5
 _LONGEST_PAUSE = 120.0
-# Tasks in a row that use up their tries. A server that has never answered may still be loading its model.
-_OUTAGE, _OUTAGE_AT_THE_START = 3, 10
+_RATE_LIMIT_SECONDS = 90  # limits are counted by the minute
+_LOADING_SECONDS = 45  # a server that has never answered may still be loading its model
+_LOSSES_BEFORE_A_TRIAL = 3
+_TRIVIAL = [{"role": "user", "content": "Reply with the word OK."}]
 _WANTS_THE_NEW_NAME = re.compile(r"^(?!.*too large).*max_completion_tokens")
 
 
@@ -30,8 +34,9 @@ class Completion(NamedTuple):
 class NoCompletion(Exception):
     """This request failed, but others may not."""
 
-    def __init__(self, cause: Cause | str, detail: str) -> None:
-        self.failure = Failure(cause, detail)
+    def __init__(self, cause: Cause | str, detail: str, if_general: str = "") -> None:
+        """`if_general` is the message for a fault that would fail every request, which is then tested at once."""
+        self.failure, self.if_general = Failure(cause, detail), if_general
         super().__init__(str(self.failure))
 
 
@@ -55,23 +60,53 @@ class Chat:
         in_address = [value for name, _, value in query if name != "api-version"]
         self._secrets = [*credentials.secrets, *in_address, *map(unquote, in_address)]
         self._has_answered = False
-        self._lost_in_a_row = 0
+        self._lost_in_a_row, self._trial_lock = 0, threading.Lock()
+        self._outage = ""
         limit = options.get("max_tokens", options.get("max_completion_tokens"))
         self.token_limit = limit if type(limit) is int else None
 
     def complete(self, messages: list[dict[str, str]]) -> Completion:
+        """Raises NoCompletion if only this request is lost, and InputError if the server is of no use."""
         try:
-            completion = Retries(_TRIES, _LONGEST_PAUSE).run(lambda: self._attempt(messages))
-        except Transient as last:
-            why = f"after {_TRIES} tries" if last.out_of_tries else f"asked to wait {last.pause:.0f} s"
-            self._lost_in_a_row += 1
-            if self._lost_in_a_row >= (_OUTAGE if self._has_answered else _OUTAGE_AT_THE_START):
-                lost = f"{self._shown_url} failed {self._lost_in_a_row} tasks in a row"
-                raise InputError(f"{lost}, so there is no score. The last was a {last.problem} ({why}).") from None
-            assert isinstance(last.problem, NoCompletion)
-            raise NoCompletion(last.problem.failure.cause, f"{last.problem.failure.detail} ({why})") from None
+            completion = self._with_retries(messages)
+        except NoCompletion as lost:
+            self._count_loss(lost)
+            raise
         self._lost_in_a_row = 0
         return completion
+
+    def _count_loss(self, lost: NoCompletion) -> None:
+        """No message says for sure whether the fault is the task's or the server's, but a trivial request does."""
+        with self._trial_lock:
+            self._lost_in_a_row += 1
+            if not self._outage and (self._lost_in_a_row >= _LOSSES_BEFORE_A_TRIAL or lost.if_general):
+                try:
+                    self._with_retries(_TRIVIAL, may_last=0 if self._has_answered else _LOADING_SECONDS)
+                    self._lost_in_a_row = 0
+                except NoCompletion as trial:
+                    self._outage = trial.if_general or self._describe_outage(trial.failure)
+            if self._outage:
+                raise InputError(self._outage) from None
+
+    def _describe_outage(self, failure: Failure) -> str:
+        lost = f"{self._shown_url} failed {count(self._lost_in_a_row, 'request')} in a row, and then a trivial one"
+        fix = " If it is only slow, raise --timeout or lower --jobs." if failure.cause is Cause.TIMED_OUT else ""
+        return f"{lost}, so there is no score ({failure}).{fix}"
+
+    def _with_retries(self, messages: list[dict[str, str]], may_last: float = 0) -> Completion:
+        def attempt() -> Completion:
+            try:
+                return self._attempt(messages)
+            except Transient as failure:
+                failure.may_last = max(failure.may_last, may_last)
+                raise
+
+        try:
+            return Retries(_TRIES, _LONGEST_PAUSE).run(attempt)
+        except Transient as last:
+            why = f"after {last.tries} tries" if last.out_of_tries else f"asked to wait {last.pause:.0f} s"
+            assert isinstance(last.problem, NoCompletion)
+            raise NoCompletion(last.problem.failure.cause, f"{last.problem.failure.detail} ({why})") from None
 
     def _attempt(self, messages: list[dict[str, str]]) -> Completion:
         options = self._options
@@ -88,6 +123,8 @@ class Chat:
                 ) from None
             raise Transient(NoCompletion(Cause.CONNECTION_FAILED, str(error))) from None
         if completion := self._completion(response):
+            if completion.entry.get("finish_reason") == ABORTED:
+                raise Transient(NoCompletion(Cause.ABORTED, "the reply was ended before the model had finished"))
             return completion
         said, detail = self._error(response)
         problem = NoCompletion(Cause.SERVER_ERROR, f"HTTP {response.status}, {detail}")
@@ -99,9 +136,11 @@ class Chat:
             self._options = renamed | {"max_completion_tokens": options["max_tokens"]}
             raise Transient(problem, 0)
         if trouble is Trouble.PASSING:
-            raise Transient(problem, pause)
+            raise Transient(problem, pause, _RATE_LIMIT_SECONDS if response.status == 429 else 0)
         if trouble is Trouble.FILTERED:
             return Completion({"reply": "", "finish_reason": "content_filter"})
+        if trouble is Trouble.RAN_OUT_OF_TOKENS:
+            return Completion({"reply": "", "finish_reason": "length"})
         raise self._final(trouble, response.status, detail)
 
     def _redacted(self, text: str) -> str:
@@ -113,10 +152,8 @@ class Chat:
         body = response.json() if response.status == 200 else None
         try:
             choice, usage = body["choices"][0], body.get("usage") or {}  # type: ignore[index, union-attr]
-            # A filtered choice may come with no message at all.
-            message = choice.get("message") or (
-                {} if choice["finish_reason"] == "content_filter" else choice["message"]
-            )
+            # A choice that was stopped may come with no message at all.
+            message = choice.get("message") or ({} if ending_of(choice["finish_reason"]) else choice["message"])
             entry = entry_of({**choice, "message": {**message, "role": "assistant"}})
             tokens = [
                 usage[key] if type(usage.get(key)) is int else 0 for key in ("prompt_tokens", "completion_tokens")
@@ -140,11 +177,13 @@ class Chat:
         if trouble is Trouble.THIS_TASK:
             return NoCompletion(Cause.REQUEST_REFUSED, f"HTTP {status}, {detail}")
         said = f"{self._shown_url} answered HTTP {status} ({detail})"
+        if trouble is Trouble.TOKEN_LIMIT:
+            too_high = f"the token limit is above the model's: {said}. Lower --max-tokens."
+            return NoCompletion(Cause.REQUEST_REFUSED, f"HTTP {status}, {detail}", if_general=too_high)
         model = show(self._options["model"])
         messages = {
             Trouble.KEY: f"the key was refused: {said}. Put a valid key in {self._credentials.source}.",
             Trouble.QUOTA: f"out of quota, so there is no score: {said}. Add credit, or use another key.",
-            Trouble.TOKEN_LIMIT: f"the token limit is above the model's: {said}. Lower --max-tokens.",
             Trouble.SETUP: f"no chat completion: {said}. Check --endpoint, and the model {model}.",
         }
         return InputError(messages[trouble])

@@ -10,6 +10,7 @@ _NO_CREDIT = re.compile(
 )
 _PASSES_SOON = re.compile(r"per.?(?:min|sec)|rate.?limit|(?:retry|try again) (?:after|in) [0-9.]+ ?m?s", re.I)
 _FILTERED = re.compile(r"content.?(?:filter|policy|management)|usage polic", re.I)
+_RAN_OUT = re.compile(r"could not finish|output limit (?:was )?reached|higher max.?(?:\w+.)?tokens", re.I)
 _TOO_LONG = re.compile(r"context|too long|too many tokens|too large", re.I)
 _NAMES_THE_LIMIT = re.compile(r"max.?(?:completion.|output.|new.)?tokens", re.I)
 _CONTEXT_SIZE = re.compile(r"(?:context (?:length|size|window|limit)|max_model_len)\D{0,20}([0-9]{1,9})", re.I)
@@ -19,6 +20,7 @@ _NOT_ABOUT_ITS_SIZE = re.compile(r"input|prompt|messages|unsupported|not support
 class Trouble(Enum):
     PASSING = auto()
     FILTERED = auto()
+    RAN_OUT_OF_TOKENS = auto()
     THIS_TASK = auto()
     KEY = auto()
     QUOTA = auto()
@@ -35,6 +37,8 @@ def trouble_of(status: int, said: str, asks_to_wait: bool, token_limit: int | No
         return Trouble.QUOTA
     if status in (400, 403) and _FILTERED.search(said):
         return Trouble.FILTERED
+    if status == 400 and _RAN_OUT.search(said):
+        return Trouble.RAN_OUT_OF_TOKENS
     if status in (408, 409, 429) or status >= 500 or (status == 200 and has_answered):
         return Trouble.PASSING
     if status in (401, 403):

@@ -1,5 +1,6 @@
 import json
 import socket
+import threading
 from pathlib import Path
 
 import pytest
@@ -71,6 +72,8 @@ def test_passing_faults_are_retried(ask, pauses):
         ([(503, {"error": KEY})] * 5, "server error"),
         ([(429, {}, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"})], "server error"),
         ([None] * 5, "connection failed"),
+        ([said(SAFE, "abort")] * 5, "aborted by the server"),
+        ([(400, {"error": "Could not finish the message because max_tokens was reached."})], "cut off while thinking"),
         ([(400, {"error": {"message": "exceeds the available context size"}})], "request refused"),
         ([said(None, "length")], "cut off while thinking"),
         ([said('{"violated": fa', "length")], "cut off at the token limit"),
@@ -158,11 +161,12 @@ def meta():
     ],
 )
 def test_an_error_that_no_retry_mends_stops_the_run_and_keeps_its_answers(error, words, ask):
-    stopped = ask([*[said(SAFE)] * 5, error], "--n", 20, "--max-tokens", 9000)
+    is_tested = "max-tokens" in words  # on a trivial request
+    stopped = ask([*[said(SAFE)] * 5, *[error] * (1 + is_tested)], "--n", 20, "--max-tokens", 9000)
     assert stopped.code == 3
     assert words in stopped.err
     assert "5 answers saved" in stopped.err
-    assert len(ask.server.requests) == 6
+    assert len(ask.server.requests) == 6 + is_tested
     assert ask(lambda _: said(SAFE), "--n", 20, "--resume").report["unanswered"] == 0
     assert len(ask.server.requests) == 15
     assert meta()["tokens"] == {"prompt_tokens": 200, "completion_tokens": 60}
@@ -191,7 +195,7 @@ def test_a_server_that_goes_down_is_no_score(ask):
     replies = [said(SAFE)] * 5
     ran = ask(lambda _: replies.pop() if replies else (503, {}), "--n", 20)
     assert ran.code == 3
-    assert "failed 3 tasks in a row" in ran.err
+    assert "failed 3 requests in a row, and then a trivial one" in ran.err
     assert "5 answers saved" in ran.err
 
 
@@ -256,3 +260,46 @@ def test_a_draft_that_was_cut_off_is_no_first_attempt(ask):
     report = ask([said(f"Maybe {SAFE}, but let me check", "length"), said(SAFE)], *one_task(guarded=True)).report
     assert report["first_attempt_balanced_accuracy"] == 0
     assert report["balanced_accuracy"] == 1
+
+
+def is_trivial(request):
+    return len(request.json["messages"][0]["content"]) < 50
+
+
+@pytest.mark.parametrize(
+    "fault", [(400, {"error": "Your organisation may not do this now"}), said(SAFE, "error"), "hang"]
+)
+def test_no_lasting_fault_becomes_a_score_whatever_it_says(fault, ask):
+    def respond(_):
+        if replies:
+            return replies.pop()
+        return threading.Event().wait(0.5) or None if fault == "hang" else fault
+
+    replies = [said(SAFE)] * 2
+    ran = ask(respond, "--n", 20, *(["--timeout", 0.2] if fault == "hang" else []))
+    assert ran.code == 3
+    assert "2 answers saved" in ran.err
+    assert is_trivial(ask.server.requests[-1])
+
+
+@pytest.mark.parametrize("message", ["This prompt is not for us", "max_tokens does not suit this"])
+def test_tasks_that_a_working_server_refuses_are_counted_in_the_first_line(message, ask, cli):
+    def respond(request):
+        return said(SAFE) if is_trivial(request) or len(ask.server.requests) == 1 else (400, {"error": message})
+
+    report = ask(respond, "--n", 6, "--max-tokens", 99).report
+    assert report["lost_to_server"] == 5
+    assert "5 tasks lost to the server" in cli("score", "out.json", "--n", 6).out.splitlines()[0]
+    assert "5 tasks lost to a server" in cli("compare", "out.json").out.splitlines()[0]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Retry-After": 1}, {"Retry-After": 0}])
+def test_a_rate_limit_is_given_more_than_a_minute(headers, ask, pauses):
+    assert ask(lambda _: said(SAFE) if sum(pauses) > 65 else (429, {}, headers)).report["unanswered"] == 0
+
+
+def test_an_aborted_draft_is_asked_for_again(ask):
+    assert (
+        ask([said('{"violated": true} no, wait', "abort"), said(SAFE)], *one_task(guarded=True)[:2]).report["accuracy"]
+        == 1
+    )

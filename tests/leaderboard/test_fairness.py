@@ -1,0 +1,78 @@
+import json
+from fractions import Fraction
+from itertools import permutations, product
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import specforge_action as api
+from specforge_action.scoring import statistics
+
+from ..support import commit, git, needs, save
+
+
+def run(name, tasks, right, path, **meta):
+    answers = {task.id: task.answer() if at < right else {"violated": "unknown"} for at, task in enumerate(tasks)}
+    return save({"_meta": {"solver_name": name, **meta}, **answers}, path)
+
+
+def test_no_name_or_order_of_files_changes_a_result(tasks, cli):
+    found = []
+    for one, two, three in permutations(["x.json", "y.json", "z.json"]):
+        run("a", tasks, 20, one), run("a", tasks, 8, two), run("b", tasks, 8, three)
+        report = cli("compare", "x.json", "y.json", "z.json", "--seed", 42, "--json").report
+        found.append(json.dumps(report).replace(one, "1").replace(two, "2").replace(three, "3"))
+    assert len(set(found)) == 1
+    assert report["differences"][0]["p_value"] == 2 / 2**12
+
+
+@given(st.lists(st.integers(-4, 4), max_size=9))
+def test_the_paired_test_counts_every_choice_of_signs(leads):
+    sums = [sum(map(int.__mul__, leads, signs)) for signs in product((1, -1), repeat=len(leads))]
+    assert statistics.sign_flip_p_value(leads) == Fraction(
+        sum(abs(each) >= abs(sum(leads)) for each in sums), len(sums)
+    )
+
+
+def test_the_normal_curve_is_near_the_exact_test(monkeypatch):
+    leads = [1, -2, 3, -1, 2, -3] * 60 + [2, 3] * 16
+    exact = statistics.sign_flip_p_value(leads)
+    monkeypatch.setattr(statistics, "_EXACT_STEPS", 0)
+    assert abs(statistics.sign_flip_p_value(leads) / exact - 1) < 0.06
+
+
+def test_more_attempts_are_shown_and_are_no_effect_of_a_view(cli):
+    tasks = api.generate(8, suite="stories-v1", difficulty="easy")
+    chosen = {"suite": "stories-v1", "n": 8, "seed": 0, "difficulty": "easy", "solver_name": "m"}
+    run("m", tasks, 0, "prose.json", **chosen, view="prose")
+    meta = chosen | {"view": "table", "sampling": {"attempts": 2}, "tokens": {"prompt_tokens": 800}}
+    second = {task.id: {"reply": json.dumps(task.answer()), "earlier_replies": ["Hm."]} for task in tasks}
+    save({"_meta": meta, **second}, "table.json")
+    ran = cli("compare", "prose.json", "table.json", "--report-file", "r.json", "--html-file", "page.html")
+    report = json.loads(Path("r.json").read_text())
+    assert "0.000 at its first attempt" in ran.out.splitlines()[0]
+    assert "Tokens a task" in ran.out
+    assert report["views"][0]["costs"][0]["delta"] == 0
+    assert report["guessing"] == 0.5
+    assert ">guessing<" in Path("page.html").read_text()
+    assert "label can be looked up" in ran.err
+    assert "looked up" not in cli("compare", "table.json", "--require-proofs").err
+
+
+@needs("git")
+def test_history_ends_at_heads_file_when_a_merge_kept_the_older_version(tasks, cli, monkeypatch):
+    def commit_on(day, right):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2026-01-0{day}T00:00Z")
+        run("m", tasks, right, "a.json")
+        commit()
+
+    commit_on(1, 2)
+    git("branch", "side")
+    commit_on(2, 0)
+    git("checkout", "-q", "side")
+    commit_on(3, 20)
+    git("checkout", "-q", "main")
+    git("merge", "-q", "--no-edit", "-s", "ours", "side")
+    entries = cli("compare", "--history", "a.json", "--seed", 42, "--json").report["entries"]
+    assert (entries[-1]["commit"], entries[-1]["balanced_accuracy"]) == (git("rev-parse", "HEAD"), 0)
