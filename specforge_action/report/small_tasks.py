@@ -68,7 +68,7 @@ def small_blocks(shrunk: Shrunk, context: Context, is_located: bool = False) -> 
     facts = [
         f"**Right answer:** {escape(described.right_answer)}.{at_base}",
         f"**Your solver:** {escape(shorten(_given_answer(small), 700))}.",
-        *(f"**What matters:** {escape(sentence)}" for sentence in shrunk.needs),
+        *([f"**What matters:** {escape(' '.join(shrunk.needs))}"] if shrunk.needs else []),
         f"Shrunk from {escape(_origin(shrunk))}. {escape(_suggestion(shrunk, described, is_located))}".rstrip(),
     ]
     if shrunk.is_flaky:

@@ -83,7 +83,7 @@ CORNERS = Suite(
 )
 STORIES = Suite(
     "stories-v1",
-    "Small protocols as prose, code or a table, to verify, model or repair. Use it to test reading, with require-proofs.",
+    "Small protocols as prose, code or a table, to verify, model or repair. Use it to test reading.",
     "stories_v1.generate:Stories",
     story.GENERATED_IDS,
 )
