@@ -48,10 +48,11 @@ def _is_text(data: bytes) -> bool:
 def render_small(shrunk: Shrunk, is_located: bool = False) -> str:
     small, task = shrunk.small, shrunk.small.task
     described = task.kind.describe(task.model, task.key)
+    margin = "  | " if task.path else "    "  # a line of Promela may start with "::", as a workflow command does
     notes = (*shrunk.needs, _suggestion(shrunk, described, is_located), _FLAKY if shrunk.is_flaky else "")
     lines = [
         f"{UNCREDITED[small.outcome].title}, shrunk from {_origin(shrunk)}:",
-        *(f"    {line}" for line in described.lines),
+        *(margin + line for line in described.lines),
         f"  Right answer: {described.right_answer}" + (" (the base gets it right)" if shrunk.base_is_right else ""),
         f"  The solver:   {_given_answer(small)}",
         *(f"  {line}" for line in notes if line),
