@@ -154,4 +154,4 @@ def recipes() -> Iterator[str]:
         for name, recipe in every.items():
             checks = (task.frozen().check(Answer(None, spec=recipe(task)), False) for task in tasks)
             share = sum(bool(check and check.valid) for check in checks) / len(tasks)
-            yield f"{difficulty}, {name}: {share:.0%} (the warning says up to {RECIPES_SHARE:.0%})"
+            yield f"{difficulty}, {name}: {share:.0%} (`compare` warns up to {RECIPES_SHARE:.0%})"

@@ -73,12 +73,16 @@ def _headline(report: Report) -> str:
     return f"{name_of(best)} leads with {score_of(best)}{doubt}"
 
 
+def gaps_of(entry: Report) -> str:
+    kinds = {"lost_to_server": "lost to the server", "no_entry": "with no entry"}
+    return " and ".join(f"{count(entry[key], 'task')} {words}" for key, words in kinds.items() if entry.get(key))
+
+
 def _caveats(report: Report) -> str:
     best, caveats = report["entries"][0], []
     if (first := best.get(_FIRST, best["balanced_accuracy"])) != best["balanced_accuracy"]:
         caveats.append(f"{name_of(best)} scores {figure(exact(first))} at its first attempt")
-    if lost := sum(entry.get("lost_to_server", 0) for entry in report["entries"]):
-        caveats.append(f"{count(lost, 'task')} lost to a server")
+    caveats += [f"{name_of(entry)} has {gaps}" for entry in report["entries"] if (gaps := gaps_of(entry))][:3]
     return f" ({'; '.join(caveats)})" if caveats else ""
 
 
@@ -240,9 +244,10 @@ def _history(report: Report, proofs: str) -> Outline:
         rows.append((*start, name_of(entry), score_of(entry), _limits(entry), change, amount(entry["wrong_verdicts"])))
     header = ("Commit", "Date", "Subject", "Solver", "Score", "95% interval", "Change", "Wrong")
     last = entries[-1]
+    gaps = f", with {gaps_of(last)}" if gaps_of(last) else ""
     result = f"scores {score_of(last)}" if last is scored[-1] else "has no score"
     return Outline(
-        f"{shorten(report['history'])} {result} at {last['commit'][:8]}",
+        f"{shorten(report['history'])} {result} at {last['commit'][:8]}{gaps}",
         f"{count(len(entries), 'committed version')}, each scored again. {proofs}",
         [Section("history", "Versions, oldest first", " ".join([notes[0], *notes[1:][-10:]]), header, rows, 4)],
     )

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..scoring.score import Score
+from ..scoring.server_losses import never_asked
 from ..scoring.statistics import holm, interval, pass_at_k, sign_flip_p_value
 from ..submission.author import Author
 
@@ -22,6 +23,11 @@ class Run(NamedTuple):
     view: str = ""  # of a story
     first_attempt: Score | None = None  # if the checker's feedback gave it more
     lost_to_server: int = 0
+
+    @property
+    def gaps(self) -> dict[str, int]:
+        """Tasks that earn nothing through no fault of the solver's, by the report's keys."""
+        return {"lost_to_server": self.lost_to_server, "no_entry": never_asked(self.score)}
 
     @property
     def attempts(self) -> object:
@@ -84,7 +90,7 @@ class Entry:
             "balanced_accuracy_interval": list(interval(classes)),
             **({"pass_at_k": self.pass_at_k()} if len(self.runs) > 1 else {}),
             **({"first_attempt_balanced_accuracy": float(self.at_first_attempt().mean)} if has_attempts else {}),
-            **({"lost_to_server": lost} if (lost := sum(run.lost_to_server for run in self.runs)) else {}),
+            **sum((Counter(run.gaps) for run in self.runs), Counter[str]()),
             "credited": self._per_run(lambda score: score.n - len(score.uncredited)),
             "wrong_verdicts": self._per_run(lambda score: len(score.wrong)),
             "bad_evidence": self._per_run(lambda score: len(score.uncredited) - len(score.wrong) - score.unanswered),

@@ -34,6 +34,7 @@ def trend(versions: Iterable[Version]) -> dict[str, Any]:
             "balanced_accuracy_interval": list(interval(score.classes)),
             "wrong_verdicts": len(score.wrong),
             "unanswered": score.unanswered,
+            **{key: tasks for key, tasks in version.run.gaps.items() if tasks},
             "task_set": version.task_set.description(),
             "task_set_changed": last is not None and last[0] != digest,
         }

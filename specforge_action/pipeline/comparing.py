@@ -1,7 +1,7 @@
 """Scores several saved runs, or every committed version of one, for `compare`."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..baseline.base_files import BaseFiles
@@ -10,6 +10,7 @@ from ..baseline.git_commit import LocalCommit
 from ..baseline.history import Revision, history_of
 from ..basics.errors import InputError, Notice
 from ..basics.text import count, listing, shorten
+from ..leaderboard.sections import gaps_of
 from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
 from ..scoring.assess import ScoringPolicy, score_submission
@@ -117,7 +118,11 @@ def compare_runs(patterns: Sequence[str], settings: Settings) -> Compared:
     for submission in submissions:  # one run's evidence may make another's verdict wrong
         task_set = task_set._replace(tasks=settled(task_set.tasks, submission.answers))
     runs = [_scored(submission, task_set, settings, notices) for submission in submissions]
-    notices += [*label_notices(task_set.tasks), *_unlike_samples(runs), *_server_notices(runs)]
+    notices += [
+        *label_notices(task_set.tasks),
+        *_unlike_samples(runs),
+        *_gap_notices((listing(run.files, 3), run.gaps) for run in runs),
+    ]
     notices += shortcut_notices(task_set, [run.score for run in runs], settings.require_proofs)
     described = task_set.description()
     if len({run.view for run in runs}) > 1:
@@ -135,13 +140,9 @@ def _guessing(task_set: TaskSet, settings: Settings) -> float:
     return float(score_submission(answers, task_set, settings.part(ScoringPolicy)).score.balanced_accuracy)
 
 
-def _server_notices(runs: Sequence[Run]) -> list[Notice]:
-    fix = "They earn nothing, so its score is too low; ask for them again"
-    return [
-        Notice("warning", f"{listing(run.files, 3)} lost {count(run.lost_to_server, 'task')} to the server. {fix}.")
-        for run in runs
-        if run.lost_to_server
-    ]
+def _gap_notices(named: Iterable[tuple[str, Mapping[str, Any]]]) -> list[Notice]:
+    why = "Those earn nothing, so its score says too little of the solver"
+    return [Notice("warning", f"{name} has {gaps}. {why}.") for name, entry in named if (gaps := gaps_of(entry))]
 
 
 def _unlike_samples(runs: Sequence[Run]) -> list[Notice]:
@@ -205,6 +206,7 @@ def compare_history(path: str, settings: Settings) -> Compared:
     notices = [Notice("warning", f"{entry['commit'][:8]} has no score: {entry['error']}") for entry in failed[-5:]]
     if earlier := [entry["commit"][:8] for entry in failed[:-5]]:
         notices.append(Notice("warning", f"Nor have {count(len(earlier), 'earlier version')}: {listing(earlier)}."))
+    notices += _gap_notices((entry["commit"][:8], entry) for entry in found["entries"])[-5:]
     if is_edited:
         notices.append(Notice("notice", f"{path} has changes that aren't committed, and those are left out."))
     if is_shallow:

@@ -1,4 +1,4 @@
-"""Tasks that earn nothing because a server failed, and so say nothing about the model."""
+"""Tasks that earn nothing because a server failed or they were never asked, and so say nothing about the model."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,6 +17,13 @@ def _is_lost(judgement: Judgement, entry: Any) -> bool:
     failure = Failure.read(error) if isinstance(error, str) else Failure(judgement.answer.cause, "")
     return failure.cause in _OF_A_SERVER or (
         failure.cause is Cause.TIMED_OUT and failure.detail.startswith(_OF_A_REQUEST)
+    )
+
+
+def never_asked(score: Score) -> int:
+    """Tasks with no entry, as after a harness's `--limit` or a lost shard."""
+    return sum(
+        each.answer.cause is Cause.NO_ENTRY or each.answer.cause.startswith("shard ") for each in score.uncredited
     )
 
 

@@ -14,7 +14,7 @@ _LABELS = (
     'A story\'s label can be looked up from other stories, so a bare "safe" may earn credit with no reasoning. '
     f"Use --require-proofs. {_INSTEAD}"
 )
-_REPAIRS = f"Fixed recipes, with no reasoning, earn up to {RECIPES_SHARE:.0%} of these repairs. {_INSTEAD}"
+_REPAIRS = f"Fixed recipes, with no reasoning, earn about 40% of these repairs. {_INSTEAD}"
 
 
 def shortcut_notices(task_set: TaskSet, scores: Sequence[Score] | None, require_proofs: bool) -> list[Notice]:

@@ -40,6 +40,9 @@ class Solver:
     def solve(self, problem: Problem) -> Solved:
         raise NotImplementedError
 
+    def resume(self, saved: Mapping[str, Entry]) -> None:
+        """Is given its own earlier entries, by task id, before it is asked for some of those again."""
+
     def may_do_better(self, entry: Entry) -> bool:
         """Whether a limit that this saved entry met has grown since."""
         return False

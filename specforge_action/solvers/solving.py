@@ -68,6 +68,8 @@ def solve_tasks(
         announce([Notice("notice", f"Resuming with {count(len(done), 'saved answer')}.")])
         if len(done) == len(tasks):
             announce([Notice("warning", "Every task has a saved answer, so the solver was not run.")])
+    if not author.mixed_with:
+        job.solver.resume({key: each.entry for key, each in saved.items()})
     problems = [task.problem for task in tasks if task.id not in done]
     try:
         for solved in progress(job.solver.solve_all(problems, settings.jobs), len(problems), "Solving"):

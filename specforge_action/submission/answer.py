@@ -10,7 +10,7 @@ from ..basics.text import nearest, shorten, show
 from ..basics.unreadable import Repeated, Unreadable
 from ..kinds import EVIDENCE_KEYS
 from ..kinds.answer import Answer
-from .endings import ABORTED, FILTERED, LENGTH, REFUSED, ending_of
+from .endings import ABORTED, ENDING_KEYS, FILTERED, LENGTH, REFUSED, UNSURE, ending_in
 
 _VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "unknown": None}
 _WITHHELD = {
@@ -26,7 +26,7 @@ _REFUSAL = (
 NO_ENTRY = Answer(None, cause=Cause.NO_ENTRY, reason="the submission has no entry for this task")
 # All that scoring reads of an entry.
 ENTRY_KEYS = (
-    *("violated", *EVIDENCE_KEYS, "witness_error", "reply", "finish_reason", "prompt", "error"),
+    *("violated", *EVIDENCE_KEYS, "witness_error", "reply", *ENDING_KEYS, "prompt", "error"),
     *("earlier_replies", "first_finish_reason"),
 )
 
@@ -57,7 +57,7 @@ def read_answer(entry: Any, wants_machine: bool = False) -> Answer:
             return form.read(entry)
         if entry.get(form.keys[0]) is not None:  # an answer that the user extracted; the reply is only a record
             return form.read(entry)
-        ending = ending_of(entry.get("finish_reason"))
+        ending = ending_in(entry.get)
         return _read_reply(entry.get("reply"), ending, form, entry.get("prompt"))._replace(from_reply=True)
     if _verdict_word(entry) is not None:
         return form.read({"violated": entry})
@@ -124,8 +124,12 @@ def _read_reply(reply: Any, ending: str | None, form: _Form, prompt: Any = None)
     if visible is None:
         return _unanswered(Cause.CUT_OFF_WHILE_THINKING, "the reply was cut off inside a reasoning block")
     try:
-        found = find_answer(visible, form.keys, hit_token_limit)
+        found = find_answer(visible, form.keys, ending in (LENGTH, UNSURE))
     except Unfinished as unfinished:
+        if ending == UNSURE:
+            return _unanswered(
+                Cause.ABORTED, "the reply stops after a draft, and nothing says that the model had finished"
+            )
         if not hit_token_limit:
             place = (
                 f"stops being JSON at {show(str(unfinished))}" if str(unfinished) else "is unfinished, or is not JSON"

@@ -8,7 +8,7 @@ from ..basics.text import listing, shorten
 
 _NAME_KEYS = ("solver_name", "solver-name", "solver")
 _TOKEN_KEYS = ("prompt_tokens", "completion_tokens")
-_LIMIT_KEYS = ("max_tokens", "max_completion_tokens")
+_RAISED_ON_RESUMING = ("max_tokens", "max_completion_tokens", "require_proofs")
 _MOST_SETTINGS = 20
 
 
@@ -30,9 +30,10 @@ class Author(NamedTuple):
         return listing((f"{shorten(key, 40)} {shorten(text, 40)}" for key, text in spelt.items()), 8)
 
     def is_like(self, other: "Author") -> bool:
-        """A larger token limit only lets the same model finish."""
+        """A larger token limit only lets the same model finish, and it may be asked for the proofs that it left out."""
         ours, theirs = (
-            {key: value for key, value in each.sampling.items() if key not in _LIMIT_KEYS} for each in (self, other)
+            {key: value for key, value in each.sampling.items() if key not in _RAISED_ON_RESUMING}
+            for each in (self, other)
         )
         return self.name == other.name and ours == theirs
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from ..basics.causes import Cause, Failure
 from ..basics.text import show
-from .endings import ABORTED, ending_of
+from .endings import ABORTED, ENDING_KEYS, ending_in
 
 _ABSENT = object()
 _ANSWER_KEYS = {"violated", "reply", "spec", "transitions", "error"}
 _TEXT_PARTS = ("text", "output_text")
-_REPLY_KEYS = ("filtered_resps", "resps", "response", "completion", "output", "result", "messages")
+_REPLY_KEYS = ("filtered_resps", "resps", "response", "completion", "output", "result", "messages", "message")
 
 
 def _part(value: Any, name: str, default: Any = None) -> Any:
@@ -66,7 +66,7 @@ def entry_of(reply: Any) -> dict[str, Any]:
     text = _text(None if content is _ABSENT else content)
     if refusal and isinstance(refusal, str):
         return {"reply": text or refusal, "finish_reason": "refusal"}
-    finish = ending_of(_part(reply, "finish_reason") or _part(reply, "stop_reason"))
+    finish = ending_in(lambda key: _part(reply, key))
     if message is not reply and _part(reply, "error"):  # a gateway's word that its provider failed half-way
         finish = ABORTED
     return {"reply": text} | ({"finish_reason": finish} if finish else {})
@@ -88,4 +88,4 @@ def harness_row(row: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
             return task_id, {"error": str(Failure(Cause.SERVER_ERROR, "the batch has no completion for this request"))}
         failure = Failure(Cause.NO_REPLY, f'{error}. Write {{"id": ..., "reply": "..."}}')
         return None if said is None else (task_id, {"error": str(failure)})
-    return task_id, entry | {key: row[key] for key in ("finish_reason", "prompt") if key in row}
+    return task_id, entry | {key: row[key] for key in (*ENDING_KEYS, "prompt") if key in row}

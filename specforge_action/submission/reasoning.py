@@ -14,8 +14,8 @@ _CLOSES = (
     r"|<\|channel\|>\s*final|assistantfinal|\[BEGIN FINAL RESPONSE\]"
 )
 _MARK = re.compile(f"({_OPENS})|{_CLOSES}", re.IGNORECASE)
-_OPEN_AT_THE_END = re.compile(rf"(?:{_OPENS})(?:<\|message\|>)?\Z", re.IGNORECASE)
-_LONGEST_MARK = 60
+_TURN_ENDS = re.compile(r"<\|(?!message\|>)|<｜|<end_of_turn>|\[/INST\]")  # noqa: RUF001
+_PROMPT_END = 200  # characters, which leaves room for a few words that the reasoning is made to start with
 _IN_WORDS = ("Here is my thought process:", "Here is my response:")  # plain English, so only the pair is a mark
 
 
@@ -23,7 +23,13 @@ def opens_reasoning(prompt: object) -> bool:
     """Many chat templates end the prompt with the opening mark, so a reply that is cut off has no mark at all."""
     if isinstance(prompt, list | tuple) and prompt and isinstance(prompt[-1], dict):
         prompt = prompt[-1].get("content") if prompt[-1].get("role") == "assistant" else None
-    return isinstance(prompt, str) and bool(_OPEN_AT_THE_END.search(prompt.rstrip()[-_LONGEST_MARK:]))
+    end = prompt[-_PROMPT_END:] if isinstance(prompt, str) else ""
+    last = next(reversed(list(_MARK.finditer(end))), None)
+    if not last or not last[1]:
+        return False
+    before, after = end[: last.start()], end[last.end() :]
+    is_in_a_sentence = before.endswith(" ") and after.strip()
+    return not is_in_a_sentence and not _TURN_ENDS.search(after)
 
 
 def outside_reasoning(reply: str, starts_inside: bool = False) -> str | None:

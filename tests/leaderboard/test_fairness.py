@@ -76,3 +76,9 @@ def test_history_ends_at_heads_file_when_a_merge_kept_the_older_version(tasks, c
     git("merge", "-q", "--no-edit", "-s", "ours", "side")
     entries = cli("compare", "--history", "a.json", "--seed", 42, "--json").report["entries"]
     assert (entries[-1]["commit"], entries[-1]["balanced_accuracy"]) == (git("rev-parse", "HEAD"), 0)
+
+
+def test_tasks_that_were_never_asked_are_named_in_the_first_line(tasks, cli):
+    ran = cli("compare", run("all", tasks, 20, "a.json"), run("half", tasks[:10], 10, "b.json"), "--seed", 42)
+    assert "half has 10 tasks with no entry" in ran.out.splitlines()[0]
+    assert "b.json has 10 tasks with no entry" in ran.err

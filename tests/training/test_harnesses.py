@@ -17,6 +17,7 @@ from specforge_action.suites import SUITES
 from specforge_action.suites.flat_rows import flat_row
 
 SAFE = '{"violated": false}'
+DRAFT = f"{SAFE} but wait"
 TASKS = [*api.generate(4), *api.generate(2, suite="stories-v1", difficulty="easy", ask="model")]
 
 
@@ -129,7 +130,14 @@ def test_another_datasets_rows_get_none_but_ours_need_their_columns(safe):
 
 
 @pytest.mark.parametrize(
-    ("end", "paid"), [("<think>\n", 0), ("<think>\n\n</think>\n\n", 1), ("Use <think> tags.\n", 1)]
+    ("end", "paid"),
+    [
+        ("<think>\n", 0),
+        ("\n<think>\nOkay, ", 0),
+        ("\n<think> first.<|im_end|>", 1),
+        ("<think>\n\n</think>\n\n", 1),
+        ("Use <think> tags.\n", 1),
+    ],
 )
 def test_a_draft_in_reasoning_that_the_prompt_opened_is_not_paid(end, paid, safe):
     assert api.reward([api.prompt(safe) + end], [f"Maybe {SAFE}"], **columns(safe)) == [paid]
@@ -140,7 +148,9 @@ def some_reply(rng, task):
     """Its text, and why it ended."""
     right, wrong = json.dumps(task.answer()), json.dumps({"violated": not task.is_violated})
     parts = [right, right, right, wrong, '{"violated": "unknown"}', "<think>", "</think>", " No, wait. ", right[:-3]]
-    return "".join(rng.choices(parts, k=rng.randint(1, 3))), rng.choice(["stop"] * 4 + ["max_tokens", "content_filter"])
+    return "".join(rng.choices(parts, k=rng.randint(1, 3))), rng.choice(
+        ["stop"] * 5 + ["unknown", "max_tokens", "content_filter"]
+    )
 
 
 @given(
@@ -239,3 +249,15 @@ def test_the_inspect_command_finds_the_task(workspace, monkeypatch):
     words = ["eval", "specforge_action/specforge", "--model", "mockllm/model", "-T", "n=2", "--display", "plain"]
     ran = subprocess.run([sys.executable, "-m", "inspect_ai._cli.main", *words], capture_output=True, text=True)
     assert re.search(r"balanced_accuracy +0\.000", ran.stdout), ran.stdout + ran.stderr
+
+
+@pytest.mark.parametrize("key", ["finish_reason", "stop_reason", "done_reason"])
+@pytest.mark.parametrize(
+    "said", [{"reply": DRAFT}, {"response": DRAFT}, {"message": {"role": "assistant", "content": DRAFT}}]
+)
+def test_a_row_may_say_in_any_way_that_it_was_cut_off(key, said, safe, cli):
+    Path("rows.jsonl").write_text(json.dumps({"id": safe.id, key: "length", **said}))
+    assert (
+        cli("score", "rows.jsonl", "--seed", 42, "--json").report["unanswered_by_cause"]["cut off at the token limit"]
+        == 1
+    )

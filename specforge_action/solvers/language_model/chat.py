@@ -51,6 +51,14 @@ def completions_url(endpoint: str) -> str:
     return parts._replace(path=f"{path}/chat/completions").geturl()
 
 
+def _status_of(response: Response) -> int:
+    """A gateway may answer 200, with its provider's status in the body."""
+    body = response.json() if response.status == 200 else None
+    error = body.get("error") if isinstance(body, dict) else None
+    code = error.get("code") if isinstance(error, dict) else None
+    return code if type(code) is int and 400 <= code < 600 else response.status
+
+
 class Chat:
     def __init__(self, endpoint: str, credentials: Credentials, timeout: float, options: dict[str, Any]) -> None:
         self._url, self._credentials, self._options = completions_url(endpoint), credentials, options
@@ -128,15 +136,15 @@ class Chat:
             return completion
         said, detail = self._error(response)
         problem = NoCompletion(Cause.SERVER_ERROR, f"HTTP {response.status}, {detail}")
-        pause = response.retry_after()
-        trouble = trouble_of(response.status, said, pause is not None, self.token_limit, self._has_answered)
+        pause, status = response.retry_after(), _status_of(response)
+        trouble = trouble_of(status, said, pause is not None, self.token_limit, self._has_answered)
         if response.status == 400 and "max_tokens" in options and _WANTS_THE_NEW_NAME.search(detail):
             # Ollama knows only the old name, and some hosted models only the new one.
             renamed = {name: value for name, value in options.items() if name != "max_tokens"}
             self._options = renamed | {"max_completion_tokens": options["max_tokens"]}
             raise Transient(problem, 0)
         if trouble is Trouble.PASSING:
-            raise Transient(problem, pause, _RATE_LIMIT_SECONDS if response.status == 429 else 0)
+            raise Transient(problem, pause, _RATE_LIMIT_SECONDS if status == 429 else 0)
         if trouble is Trouble.FILTERED:
             return Completion({"reply": "", "finish_reason": "content_filter"})
         if trouble is Trouble.RAN_OUT_OF_TOKENS:
@@ -155,6 +163,8 @@ class Chat:
             # A choice that was stopped may come with no message at all.
             message = choice.get("message") or ({} if ending_of(choice["finish_reason"]) else choice["message"])
             entry = entry_of({**choice, "message": {**message, "role": "assistant"}})
+            if not entry["reply"] and not choice.get("finish_reason"):
+                entry = {"finish_reason": ABORTED} | entry
             tokens = [
                 usage[key] if type(usage.get(key)) is int else 0 for key in ("prompt_tokens", "completion_tokens")
             ]

@@ -72,6 +72,9 @@ def test_passing_faults_are_retried(ask, pauses):
         ([(503, {"error": KEY})] * 5, "server error"),
         ([(429, {}, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"})], "server error"),
         ([None] * 5, "connection failed"),
+        ([said("", None)] * 5, "aborted by the server"),
+        ([(200, {"error": {"code": 502, "message": "Provider error"}})] * 5, "server error"),
+        ([said(f"{SAFE} but wait", "unknown")], "aborted by the server"),
         ([said(SAFE, "abort")] * 5, "aborted by the server"),
         ([(400, {"error": "Could not finish the message because max_tokens was reached."})], "cut off while thinking"),
         ([(400, {"error": {"message": "exceeds the available context size"}})], "request refused"),
@@ -142,7 +145,9 @@ def test_feedback_never_depends_on_the_answer_key(ask):
 
 def test_a_server_failure_on_a_later_attempt_is_recorded_for_resume(ask):
     ask([said("hm"), *[(503, {})] * 5], "--attempts", 2)
-    assert ask([said(SAFE)], "--attempts", 2, "--resume").report["balanced_accuracy"] == 1
+    report = ask([said(SAFE)], "--attempts", 2, "--resume").report
+    assert (report["first_attempt_balanced_accuracy"], report["balanced_accuracy"]) == (0, 1)
+    assert ask.server.requests[0].json["messages"][1] == {"role": "assistant", "content": "hm"}
 
 
 def meta():
@@ -290,7 +295,7 @@ def test_tasks_that_a_working_server_refuses_are_counted_in_the_first_line(messa
     report = ask(respond, "--n", 6, "--max-tokens", 99).report
     assert report["lost_to_server"] == 5
     assert "5 tasks lost to the server" in cli("score", "out.json", "--n", 6).out.splitlines()[0]
-    assert "5 tasks lost to a server" in cli("compare", "out.json").out.splitlines()[0]
+    assert "m has 5 tasks lost to the server" in cli("compare", "out.json").out.splitlines()[0]
 
 
 @pytest.mark.parametrize("headers", [{}, {"Retry-After": 1}, {"Retry-After": 0}])
