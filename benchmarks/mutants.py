@@ -32,6 +32,7 @@ from .c_projects import copy_checker
 from .measure import in_folder
 
 _MUTANTS, _POOL, _OTHER_SEEDS, _BATCH, _SECONDS = 240, 100_000, 8, 1000, 60
+_TUNED_ON = 240  # the first so many mutants of each checker were looked at while the stream was written
 _ENGINES = {name: name for name in ("induction", "simplify", "sleep", "slice", "stubborn", "symmetry")}
 _ENGINES |= {"orbits": "symmetry", "conflict": "stubborn"}
 _SWAPS = (
@@ -90,7 +91,7 @@ def _mutants() -> list[Mutant]:
                 line = text.count("\n", 0, match.start()) + 1
                 if "BUG(" not in text.split("\n")[line - 1]:  # or it might only switch a planted bug on
                     found.append(Mutant(path.name, match.start(), old, new, line))
-    return Random(1).sample(found, min(_MUTANTS, len(found)))
+    return Random(1).sample(found, len(found))[_TUNED_ON : _TUNED_ON + _MUTANTS]
 
 
 def _answers(program: str, engine: str, lines: Sequence[bytes]) -> list[bytes]:

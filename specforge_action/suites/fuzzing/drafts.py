@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 Values = dict[str, Any]
 Rule = dict[str, Any]
 
-_SPELLINGS = ((0, 1, 2, 3),) * 8 + ((2, 0, 3, 1), (-1, 0, 1, 2), ("a", "b", "c", "d"), (None, 0, "0", 1))
+_ODD_SPELLINGS = (
+    (2, 0, 3, 1),
+    (-1, 0, 1, 2),
+    ("a", "b", "c", "d"),
+    (None, 0, "0", 1),
+    (0, -64, 64, 1),
+    (63, 64, -64, -63),
+)
+_SPELLINGS = ((0, 1, 2, 3),) * 8 + _ODD_SPELLINGS
+_MOST_PADDED = 70  # just past a word's bits
 
 
 class Draft(NamedTuple):
@@ -83,7 +92,7 @@ def alike_actors(rng: Random) -> Draft:
     """Copies of one actor. The caller may then spoil one of the copies."""
     own, actors = list("pn"[: rng.choice((1, 2, 2))]), rng.choice((2, 2, 2, 3))
     domains = _domains(rng, [*own, *"xy"[: rng.choice((0, 1, 1, 2))]])
-    if actors == 2 and rng.random() < 0.3:
+    if actors == 2 and rng.random() < 0.5:
         domains["other"] = domains["p"]
     template, initial, copies, names = _live_rules(rng, domains, rng.randint(1, 4)), Values(), [], []
     for actor in range(actors):
@@ -130,3 +139,14 @@ def beside_another(rng: Random, draft: Draft) -> Draft:
     others = _live_rules(rng, domains, rng.randint(1, 3))
     initial = draft.initial | _start(domains) if rng.random() < 0.5 else _start(domains) | draft.initial
     return draft._replace(initial=initial, rules=draft.rules + others if rng.random() < 0.5 else others + draft.rules)
+
+
+def padded(rng: Random, draft: Draft) -> Draft:
+    """With fields that nothing uses and rules that never fire, since some faults show only at certain sizes."""
+    most = rng.choice((4, 12, 30, _MOST_PADDED))
+    spare = {f"s{number}": 0 for number in range(rng.choice((1, 1, rng.randint(1, most))))}
+    rules = list(draft.rules)
+    for _ in range(rng.randint(0, most)):
+        like = rng.choice(draft.rules)
+        rules.insert(rng.choice((0, len(rules))), like | {"when": like["when"] | {rng.choice(list(spare)): 1}})
+    return draft._replace(initial=spare | draft.initial if rng.random() < 0.5 else draft.initial | spare, rules=rules)

@@ -1,6 +1,8 @@
 """Searches a small machine once, and makes labelled tasks of it with several properties."""
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
 from operator import itemgetter
 from random import Random
 
@@ -30,6 +32,11 @@ class Searched:
             if len(self.states) > most_states:
                 break
         self.is_whole = len(self.states) <= most_states
+
+    @cached_property
+    def moving_fields(self) -> Sequence[str]:
+        columns = zip(self.machine.fields, zip(*self.states, strict=True), strict=True)
+        return [name for name, values in columns if len(set(values)) > 1] or self.machine.fields
 
     def goal_on(self, rng: Random, names: list[str]) -> Values:
         """Mostly what few states have, since a checker that loses one of those is wrong. Or else a near miss."""

@@ -66,18 +66,21 @@ def _searched(initial: Values, rules: list[drafts.Rule], goal: Values) -> Search
 
 def _condition(rng: Random, searched: Searched) -> dict[str, Values]:
     machine = searched.machine
-    names = rng.sample(machine.fields, min(rng.choice((1, 1, 2, 2, 2, 3)), len(machine.fields)))
-    if rng.random() < 0.12:
+    fields = searched.moving_fields if rng.random() < 0.9 else machine.fields
+    names = rng.sample(fields, min(rng.choice((1, 1, 2, 2, 2, 3)), len(fields)))
+    if rng.random() < 0.15:
         return {"require": {name: machine.spec["initial"][name] for name in names}}
     return {"forbid": searched.goal_on(rng, names)}
 
 
 def _tiny_tasks(rng: Random, family: str) -> list[Task]:
     draft = _FAMILIES[family](rng)
-    if draft.mirrors and rng.random() < 0.6:
+    if rng.random() < (0.5 if draft.mirrors else 0.3):
         draft = draft._replace(rules=edited(rng, draft.initial, draft.rules))
     if rng.random() < 0.2:
         draft = drafts.beside_another(rng, draft)
+    if rng.random() < 0.15:
+        draft = drafts.padded(rng, draft)
     searched = _searched(draft.initial, draft.rules, draft.goal or draft.initial)
     if not searched.is_whole or len(searched.states) < 2:
         return []
@@ -94,7 +97,7 @@ def _tiny_tasks(rng: Random, family: str) -> list[Task]:
 
 def _watching_each_actor(rng: Random, draft: Draft, searched: Searched) -> Searched:
     """With a rule for each actor that raises an alarm, so that the property itself names no actor's field."""
-    mirrors = draft.mirrors or ({name: name for name in draft.initial},)
+    mirrors = draft.mirrors or ({name: name for name in searched.moving_fields},)
     names = [name for name in mirrors[0] if rng.random() < 0.75] or list(mirrors[0])
     actor = rng.choice(mirrors)
     seen = searched.goal_on(rng, [actor[name] for name in names])
