@@ -65,6 +65,7 @@ LIMIT_ROWS = {
     "INT_BOUND": "An integer field",
     "TRACE_STEPS": "Steps in a trace, or frames in a witness",
     "PROOF_STATES": "States in a proof",
+    "PROOF_STATES_WORK": "Guards tested for a proof of states, with each step as eight",
     "PROOF_CUBES": "Cubes in a proof",
     "PROOF_WORK": "Each cube's fields times the rules that write them, summed",
     "Z3_RESOURCES": "Z3's resource units for one proof",

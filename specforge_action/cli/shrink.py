@@ -61,19 +61,23 @@ def _check_output(path: str, task: Task) -> None:
             raise InputError("the small task's own file of this name would overwrite it. Choose another path.", name)
 
 
+def _holds_tasks(path: str) -> bool:
+    with contextlib.suppress(InputError):
+        return os.path.isfile(path) and not is_stream(path) and bool(load_tasks([path]))
+    return False
+
+
 def _refuse_other_than_tasks(path: str) -> None:
-    if os.path.isfile(path) and os.path.getsize(path) and not is_stream(path):
-        try:
-            load_tasks([path])
-        except InputError:
-            raise InputError("this is not a task file, and would be overwritten. Choose another path.", path) from None
+    if os.path.isfile(path) and os.path.getsize(path) and not is_stream(path) and not _holds_tasks(path):
+        raise InputError("this is not a task file, and would be overwritten. Choose another path.", path)
 
 
 def main(invocation: Invocation) -> int:
     settings, output = invocation.settings, str(invocation.output)
     wanted = invocation.words[0] if invocation.words else only_task_id(settings, "shrink TASK_ID -o FILE")
     refuse_overwrite([output], [*input_files(settings), *solver_words(settings, invocation.solver_command)])
-    refuse_saved_answers(output)
+    if not _holds_tasks(output):
+        refuse_saved_answers(output)
     excerpt, notices, remember = select_tasks(settings, [wanted])
     _check_output(output, excerpt.tasks[0])
     require(excerpt.tasks, Use.SHRINK)

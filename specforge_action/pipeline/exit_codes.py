@@ -15,7 +15,7 @@ from ..system import console
 
 def guarded(runner: Runner, work: Callable[[], int]) -> int:
     console.prepare()
-    gc.set_threshold(200_000, 50, 50)  # scoring makes many objects and no cycles
+    gc.set_threshold(1_000_000, 50, 50)  # scoring makes many objects and no cycles
     with contextlib.suppress(ValueError):  # only the main thread may
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled job ends as Ctrl-C does
         if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # unless under nohup

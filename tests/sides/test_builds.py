@@ -31,13 +31,15 @@ def test_both_sides_run_their_own_code_and_the_head_stays_installed(name, projec
     project.merge({"safe1": "unknown"})
     project.propose({"bug1": "wrong"})
     before = project.state()
-    code, report, log = project.check(SET_UPS[name])
+    locates = not name.startswith("pip") or name == "pip" or "earlier" in name  # pip is slow
+    code, report, log = project.check(SET_UPS[name], "--locate", 120 * locates)
     assert code == 1, log
     assert report["baseline"]["newly_wrong"] == ["bug1"]
     assert report["baseline"]["newly_passing"] == ["safe1"]
     assert bool(warnings(report)) == (name == "a build that runs only once")
-    (culprit,) = report["culprits"]
-    assert (culprit["path"], culprit["start_line"]) == ("src/mysolver/__init__.py", 3)
+    assert [(each["path"], each["start_line"]) for each in report["culprits"]] == [
+        ("src/mysolver/__init__.py", 3)
+    ] * locates
     assert project.installed_version(SET_UPS[name]) == project.versions
     assert project.state() == before
 

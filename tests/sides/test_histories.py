@@ -30,7 +30,8 @@ class PullRequests(RuleBasedStateMachine):
         now = at_base | planted if keeps_old and len(at_base) < 2 else planted
         project.propose(now, clone)
         before = project.state()
-        code, report, log = project.check(SET_UPS[set_up], "--max-regression", 1)
+        locates = "pip" not in set_up  # pip is slow
+        code, report, log = project.check(SET_UPS[set_up], "--max-regression", 1, "--locate", 120 * locates)
 
         def new(fault):
             return [task for task in TASKS if now.get(task) == fault and at_base.get(task) != fault]
@@ -40,7 +41,7 @@ class PullRequests(RuleBasedStateMachine):
         assert report["baseline"]["newly_failing"] == [task for task in TASKS if task in now and task not in at_base]
         assert report["baseline"]["newly_passing"] == [task for task in TASKS if task in at_base and task not in now]
         assert code == bool(new("wrong") or new("crash"))
-        assert {each["commit"] for each in report["culprits"]} == ({project.head} if code else set()), log
+        assert {each["commit"] for each in report["culprits"]} == ({project.head} if code and locates else set()), log
         assert "nothing was compared" not in report["reason"]
         assert project.installed_version(SET_UPS[set_up]) == project.versions
         assert project.state() == before

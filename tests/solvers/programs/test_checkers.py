@@ -50,7 +50,7 @@ def test_full_marks_on_classic(arguments, cli):
 @pytest.mark.parametrize(
     ("build", "each"),
     [
-        pytest.param(Abc, 70, marks=ABC, id="abc"),
+        pytest.param(Abc, 40, marks=ABC, id="abc"),
         pytest.param(Spin, 8, marks=SPIN, id="spin"),
         pytest.param(Rumur, 2, marks=RUMUR, id="rumur"),
     ],

@@ -82,7 +82,7 @@ def gate(cli, flags, files, write):
     write_files(files | {".gitignore": "bin\n"})
     write(False)
     commit()
-    flags = [*flags, "--tasks", next(iter(files)), "--baseline", "git:HEAD", "--json"]
+    flags = [*flags, "--tasks", next(iter(files)), "--baseline", "git:HEAD", "--locate", 0, "--json"]
     Path("NEWS").write_text("A sound change.\n")
     sound = cli("check", *flags).report
     write(True)

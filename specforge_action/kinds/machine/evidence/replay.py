@@ -40,11 +40,14 @@ def replay(machine: Machine, trace: Any) -> MachineCheck:
             offered = None
             if by_labels:
                 rule, state = _named_step(machine, state, trace[index])
+            elif step := _plain_step(machine, state, trace[index]):
+                rule, state = step
             else:
                 offered = read_state(machine, trace[index])
                 rule = _rule_between(machine, state, offered, trace[index])
                 state = offered
             if rule.deltas and (field := rule.escaped_field(state)) is not None:
+                offered = None if by_labels else state
                 raise diagnose.out_of_bound(machine, rule, state, field)
             steps.append((rule.label, state))
     except Refusal as refusal:
@@ -75,6 +78,16 @@ def _named_step(machine: Machine, state: State, entry: Any) -> tuple[Rule, State
     if len(enabled) != 1:
         raise diagnose.unusable_label(machine, state, label, len(enabled))
     return enabled[0]
+
+
+def _plain_step(machine: Machine, before: State, entry: Any) -> tuple[Rule, State] | None:
+    """For a list of just the values that a rule gives, which needs no converting. The state is our own."""
+    if type(entry) is list:
+        offered = tuple(entry)
+        for rule in machine.candidates(before):
+            if matches(rule.guards, before) and (after := rule.apply(before)) == offered:
+                return rule, after
+    return None
 
 
 def _rule_between(machine: Machine, before: State, after: State, entry: Any) -> Rule:
