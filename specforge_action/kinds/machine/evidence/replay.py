@@ -40,8 +40,8 @@ def replay(machine: Machine, trace: Any) -> MachineCheck:
             offered = None
             if by_labels:
                 rule, state = _named_step(machine, state, trace[index])
-            elif step := _plain_step(machine, state, trace[index]):
-                rule, state = step
+            elif plain := _plain_step(machine, state, trace[index]):
+                rule, state = plain
             else:
                 offered = read_state(machine, trace[index])
                 rule = _rule_between(machine, state, offered, trace[index])
