@@ -47,7 +47,7 @@ def scores(entries: Sequence[Report], guessing: float) -> str:
     def parts() -> Iterator[str]:
         for tick in _TICKS:
             yield _line(x(tick), 0, x(tick), bottom, "grid") + _text(x(tick), bottom + 16, f"{tick:g}", style="faint")
-        yield _line(x(guessing), 0, x(guessing), bottom + 20, "change")
+        yield _line(x(guessing), 0, x(guessing), bottom, "change")
         yield _text(x(guessing), bottom + 34, "guessing", style="faint")
         for index, entry in enumerate(entries):
             y, (low, high) = (index + 0.5) * _ROW, entry["balanced_accuracy_interval"]
