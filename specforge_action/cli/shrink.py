@@ -124,6 +124,9 @@ def _solvers(invocation: Invocation, excerpt: TaskSet) -> Iterator[tuple[Task, S
     if task.key.basis != "checked":
         task = task._replace(key=task.kind.searched_key(task.model) or task.key)
     if task.key.basis == "checked" or settings.baseline.lower() == "none":
+        if "baseline" in settings.explicit and settings.baseline.lower() not in ("none", "auto"):
+            unused = "--baseline is not used, since this task's smaller versions get their labels from a search."
+            announce(invocation.runner, [Notice("notice", unused)])
         yield task, built_solver(settings, invocation.runner, invocation.solver_command), None
         return
     source = CheckSource(

@@ -15,6 +15,10 @@ from ..task import Task
 from .source import Source
 
 
+def _with_value(flag: str, text: str) -> str:
+    return f"--{flag}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"
+
+
 class Commands:
     def __init__(self, source: Source) -> None:
         self._source, self._settings, self._portable = source, source.settings, source.runner.workspace.portable
@@ -35,15 +39,15 @@ class Commands:
 
     def explain(self, task: Task) -> str:
         """`check` saves no answers, so there the task is solved again, and shrunk if it can be."""
-        task_id = task.id[:200]
-        if self._source.command == "check" and not task.allows(Use.SHRINK):
+        task_id, looks_like_flag = task.id[:200], task.id.startswith("-")
+        if self._source.command != "check":
+            operands, flags = [shlex.quote(task_id), *self._files], self._flags("explain")
+            return self._line(["explain", *([*flags, "--", *operands] if looks_like_flag else [*operands, *flags])])
+        if looks_like_flag or not task.allows(Use.SHRINK):
             flags = [flag for flag in self._flags("check") if not flag.startswith(("--only", "--shard"))]
-            return self._line(["check", "--only", shlex.quote(task_id), *flags, *self._solver])
-        if self._source.command == "check":
-            return self._line(
-                ["shrink", shlex.quote(task_id), "-o", self._unused_name(task), *self._flags("shrink"), *self._solver]
-            )
-        return self._line(["explain", shlex.quote(task_id), *self._files, *self._flags("explain")])
+            return self._line(["check", _with_value("only", task_id), *flags, *self._solver])
+        output = ["-o", self._unused_name(task)]
+        return self._line(["shrink", shlex.quote(task_id), *output, *self._flags("shrink"), *self._solver])
 
     def _unused_name(self, task: Task) -> str:
         suffix = task.kind.file_suffix(task.model)
@@ -86,4 +90,4 @@ class Commands:
                     text = self._portable(text)
                 if name == "header" and "$" not in text:  # it may be a secret that the shell filled in
                     text = f"{text.partition(':')[0]}: $VALUE"
-                yield f"--{name}{'=' if text.startswith('-') else ' '}{shlex.quote(text)}"
+                yield _with_value(name, text)

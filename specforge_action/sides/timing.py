@@ -29,7 +29,8 @@ def measure_speed(
         if is_suspect or blown:
             problems = [by_id[each].problem for each in _to_run_again(timings, blown, is_suspect)]
             again = _timings(by_id, *run(problems, "Confirming the slowdown"))
-            blown = _confirmed(blown, again, limit)
+            suspects, blown = blown, _confirmed(blown, again, limit)
+            timings = _without_warming_up(timings, {*suspects} - {*blown}, again)
             if again and (is_suspect or estimates[0] is None):
                 estimates.append(estimate_slowdown(again))
             if not blown and [bool(each and each.exceeds(limit)) for each in estimates] == [False, True]:
@@ -55,6 +56,13 @@ def _confirmed(blown: Sequence[Timing], again: Sequence[Timing], limit: float) -
     """Those that blew up in every run. One that gave no right answer this time hasn't been cleared."""
     still = set(blow_ups(again, limit))
     return [first for first in blown if all(each in still for each in again if each.id == first.id)]
+
+
+def _without_warming_up(timings: list[Timing], cleared: set[Timing], again: Sequence[Timing]) -> list[Timing]:
+    """A solver that compiles itself, or fills a cache, is slow only on its first tasks. Those get their later times."""
+    latest = {each.id: each for each in again}
+    first, rest = timings[:_MOST_BLOW_UPS], timings[_MOST_BLOW_UPS:]
+    return [latest[each.id] if each in cleared else each for each in first] + rest
 
 
 def _timings(tasks: Mapping[str, Task], head: Iterable[Solved], base: Iterable[Solved]) -> list[Timing]:

@@ -1,6 +1,8 @@
 import itertools
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 from functools import partial
@@ -35,6 +37,23 @@ def test_shrink_writes_a_task_that_still_fails(name, cli):
     write_solver()
     assert cli("check", "--tasks", name).code == 0
     assert (cli("shrink", COUNTING, "-o", "none.json").code, os.path.exists("none.json")) == (3, False)
+
+
+def test_shrink_says_when_it_needs_no_base(cli):
+    write_solver(SKIPS_COUNTING)
+    ran = cli("shrink", COUNTING, "-o", "small.json", "--baseline", "git:misspelt", "--calls", 2)
+    assert "--baseline is not used" in ran.err
+
+
+@pytest.mark.parametrize(("command", "code"), [(["check"], 1), (["score", "answers.json"], 0)])
+def test_the_suggested_command_works_for_an_id_that_looks_like_a_flag(command, code, cli):
+    write_solver(SKIPS_COUNTING)
+    spec = next(task.spec for task in TASKS if task.id == COUNTING)
+    Path("own.json").write_text(json.dumps({"id": "-x", "spec": spec}))
+    Path("answers.json").write_text('{"-x": {"violated": false}}')
+    cli(*command, "--tasks", "own.json", "--summary-file", "s.md")
+    (suggested,) = re.findall(r"specforge-action (.*[ =]-x\b.*)</code>", Path("s.md").read_text())
+    assert cli(*shlex.split(suggested)).code == code
 
 
 def test_a_crash_stays_the_same_crash(cli):

@@ -80,3 +80,10 @@ def test_a_total_far_past_the_limit_is_a_warning(corners):
     timings = [*speed.timings, speed.timings[-1]._replace(id="largest", base=10, head=40)]
     assert total_time_notices(speed, LIMIT) == []
     assert "most of all on largest" in total_time_notices(speed._replace(timings=timings), LIMIT)[0].message
+
+
+@pytest.mark.parametrize(("slow_rank", "warnings"), [(100, 0), (50, 1)])
+def test_only_the_first_tasks_may_be_slow_once_without_a_warning(slow_rank, warnings, corners):
+    speed = measured(corners, unchanged, first_time=lambda search, rank: 0.002 + search + 9 * (rank == slow_rank))
+    assert not speed.is_too_slow(LIMIT)
+    assert len(total_time_notices(speed, LIMIT)) == warnings
