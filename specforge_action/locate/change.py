@@ -1,6 +1,8 @@
 """A change as edits of one line each, any of which can be put back as the base has it."""
 
+import io
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise, product, zip_longest
@@ -25,20 +27,29 @@ class Edit(NamedTuple):
 Edits = frozenset[Edit]
 
 
-def _paired(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[bytes, bytes]]:
-    """Each line of a hunk with the one that it became. The most alike are paired first, and split the rest."""
-    if old and new and 1 < len(old) * len(new) <= _MOST_PAIRS:
-        likeness, _, at_old, at_new = max(
-            (SequenceMatcher(None, words_of(before), words_of(after)).ratio(), -abs(i - j), i, j)
-            for (i, before), (j, after) in product(enumerate(old), enumerate(new))
-        )
-        if likeness >= _ALIKE:
-            return [
-                *_paired(old[:at_old], new[:at_new]),
-                (old[at_old], new[at_new]),
-                *_paired(old[at_old + 1 :], new[at_new + 1 :]),
-            ]
-    return list(zip_longest(old, new, fillvalue=b""))
+def _alike_pairs(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[int, int]]:
+    """Positions in each, by the share of words that the two lines have in common. The most alike come first."""
+    if not 1 < len(old) * len(new) <= _MOST_PAIRS:
+        return []
+    old_words, new_words = ([Counter(words_of(line)) for line in lines] for lines in (old, new))
+    likeness = {
+        (i, j): 2 * (before & after).total() / max(1, before.total() + after.total())
+        for (i, before), (j, after) in product(enumerate(old_words), enumerate(new_words))
+    }
+    alike = (pair for pair, share in likeness.items() if share >= _ALIKE)
+    return sorted(alike, key=lambda pair: (-likeness[pair], abs(pair[0] - pair[1])))
+
+
+def _paired(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """Each line of a hunk with the one that it became. The most alike are paired first, and no two pairs cross."""
+    chosen: list[tuple[int, int]] = []
+    for i, j in _alike_pairs(old, new):
+        if all((i - other_i) * (j - other_j) > 0 for other_i, other_j in chosen):
+            chosen.append((i, j))
+    for (i, j), (next_i, next_j) in pairwise([(-1, -1), *sorted(chosen), (len(old), len(new))]):
+        if i >= 0:
+            yield old[i], new[j]
+        yield from zip_longest(old[i + 1 : next_i], new[j + 1 : next_j], fillvalue=b"")
 
 
 def squeezed(line: bytes) -> bytes:
@@ -50,7 +61,8 @@ def words_of(text: bytes) -> list[bytes]:
 
 
 def lines_of(data: bytes) -> list[bytes]:
-    return data.splitlines(keepends=True)
+    """As git counts them: a carriage return ends none."""
+    return io.BytesIO(data).readlines()
 
 
 class FileChange:
@@ -85,6 +97,16 @@ class FileChange:
                 self.rows.append(after if before == after else edit)
                 line += bool(after)
 
+    def old_line(self, line: int) -> int:
+        """Where a line of the new file stands in the old one. For an added line, that is the line after it."""
+        old = new = 0
+        for row in self.rows:
+            new += isinstance(row, bytes) or bool(row.new)
+            if new == line:
+                break
+            old += isinstance(row, bytes) or bool(row.old)
+        return old + 1
+
     def files(self, put_back: Collection[Edit]) -> Snapshot:
         """With these edits undone."""
         is_as_it_was = self._whole in put_back or all(edit in put_back for edit in self.edits)
@@ -92,7 +114,7 @@ class FileChange:
         if file and self._has_lines:
             chosen = (row if isinstance(row, bytes) else row.old if row in put_back else row.new for row in self.rows)
             *lines, last = [*filter(None, chosen)] or [b""]
-            ended = (line if line.endswith((b"\n", b"\r")) else line + b"\n" for line in lines)
+            ended = (line if line.endswith(b"\n") else line + b"\n" for line in lines)
             file = file._replace(data=b"".join([*ended, last]))
         return {self.old_path: None, self.path: None} | {path: file}
 

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from .trees import File, Snapshot
 
 _ABSENT, _EXECUTABLE, _LINK, _SUBMODULE = b"000000", b"100755", b"120000", b"160000"
 _PLAIN_DIFF = ("--no-color", "--no-ext-diff", "--no-textconv")
+_SECONDS_FOR_A_FILE = 10
 
 
 class Commit(NamedTuple):
@@ -25,7 +27,7 @@ class Commits:
         self, clone: Clone, new_clone: Callable[[], Clone], base: str, tip: str, is_dirty: bool, deadline: float
     ) -> None:
         """There are none if the history can't be had."""
-        self._clone, self._base, self._deadline = clone, base, deadline
+        self._clone, self._base, self._tip, self._deadline = clone, base, tip, deadline
         self._patches: dict[Commit, set[bytes]] = {}
         self._files: dict[Commit, Snapshot] = {}
         self._newest_first: list[Commit] = []  # with those of merged branches, but no merge
@@ -47,18 +49,34 @@ class Commits:
     def _git(self, *arguments: str) -> bytes:
         return self._clone.git(*arguments, deadline=self._deadline)
 
+    def _differences(self, sha: str) -> Iterator[tuple[str, bytes, str]]:
+        """From the base. Each is a path, with its new mode and its object."""
+        parts = self._git("diff-tree", "-r", "-z", "--no-renames", self._base, sha).split(b"\0")
+        for details, path in zip(parts[::2], map(os.fsdecode, parts[1::2]), strict=False):
+            _, mode, _, blob, _ = details.split()
+            yield path, mode, blob.decode()
+
+    def moves_a_submodule(self) -> bool:
+        """Raises GitError."""
+        return any(mode == _SUBMODULE for _, mode, _ in self._differences(self._tip))
+
+    def at_tip(self, path: str) -> File | None:
+        """With time of its own, since it is needed once the search is over."""
+        deadline = time.monotonic() + _SECONDS_FOR_A_FILE
+        with contextlib.suppress(GitError):
+            return File(self._clone.git("cat-file", "blob", f"{self._tip}:{path}", deadline=deadline))
+        return None
+
     def files_of(self, commit: Commit) -> Snapshot:
         """Where it differs from the base, but for submodules. Raises GitError."""
         if commit in self._files:
             return self._files[commit]
-        parts = self._git("diff-tree", "-r", "-z", "--no-renames", self._base, commit.sha).split(b"\0")
         files: dict[str, File | None] = {}
-        for details, path in zip(parts[::2], map(os.fsdecode, parts[1::2]), strict=False):
-            _, mode, _, blob, _ = details.split()
+        for path, mode, blob in self._differences(commit.sha):
             if mode == _ABSENT:
                 files[path] = None
             elif mode != _SUBMODULE:
-                data = self._git("cat-file", "blob", blob.decode())
+                data = self._git("cat-file", "blob", blob)
                 files[path] = File(data, "link" if mode == _LINK else "executable" if mode == _EXECUTABLE else "plain")
         self._files[commit] = files
         return files

@@ -6,6 +6,7 @@ from ..documents.document import Document
 from ..report.culprit import Excerpt
 from .change import Change, Edit, FileChange
 from .commits import Commit
+from .trees import File
 
 _CONTEXT_LINES = 2
 
@@ -41,7 +42,15 @@ def excerpts(change: Change, edits: Collection[Edit], commit_of: Callable[[Edit]
     for run in runs:
         file, present = change.files[run[0].path], [edit for edit in run if edit.new] or run[:1]
         text = file.new.data.decode(errors="replace") if file.new else ""
-        document = Document(file.path, text.replace("\r\n", "\n").replace("\r", "\n"), [], lambda _: [])
+        document = Document(file.path, text.replace("\r\n", "\n").replace("\r", " "), [], lambda _: [])
         sha, subject = commit_of(max(run, key=lambda edit: len(edit.new or edit.old))) or (None, "")
         found.append(Excerpt(document, present[0].line, present[-1].line, list(_diff(file, run)), sha, subject))
     return found
+
+
+def placed_in_branch(excerpt: Excerpt, merged: File | None, in_branch: File | None) -> Excerpt:
+    """A job checks out a merge, but GitHub shows an annotation on the pull request's own version of the file."""
+    if not merged or not in_branch or merged.data == in_branch.data:
+        return excerpt
+    change = FileChange(excerpt.document.name, in_branch, excerpt.document.name, merged)
+    return excerpt._replace(lines_in_branch=(change.old_line(excerpt.start_line), change.old_line(excerpt.end_line)))

@@ -29,7 +29,7 @@ class Inquiry:
         self._probe, self._commits, self._bench = probe, commits, bench
         self._whole = self._hunt = Hunt(probe, whole, bench)
         self._later: Change | None = None  # from the version that is searched to the head, if it isn't the head
-        self._is_in_one_step = False
+        self._is_in_one_step = self._is_refuted = False
         self.first_bad: Commit | None = None
 
     def first_bad_step(self) -> Change | None:
@@ -46,7 +46,8 @@ class Inquiry:
 
         with contextlib.suppress(GitError):
             low, high = boundary(len(versions), fails)
-            if high == low + 1:
+            # Only the last version has the head's submodules, so a fault in one seems to start there.
+            if high == low + 1 and not (high == len(versions) > 1 and self._commits.moves_a_submodule()):
                 self.first_bad = versions[low]
                 return self._between(files_at(low), files_at(high)) if len(versions) > 1 else None
         return None
@@ -54,7 +55,7 @@ class Inquiry:
     def search(self, step: Change | None) -> None:
         """With no step, the whole change."""
         self._hunt = Hunt(self._probe, step, self._bench) if step else self._whole
-        self._is_in_one_step = step is not None
+        self._is_in_one_step, self._is_refuted = step is not None, False
         self._later = self._between(step.after, self._whole.change.after) if step else None
         self._hunt.find_cure()
         moved = moved_back_in_place(self._hunt.change, self._hunt.cure)
@@ -79,7 +80,13 @@ class Inquiry:
                 solver = self._bench.solver_of(found[0].without(found[1]), from_scratch)
                 if self._probe.is_fixed_in(solver):
                     return solver
+        self._is_refuted = True
         return None
+
+    @property
+    def was_tried_in_head(self) -> bool:
+        """Whether the search itself saw the head pass without what it found."""
+        return not self._is_refuted and not (self._later and self._later.edits)
 
     @property
     def has_narrowed(self) -> bool:

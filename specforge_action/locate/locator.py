@@ -56,6 +56,7 @@ class Locator:
                     waiting = _claim(culprit, fixed, waiting, unexplained)
                 self._bench.seconds_left()
             except OutOfTime:
+                self.culprits = [each._replace(has_untried_tasks=each is culprit) for each in self.culprits]
                 return
 
     def _locate(self, target: Target) -> tuple[Culprit | None, Solver | None]:
@@ -84,10 +85,11 @@ class Locator:
         culprit = Culprit(
             target.id,
             excerpts,
-            task_ids=[] if target.small or target.is_slowdown or fixed else [target.id],
+            task_ids=[] if target.small or target.is_slowdown else [target.id],
             small_tasks=[target.small.task.id] if target.small else [],
             is_slowdown=target.is_slowdown,
             is_finished=is_finished and fixed is not None,
+            is_confirmed=fixed is not None or inquiry.was_tried_in_head,
             is_joint=inquiry.is_joint,
             other_lines=inquiry.hidden_lines,
             first_bad=inquiry.first_bad.sha if inquiry.first_bad else None,
@@ -133,7 +135,8 @@ def _claim(
         else:
             left.append(target)
     for task_id, passes in list(unexplained.items()):
-        if passes(fixed):
+        if task_id not in culprit.task_ids and passes(fixed):
             culprit.task_ids.append(task_id)
+        if task_id in culprit.task_ids:
             del unexplained[task_id]
     return [target for target in left if target.small or target.is_slowdown or target.id in unexplained]

@@ -8,15 +8,16 @@ from functools import partial
 from ..baseline.base_choice import has_uncommitted_changes
 from ..baseline.origin import Clone, Origin
 from ..basics.errors import Notice
-from ..github.base_commit import pull_request_head
+from ..github.base_commit import may_be_merge, pull_request_head
 from ..github.runner import Runner
 from ..locate.change import Change
 from ..locate.commits import Commits
+from ..locate.excerpts import placed_in_branch
 from ..locate.locator import Locator, Target
 from ..locate.probes import BadAnswer, Slowdown, is_as_good
 from ..locate.trees import differences, untracked_sources
 from ..locate.workbench import OutOfTime, Workbench
-from ..report.culprit import Located
+from ..report.culprit import Culprit, Located
 from ..report.result import Result
 from ..scoring.assess import ScoringPolicy
 from ..scoring.outcomes import Judgement
@@ -49,9 +50,20 @@ class Locating:
                 return Located(notices=[Notice("notice", "No lines were found: the time ran out; raise `locate`.")])
             if not targets or not (change := self._change()).edits:
                 return Located()
-            locator = Locator(change, self._commits(), bench, commit.installation.build_seconds)
+            commits = self._commits()
+            locator = Locator(change, commits, bench, commit.installation.build_seconds)
             locator.run(targets, {each.task.id: self._test_of(each) for each in self._new})
-        return Located(locator.culprits, locator.notices, bench.builds)
+        culprits = [self._placed(culprit, change, commits) for culprit in locator.culprits]
+        return Located(culprits, locator.notices, bench.builds)
+
+    def _placed(self, culprit: Culprit, change: Change, commits: Commits) -> Culprit:
+        if not self._runner.in_actions or not may_be_merge(self._runner):
+            return culprit
+        excerpts = [
+            placed_in_branch(each, change.after.get(each.document.name), commits.at_tip(each.document.name))
+            for each in culprit.excerpts
+        ]
+        return culprit._replace(excerpts=excerpts)
 
     def _targets(self) -> Iterator[Target]:
         """Small tasks first, since they are quickest and have one cause each."""

@@ -33,7 +33,8 @@ def _on_culprits(result: Result) -> Iterator[str]:
             task = f"a task of {failed.task.size.brief}" if shrunk else shorten(failed.task.id)
             what, example = UNCREDITED[failed.outcome].title, f"On {task}: {failed.reason}. "
         for excerpt in culprit.excerpts[:MOST_EXCERPTS]:
-            place = {"file": excerpt.document.name, "line": excerpt.start_line, "endLine": excerpt.end_line}
+            first, last = excerpt.lines_in_branch or (excerpt.start_line, excerpt.end_line)
+            place = {"file": excerpt.document.name, "line": first, "endLine": last}
             yield annotation("error", example + effect(culprit, result), **place, title=f"{what}, from this change")
 
 

@@ -16,6 +16,7 @@ class Excerpt(NamedTuple):
     diff: Sequence[str]
     commit: str | None
     subject: str
+    lines_in_branch: tuple[int, int] | None = None  # if the head is a merge, which has moved them
 
     @property
     def place(self) -> tuple[str, int]:
@@ -34,6 +35,8 @@ class Culprit(NamedTuple):
     small_tasks: list[str]  # the same, of shrunk ones
     is_slowdown: bool = False
     is_finished: bool = True  # otherwise fewer lines may do
+    is_confirmed: bool = True  # whether the head was seen to pass without these lines, and not just their commit
+    has_untried_tasks: bool = False  # if the time ran out while `task_ids` was filled
     is_joint: bool = False  # whether some of the lines are harmless without the others
     other_lines: int = 0  # that must be put back too, but only move or rename code
     first_bad: str | None = None  # the commit where the task first fails

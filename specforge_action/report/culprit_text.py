@@ -10,6 +10,10 @@ from .result import Result
 
 MOST_EXCERPTS = 5
 _MOST_DIFF_LINES, _WIDEST_LINE = 30, 200
+_UNCONFIRMED = (
+    "The fault first appears with these lines. The time ran out before undoing them was seen to fix the whole change, "
+    "so other lines may be at fault too. Raise `locate` to search further."
+)
 
 
 def position(excerpt: Excerpt) -> str:
@@ -24,24 +28,23 @@ def title(culprit: Culprit, show: Callable[[str], str] = str) -> str:
     return f"The {what} comes from {where}" if culprit.is_finished else f"The {what} lies within {where}"
 
 
+def _seen_without(culprit: Culprit, result: Result) -> str:
+    if culprit.is_slowdown:
+        return "most of the slowdown is gone from the tasks that slowed most"
+    fixed, new = len(culprit.task_ids), sum(bool(finding.is_new) for finding in result.findings)
+    tasks = ["the small task"] if culprit.small_tasks else []
+    if fixed:
+        some = f"at least {fixed:,}" if culprit.has_untried_tasks else f"{fixed:,}"
+        share = f"{some if fixed < new else 'every one'} of the {new:,} newly failing tasks"
+        tasks.append(share if new > 1 else "the newly failing task")
+    return f"the solver {'answers as the base does' if result.files else 'is right again'} on {' and on '.join(tasks)}"
+
+
 def effect(culprit: Culprit, result: Result) -> str:
     """What was seen when the lines were put back."""
-    if culprit.is_slowdown:
-        seen = "most of the slowdown is gone from the tasks that slowed most"
-    else:
-        fixed, new = len(culprit.task_ids), sum(bool(finding.is_new) for finding in result.findings)
-        tasks = ["the small task"] if culprit.small_tasks else []
-        if fixed:
-            share = (
-                f"{fixed:,} of the {new:,} newly failing tasks"
-                if fixed < new
-                else f"every one of the {new:,} newly failing tasks"
-            )
-            tasks.append(share if new > 1 else "the newly failing task")
-        seen = (
-            f"the solver {'answers as the base does' if result.files else 'is right again'} on {' and on '.join(tasks)}"
-        )
-    sentences = [f"With this undone, {seen}."]
+    if not culprit.is_confirmed:
+        return _UNCONFIRMED
+    sentences = [f"With this undone, {_seen_without(culprit, result)}."]
     if culprit.is_joint:
         sentences.append("This task fails only when these edits are made together, so one of them may be harmless.")
     if culprit.other_lines:

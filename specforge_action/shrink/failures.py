@@ -14,9 +14,10 @@ _PLACE_IN_CODE = re.compile(r"[\w./-]+\.[A-Za-z]+:[0-9]+")
 
 def _crash(judgement: Judgement) -> tuple[str, str]:
     """How the program ended, and its message without what only names this task."""
-    crash = Failure.read(judgement.reason)
-    own_id = rf"(?<![^\W_]){re.escape(judgement.task.id)}(?![^\W_])"
-    name = re.escape(os.path.basename(judgement.task.path or "model"))
+    crash, task = Failure.read(judgement.reason), judgement.task
+    file_name = os.path.basename(task.path or "model")
+    known_as = task.id if task.kind.has_evidence else os.path.splitext(file_name)[0]  # a smaller file keeps its name
+    own_id, name = rf"(?<![^\W_]){re.escape(known_as)}(?![^\W_]|\.[A-Za-z]+:[0-9])", re.escape(file_name)
     place_in_task = rf"\S*(?<!\w)(?:{name}(?:\.(?:pml|m|tla|aig|aag))?|pan\.\w|verifier\.c)(?![\w.]*[A-Za-z_])[0-9.:-]*"
     said = re.sub(own_id, "", re.sub(place_in_task, "", crash.stderr))
     return crash.detail, _VARIES_WITH_THE_TASK.sub("", said)

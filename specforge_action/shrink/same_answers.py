@@ -29,6 +29,8 @@ class SameAnswers(Shrinker):
         if self._ask_base is None:
             return self._fails(task)
         self._at_base = self._at_base or self._ask_base(self.original.task)
+        if needs_the_base(self.original) and self._fails_alike(self._at_base):
+            return None  # the base has changed its mind, so no difference is left to keep
         judgement = self._fails(task._replace(key=Key(False, "none", at_base=self._at_base.answer.violated)))
         return judgement if judgement and _answer_of(self._ask_base(task)) == _answer_of(self._at_base) else None
 

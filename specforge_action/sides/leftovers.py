@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ..basics.errors import InputError
 from ..basics.text import shorten
+from ..solvers.programs.own_files import is_named_after
 from ..task import Problem
 from .installation import next_tick_of_files, written_since
 
@@ -25,20 +26,26 @@ class Leftovers:
 
     @contextlib.contextmanager
     def set_aside(self) -> Iterator[None]:
-        """The files that it wrote beside a task under that task's name, as a cache of results would be."""
+        """The files under a task's name that it rewrote, as with a cache of results. New ones are already gone."""
         self._refuse_changed_files()
-        stems = {os.path.splitext(path)[0] for path in self._paths}
         moved: dict[str, str] = {}
         try:
-            for folder in set(map(os.path.dirname, stems)):
-                for path in [os.path.join(folder, name) for name in os.listdir(folder)]:
-                    once = os.path.splitext(path)[0]
-                    if not stems.isdisjoint((once, os.path.splitext(once)[0])) and self._is_new(path):
-                        moved[path] = shutil.move(path, tempfile.mkdtemp(dir=self._scratch))
+            for path in self._rewritten():
+                moved[path] = shutil.move(path, tempfile.mkdtemp(dir=self._scratch))
             yield
         finally:
             for path, kept in moved.items():
                 shutil.move(kept, path)
+
+    def _rewritten(self) -> Iterator[str]:
+        tasks: dict[tuple[str, str], list[str]] = {}  # by their folder and the start of their name, for speed
+        for folder, name in map(os.path.split, self._paths):
+            tasks.setdefault((folder, name.partition(".")[0]), []).append(name)
+        for folder in {folder for folder, _ in tasks}:
+            for name in os.listdir(folder):
+                path, near = os.path.join(folder, name), tasks.get((folder, name.partition(".")[0]), ())
+                if any(is_named_after(name, task) for task in near) and self._is_new(path):
+                    yield path
 
     def _is_new(self, path: str) -> bool:
         """A build that is run again touches files, but puts their times back."""

@@ -26,7 +26,7 @@ from .programs.binaries import build_key, shared_binaries
 from .programs.finished import Finished, LeftFile
 from .programs.launcher import Launcher
 from .programs.locator import Locator
-from .programs.own_files import copied_into, is_plain
+from .programs.own_files import copied_into, is_plain, leaving_nothing_beside
 from .solver import Solved, Solver
 
 _MOST_FILES = 8
@@ -109,7 +109,9 @@ class Checker(Solver):
             if own:
                 model = copied_into(folder, own, self._placing is Placing.AT_A_PLAIN_PATH) if needs_copy else own.path
             job = Job(problem.id, problem.wants_machine, translation, folder, model, self._launcher.redact)
-            return self._drive(job, partial(self._run, job, given.keys(), clock))
+            is_shared = own and not needs_copy and self._launcher.checkout
+            with leaving_nothing_beside(model) if is_shared else contextlib.nullcontext():
+                return self._drive(job, partial(self._run, job, given.keys(), clock))
 
     def _needs_copy(self, own: OwnFile) -> bool:
         """A traced run gets one, or the base would seem to use the head's files."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from specforge_action import action
+from specforge_action.locate.inquiry import Inquiry
 from specforge_action.locate.workbench import OutOfTime, Workbench
 
 from ..own_files.repository import write_files
@@ -235,6 +236,38 @@ def test_when_time_runs_out_the_smallest_part_so_far_is_given(check, monkeypatch
     assert "The time ran out, so fewer lines may be enough" in summary()
 
 
+def test_lines_that_were_not_tried_in_the_head_are_not_said_to_fix_it(check, monkeypatch):
+    def no_time_to_confirm(*_, **__):
+        raise OutOfTime
+
+    start()
+    edit(*BUG)
+    commit()
+    edit("LIMIT 3", "LIMIT 2", "limits.h")
+    commit()
+    monkeypatch.setattr(Inquiry, "confirmed", no_time_to_confirm)
+    assert lines(check()) == ["answer = answer && LIMIT > 3;"]
+    assert "other lines may be at fault too" in summary()
+    assert "With this undone" not in summary()
+
+
+def test_a_submodules_fault_is_not_blamed_on_the_last_commit(check):
+    git("init", "-q", "lib")
+    Path("lib/limits.h").write_text(FILES["limits.h"])
+    git("-C", "lib", "add", "-A")
+    git("-C", "lib", "commit", "-qm", "Add")
+    git("init", "-qb", "main")
+    git("submodule", "add", "-q", "./lib", "lib")
+    start(**{"limits.h": '#include "lib/limits.h"\n'})
+    edit("LIMIT 3", "LIMIT 2", "lib/limits.h")
+    git("-C", "lib", "commit", "-qam", "Lower")
+    guilty = commit()
+    edit("return 7", "return 8")
+    commit()
+    assert [(each["path"], each["commit"]) for each in check()["culprits"]] == [("lib/limits.h", guilty)]
+    assert "The first commit" not in summary()
+
+
 def test_a_build_that_hangs_is_stopped_and_the_verdict_stands(check):
     start()
     edit(*BUG)
@@ -263,3 +296,22 @@ def test_the_annotation_and_each_sarif_result_sit_on_the_line(job, monkeypatch, 
     places = [result["locations"][0]["physicalLocation"] for result in job.results]
     assert [(place["artifactLocation"]["uri"], place["region"]["startLine"]) for place in places] == [("mc.c", 18)] * 2
     assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in job.results}) == 2
+
+
+def test_an_annotation_has_the_line_of_the_branch_and_sarif_that_of_the_merge(job, monkeypatch, capsys):
+    start()
+    git("checkout", "-qb", "branch")
+    edit(*BUG)
+    branch = commit()
+    git("checkout", "-q", "main")
+    edit("#include <stdio.h>\n", "\n" * 10 + "#include <stdio.h>\n")
+    base = commit()
+    git("merge", "-q", "--no-edit", "branch")
+    monkeypatch.setenv("GITHUB_SHA", git("rev-parse", "HEAD"))
+    job.event("pull_request", {"pull_request": {"number": 1, "base": {"sha": base}, "head": {"sha": branch}}})
+    monkeypatch.setenv(
+        "SPECFORGE_INPUTS", json.dumps({"build": "make", "solver": "./mc", "tasks": "tasks.json", "shrink": "0"})
+    )
+    assert action.check() == 1
+    assert "::error file=mc.c,line=18,endLine=18," in capsys.readouterr().out
+    assert {result["locations"][0]["physicalLocation"]["region"]["startLine"] for result in job.results} == {28}

@@ -6,7 +6,7 @@ from specforge_action.locate.search import enough_of
 from specforge_action.locate.trees import File
 from specforge_action.locate.units import Links
 
-texts = st.lists(st.sampled_from([b"a b\n", b"a c\n", b"d\r\n", b"\n", b"e", b"\0"]), max_size=6).map(b"".join)
+texts = st.lists(st.sampled_from([b"a b\n", b"a c\n", b"d\r\n", b"\n", b"e", b"f\r", b"\0"]), max_size=6).map(b"".join)
 files = st.none() | st.builds(File, texts, st.sampled_from(["plain", "plain", "executable", "link"]))
 
 
@@ -17,7 +17,7 @@ def test_no_edit_put_back_is_the_head_and_all_of_them_is_the_base(pairs):
     assert change.without(frozenset()) == after
     assert change.without(frozenset(change.edits)) == before
     for edit in change.edits:
-        assert not edit.new or after[edit.path].data.splitlines(keepends=True)[edit.line - 1] == edit.new
+        assert not edit.new or after[edit.path].data.split(b"\n")[edit.line - 1] == edit.new.removesuffix(b"\n")
 
 
 @given(
@@ -48,3 +48,9 @@ def test_the_hunks_of_a_renaming_go_together():
     links = Links(change)
     assert [[edit.line for edit in unit] for unit in links.groups(change.edits)] == [[1, 5], [3]]
     assert [edit.line for edit in links.mere_rewrites(change.edits)] == [1, 5]
+
+
+def test_each_line_is_paired_with_the_one_that_it_became():
+    old, new = b"a = f(x);\nb = g(y, z);\n", b"log();\na = f(w);\nreturn\nb = g(y, 1);\n"
+    edits = Change({"m.c": File(old)}, {"m.c": File(new)}).edits
+    assert [edit.old for edit in edits] == [b"", b"a = f(x);\n", b"", b"b = g(y, z);\n"]

@@ -164,8 +164,24 @@ def test_init_writes_a_whole_set_up(cli):
 def test_the_base_does_not_read_a_result_that_the_head_cached(check):
     cached = '[ -e "$1.res" ] && exec cat "$1.res"'
     propose(f'{cached}; echo sat | tee "$1.res"; exit', at_base=cached)
+    for _ in range(2):
+        report = check().report
+        assert report["baseline"]["changed_verdicts"] == ["b"]
+        assert [each["path"] for each in report["culprits"]] == ["mc"]
+    assert {path.name for path in Path("models").iterdir()} == set(FILES)
+
+
+def test_a_result_that_was_there_before_is_kept_from_the_base_and_put_back(check):
+    cached = '[ -s "$1.res" ] && exec cat "$1.res"'
+    propose(f'{cached}; echo sat | tee "$1.res"; exit', FILES | {"b.toy.res": ""}, at_base=cached)
     assert check().report["baseline"]["changed_verdicts"] == ["b"]
     assert Path("models/b.toy.res").read_text() == "sat\n"
+
+
+def test_a_crash_shrinks_though_its_message_has_the_files_name(cli):
+    propose('has rare && echo "parser.c:12: parser failed" >&2 && exit 3', {"parser.toy": FILES["a.toy"]})
+    assert cli("shrink", "parser", *FLAGS, "-o", "small.toy", "--baseline", "none").code == 0
+    assert Path("small.toy").read_text().split() == ["rare"]
 
 
 def test_a_solver_that_changes_its_input_is_refused(check):

@@ -44,7 +44,7 @@ class Rumur(Adapter):
         compiling = [*tool.compiler, "-w", "-std=c11", "-o", "verifier", "verifier.c", *libraries]
         if failure := (yield Command(compiling, builds="verifier")).failure(of="the C compiler"):
             return job.failed(failure)
-        is_bounded = bool(re.search(r"--bound[ =]0*[1-9]", " ".join(tool.words)))
+        is_bounded = bool(re.search(r"--b(?:o|ou|oun|ound)?[ =]0*[1-9]", " ".join(tool.words)))
         return read_rumur((yield Command([os.path.join(job.folder, "verifier")])), job, is_bounded)
 
 

@@ -29,7 +29,9 @@ _MACROS = {
 _ALSO_FOR_THE_VERIFIER = ("-i", "-l")
 _PERMUTING = ("-p_permute", "-p_rotate", "-p_reverse", "-rhash")
 _WITHOUT_CYCLES = {"-DSAFETY", "-DBFS", "-DBFS_PAR", "-DNP"}
-_LIMIT = re.compile(r"^(?:pan|error)[:0-9]* .*(?:too small|out of memory|MEMLIM|aborting|depth limit).*", re.MULTILINE)
+_LIMITS = "too small|out of memory|MEMLIM|aborting|depth limit|too many (?:processes|queues)"
+# A failed assertion is quoted, and may hold any words.
+_LIMIT = re.compile(rf"^(?:pan|error)[:0-9]* (?!assertion violated).*(?:{_LIMITS}).*", re.MULTILINE)
 _TOO_DEEP = "max search depth too small"
 
 
@@ -82,7 +84,7 @@ class Spin(Adapter):
         states = 0
         for claim in _claims(translated.stdout, options):
             searched = yield from _search(job, options, claim)
-            if failure := _why_no_verdict(searched):
+            if failure := _why_no_verdict(searched, options):
                 return job.failed(failure)
             stored = re.search(r"^ *([0-9]+) states, stored", searched.stdout, re.MULTILINE)
             states += int(stored[1]) if stored else 0
@@ -133,7 +135,7 @@ def _errors(stdout: str) -> int | None:
     return int(found[-1]) if found else None
 
 
-def _why_no_verdict(searched: Finished) -> Failure | None:
+def _why_no_verdict(searched: Finished, options: _Options) -> Failure | None:
     stdout = searched.stdout
     first_error = re.search(r"^pan:[0-9]+: .*", stdout, re.MULTILINE)
     has_violation = first_error and not _LIMIT.match(first_error[0])
@@ -145,6 +147,8 @@ def _why_no_verdict(searched: Finished) -> Failure | None:
         return searched.with_errors_on_stdout().failed(Cause.UNREADABLE_OUTPUT, "pan gave no verdict")
     if not _errors(stdout) and (partial := re.search("Search not completed|Bit statespace search", stdout)):
         return Failure(Cause.GAVE_UP, f"SPIN's search was incomplete ({partial[0]})")
+    if not _errors(stdout) and options.has("-DBCS"):
+        return Failure(Cause.GAVE_UP, "SPIN found no error within its bound on context switches")
     return None
 
 

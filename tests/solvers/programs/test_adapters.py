@@ -48,10 +48,25 @@ def test_spin_keeps_its_reductions_and_takes_the_users_options():
 
 
 @pytest.mark.parametrize(
-    "warning", ["error: max search depth too small", "Warning: Search not completed", "Bit statespace search for:"]
+    "warning",
+    [
+        "error: max search depth too small",
+        "Warning: Search not completed",
+        "Bit statespace search for:",
+        "pan:1: too many processes (at depth 254)",
+    ],
 )
 def test_an_incomplete_search_is_never_safe(warning):
     assert "incomplete" in spin_run([], f"{warning}\n{CLEAN}")[1]["error"]
+
+
+def test_a_search_with_few_context_switches_is_never_safe():
+    assert "bound on context switches" in spin_run(["-bcs"])[1]["error"]
+
+
+def test_the_words_of_a_failed_assertion_are_no_limit():
+    commands, _ = spin_run([], f"pan:1: assertion violated  !(aborting) (at depth 1)\n{CLEAN.replace(': 0', ': 1')}")
+    assert "-t" in commands[-1]
 
 
 @pytest.mark.parametrize(
