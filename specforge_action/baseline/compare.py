@@ -10,6 +10,7 @@ from ..scoring.assess import Assessment
 from ..scoring.comparison import Comparison, NoComparison, compare
 from ..scoring.outcomes import Judgement
 from ..scoring.score import Score
+from ..scoring.server_losses import lost_to_the_server
 from ..submission.reader import Submission, read_submission
 from ..suites import suite_of
 from .fetch import Baseline, not_comparable
@@ -33,7 +34,8 @@ def compare_with(
             raise InputError(f"it answers another task set, probably {other}.", base.submission.name)
         pairs = list(zip(base.score.judgements, head.score.judgements, strict=True))
         new, changed = _not_asked(base, head, pairs), _changed(base, baseline)
-        left_out = {*new, *changed}
+        unserved = lost_to_the_server(base.score, base.submission.answers)  # a gain on those could hide a loss
+        left_out = {*new, *changed, *unserved}
         if len(left_out) == len(pairs):
             raise InputError("it answers none of these tasks as they are now.", base.submission.name)
     except InputError as error:
@@ -45,9 +47,10 @@ def compare_with(
     present = {each.task.id for each in head.score.judgements} if baseline.removed_tasks else set()
     gone = list(dict.fromkeys([*base.match.strays, *(each for each in baseline.removed_tasks if each not in present)]))
     comparison = compare(sides[0], sides[1], baseline.source)
-    comparison = comparison._replace(new=new, gone=[*gone, *changed], doubt=baseline.doubt)
+    comparison = comparison._replace(new=[*new, *unserved], gone=[*gone, *changed], doubt=baseline.doubt)
     kinds: tuple[tuple[Level, list[str], str], ...] = (
         ("notice", new, "new to the baseline, which has no answer for"),
+        ("warning", unserved, "that the baseline lost to its server, namely"),
         ("warning", gone, "gone: this run doesn't have"),
         ("warning", changed, "perhaps changed since the baseline, whose answers no longer fit"),
     )

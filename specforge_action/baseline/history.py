@@ -1,6 +1,7 @@
 """The commits that gave a file new content."""
 
 import os
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..basics.errors import InputError
@@ -12,6 +13,7 @@ class Revision(NamedTuple):
     date: str
     subject: str
     path: str  # from the repository's root, as it was then
+    is_on_another_branch: bool = False  # than the revision before it
 
 
 class History(NamedTuple):
@@ -47,7 +49,13 @@ def history_of(path: str) -> History:
             break
     if not revisions:
         raise InputError("no commit holds this file. Check the path, or commit it first.", path)
-    return History(root, [*revisions[::-1], *_restored_by_a_merge(revisions[0], folder, name)], is_shallow, is_edited)
+    revisions = [*revisions[::-1], *_restored_by_a_merge(revisions[0], folder, name)]
+    later = [now._replace(is_on_another_branch=not _descends(now, then, folder)) for then, now in pairwise(revisions)]
+    return History(root, [revisions[0], *later], is_shallow, is_edited)
+
+
+def _descends(later: Revision, earlier: Revision, folder: str) -> bool:
+    return not git_text("rev-list", "-1", earlier.commit, f"^{later.commit}", folder=folder)
 
 
 def _restored_by_a_merge(newest: Revision, folder: str, name: str) -> list[Revision]:

@@ -13,6 +13,7 @@ Report = Mapping[str, Any]
 _ALL_PAIRS_UP_TO = 5
 _MOST_TASKS = 30
 _FIRST = "first_attempt_balanced_accuracy"
+_UNSERVED = " Tasks that a server failed on lower a score, but are left out of these counts and of the test."
 _SHOWN_K = (1, 2, 3, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100)
 
 
@@ -92,9 +93,12 @@ def _efforts(report: Report) -> dict[str, list[str]]:
     if any(_FIRST in entry for entry in entries):
         columns["First attempt"] = [figure(exact(entry.get(_FIRST, entry["balanced_accuracy"]))) for entry in entries]
     authors = [[author_of([sample["answered_by"]]) for sample in entry["samples"]] for entry in entries]
-    spent = [sum(each.prompt_tokens + each.completion_tokens for each in own) / len(own) for own in authors]
+    spent = [sum(each.prompt_tokens + each.completion_tokens for each in own) for own in authors]
+    served = [max(1, entry["runs"] * report["task_set"]["n"] - entry.get("lost_to_server", 0)) for entry in entries]
     if any(spent):
-        columns["Tokens a task"] = [f"{tokens / report['task_set']['n']:,.0f}" if tokens else "" for tokens in spent]
+        columns["Tokens a task"] = [
+            f"{tokens / tasks:,.0f}" if tokens else "" for tokens, tasks in zip(spent, served, strict=True)
+        ]
     return columns
 
 
@@ -114,8 +118,9 @@ def _sections(report: Report) -> Iterator[Section]:
         ],
         2,
     )
-    yield from _views(report["views"])
-    yield _differences(report)
+    unserved = _UNSERVED if any("lost_to_server" in entry for entry in entries) else ""
+    yield from _views(report["views"], unserved)
+    yield _differences(report, unserved)
     yield _pass_at_k([entry for entry in entries if "pass_at_k" in entry])
     yield Section(
         "shapes",
@@ -130,14 +135,15 @@ def _sections(report: Report) -> Iterator[Section]:
     yield Section("models", "Settings and tokens", "", _MODEL_COLUMNS, list(_models(entries)), 2)
 
 
-def _views(solvers: Sequence[Report]) -> Iterator[Section]:
+def _views(solvers: Sequence[Report], unserved: str) -> Iterator[Section]:
     uneven = listing(name_of(solver, "solver") for solver in solvers if solver.get("first_attempts_only"))
     attempts = f" The runs of {uneven} differ in their attempts, so only first attempts count here." if uneven else ""
     yield Section(
         "views",
         "What reading costs",
         "The same machines in another view. Lost tasks earn credit in the plainer view, but not in this one."
-        + attempts,
+        + attempts
+        + unserved,
         ("Solver", "View", "Against", "Score", "Change", "Lost", "Gained", "p"),
         [
             (
@@ -170,7 +176,7 @@ def _share(credited: float) -> str:
     return {0.0: "no", 1.0: "yes"}.get(credited, f"{credited:.0%}")
 
 
-def _differences(report: Report) -> Section:
+def _differences(report: Report, unserved: str) -> Section:
     order = {entry["name"]: index for index, entry in enumerate(report["entries"])}
     is_whole = len(order) <= _ALL_PAIRS_UP_TO
     shown = [each for each in report["differences"] if is_whole or order[each["worse"]] - order[each["better"]] == 1]
@@ -179,7 +185,8 @@ def _differences(report: Report) -> Section:
         "differences",
         "Which differences hold",
         f"A paired test on the tasks where they differ. A lead holds if p is below {float(LEVEL)}{adjusted}."
-        + ("" if is_whole else " These are neighbours; the JSON report has every pair."),
+        + ("" if is_whole else " These are neighbours; the JSON report has every pair.")
+        + unserved,
         ("Ahead", "Behind", "Holds", "By", "Won", "Lost", "p"),
         [
             (
@@ -238,6 +245,8 @@ def _history(report: Report, proofs: str) -> Outline:
             rows.append((*start, "", "not scored", "", "", ""))
             continue
         change = f"{signed(exact(entry['delta']))} (p {_p(entry['p_value'], '= ')})" if entry.get("delta") else ""
+        if entry.get("on_another_branch"):
+            change = "another branch"
         if entry["task_set_changed"]:
             change = "new task set"
             notes.append(f"From {start[0]}: {describe_set(entry['task_set'])}.")

@@ -22,12 +22,12 @@ class Run(NamedTuple):
     score: Score
     view: str = ""  # of a story
     first_attempt: Score | None = None  # if the checker's feedback gave it more
-    lost_to_server: int = 0
+    lost_to_server: Sequence[str] = ()
 
     @property
     def gaps(self) -> dict[str, int]:
         """Tasks that earn nothing through no fault of the solver's, by the report's keys."""
-        return {"lost_to_server": self.lost_to_server, "no_entry": never_asked(self.score)}
+        return {"lost_to_server": len(self.lost_to_server), "no_entry": never_asked(self.score)}
 
     @property
     def attempts(self) -> object:
@@ -118,9 +118,13 @@ class _Paired(NamedTuple):
 
 
 def _paired(one: Entry, other: Entry) -> _Paired:
-    """By each task's credited share of all the runs, so that no run counts for more than another."""
-    pairs = zip(one.credits(), other.credits(), strict=True)
-    leads = [ours * len(other.runs) - theirs * len(one.runs) for ours, theirs in pairs]
+    """By each task's credited share of all the runs, so that no run counts for more than another.
+
+    A task that was lost to a server is no evidence for either side.
+    """
+    unserved = {task_id for run in (*one.runs, *other.runs) for task_id in run.lost_to_server}
+    rows = zip(one.scores[0].tasks, one.credits(), other.credits(), strict=True)
+    leads = [ours * len(other.runs) - theirs * len(one.runs) for task, ours, theirs in rows if task.id not in unserved]
     won, lost = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
     return _Paired(won, lost, sum(leads) > 0, sign_flip_p_value(leads))
 

@@ -170,7 +170,8 @@ class _Versions:
         self._last: tuple[Any, TaskSet] | None = None
 
     def scored(self, revision: Revision) -> Version:
-        version, commit = Version(*revision[:3]), LocalCommit(revision.commit, self._root)
+        version = Version(revision.commit, revision.date, revision.subject, revision.is_on_another_branch)
+        commit = LocalCommit(revision.commit, self._root)
         try:
             submission = read_submission([(revision.path, read(commit, revision.path) or b"")])
             task_set = self._tasks(BaseFiles(commit, lambda _: [self._root]), submission)

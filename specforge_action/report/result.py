@@ -107,7 +107,7 @@ class Result:
         self.located = Located()
         self._culprits: dict[str, Culprit] = {}  # by task id
         self.files = tally_files(score, baseline)
-        self.lost_to_server = lost_to_the_server(score, submission.answers)
+        self.lost_to_server = len(lost_to_the_server(score, submission.answers))
         self.passed = all(gate.passed for gate in gates)
 
     def add_located(self, located: Located) -> None:

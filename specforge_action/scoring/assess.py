@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from ..basics.errors import Notice
 from ..basics.progress import Progress, silently
 from ..kinds.answer import Answer
 from ..submission.answer import NO_ENTRY, read_answer
@@ -13,6 +14,10 @@ from ..task import Task, TaskSet
 from .labels import settled
 from .outcomes import Judgement, judge
 from .score import Score
+
+_PROOFS_WERE_ASKED_FOR = Notice(
+    "warning", 'The solver was asked for proofs, but here a bare "safe" earns credit. Set `require-proofs` again.'
+)
 
 
 class ScoringPolicy(NamedTuple):
@@ -49,6 +54,8 @@ def score_submission(
         tasks = task_set.tasks
     reads_silence = policy.missing_answers == "safe"
     matched = match(submission, task_set, tasks, reads_silence, is_earlier=head is not None)
+    if submission.author.sampling.get("require_proofs") and not policy.require_proofs:
+        matched = matched._replace(notices=[*matched.notices, _PROOFS_WERE_ASKED_FOR])
     labelled = settled(tasks, submission.answers)
     silence = Answer(False) if reads_silence and matched.silence_is_sure else NO_ENTRY
 

@@ -27,5 +27,5 @@ def never_asked(score: Score) -> int:
     )
 
 
-def lost_to_the_server(score: Score, entries: Mapping[str, Any]) -> int:
-    return sum(_is_lost(each, entries.get(each.task.id)) for each in score.uncredited)
+def lost_to_the_server(score: Score, entries: Mapping[str, Any]) -> list[str]:
+    return [each.task.id for each in score.uncredited if _is_lost(each, entries.get(each.task.id))]

@@ -4,10 +4,10 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..basics.errors import Notice
+from ..basics.errors import InputError, Notice
 from ..kinds.answer import Entry
 from ..kinds.uses import Use
 from ..task import Problem
@@ -30,6 +30,14 @@ class Solved(NamedTuple):
 
 def tokens_of(solved: Sequence[Solved]) -> tuple[int, int]:
     return sum(each.prompt_tokens for each in solved), sum(each.completion_tokens for each in solved)
+
+
+class Outage(InputError):
+    """The solver's server has stopped working, and had perhaps done so when it was given these tasks."""
+
+    def __init__(self, message: str, task_ids: Iterable[str]) -> None:
+        super().__init__(message)
+        self.task_ids = set(task_ids)
 
 
 class Solver:

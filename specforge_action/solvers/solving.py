@@ -18,7 +18,7 @@ from ..system.console import progress
 from ..system.files import is_stream, write_atomically
 from ..task import Task, TaskSet
 from .journal import Journal, Saved, value_of_keeping
-from .solver import Solved, Solver, tokens_of
+from .solver import Outage, Solved, Solver, tokens_of
 
 _SLOWEST, _MOST_STATS = 5, 12
 _MISSING_FILE = re.compile("No such file|ENOENT|FileNotFound")
@@ -27,6 +27,7 @@ _FOLDER_HINT = (
     "Each run starts in a fresh temporary folder, which is its HOME too. Name the files that the solver opens in its "
     "command, pass `--env HOME` to keep your own, or use `check`, which runs it in your checkout."
 )
+_LOST_IN_AN_OUTAGE = Failure(Cause.SERVER_ERROR, "the reply was empty, just before an outage")
 _NETWORK_HINT = "The solver has no network, not even a loopback. --allow-network gives it one."
 
 Announce = Callable[[Iterable[Notice]], None]
@@ -80,6 +81,11 @@ def solve_tasks(
                 journal.add(done[solved.id])
     except BaseException as error:
         job.solver.stop()
+        if journal and isinstance(error, Outage):
+            for task_id in error.task_ids.intersection(done):
+                if not has_answer(done[task_id].entry) and not done[task_id].entry.get("error"):
+                    done[task_id] = Solved(task_id, _LOST_IN_AN_OUTAGE.entry())  # so that --resume asks again
+                    journal.add(done[task_id])
         if journal and not done and not saved:
             journal.discard()
         elif journal and isinstance(error, KeyboardInterrupt | InputError):

@@ -148,6 +148,8 @@ def _read_reply(reply: Any, ending: str | None, form: _Form, prompt: Any = None)
         return _unanswered(Cause.EMPTY_REPLY, "the reply is empty")
     if re.match(_REFUSAL, visible[:200]):
         return _unanswered(*_WITHHELD[REFUSED])
+    if ending == UNSURE:
+        return _unanswered(Cause.ABORTED, "the reply has no answer, and nothing says that the model had finished")
     return _unanswered(Cause.NO_ANSWER_IN_REPLY, f'the reply has no complete JSON object with "{form.keys[0]}"')
 
 

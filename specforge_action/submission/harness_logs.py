@@ -95,7 +95,8 @@ def _inspect_runs(log: dict[str, Any], name: str) -> list[LoggedRun]:
     config = (about.get("model_generate_config") or {}) | ((log.get("plan") or {}).get("config") or {})
     meta = {key: asked[key] for key in _SET_KEYS if asked.get(key) is not None} | {
         "solver_name": about.get("model"),
-        "sampling": {key: config[key] for key in _SAMPLING_KEYS if config.get(key) is not None},
+        "sampling": {key: config[key] for key in _SAMPLING_KEYS if config.get(key) is not None}
+        | ({"require_proofs": True} if asked.get("require_proofs") else {}),
     }
     for at, sample in enumerate(log["samples"]):
         tokens = {"prompt_tokens": 0, "completion_tokens": 0}
@@ -137,11 +138,14 @@ def _flattened(value: Any) -> list[Any]:
 
 def _lm_eval_entry(row: dict[str, Any], reply: Any, is_only_reply: bool) -> dict[str, Any]:
     """The model's own words come first. A filter counts only where it made an answer of a whole reply that had none."""
+    if reply is None:
+        return Failure(Cause.SERVER_ERROR, "the log has no reply to this request").entry()
     arguments = row.get("arguments")
     prompt = arguments.get("gen_args_0", {}).get("arg_0") if isinstance(arguments, dict) else None
     entry = entry_of(reply) | ({"prompt": prompt[-_PROMPT_END:]} if isinstance(prompt, str) else {})
     entry |= {"finish_reason": row["finish_reason"]} if "finish_reason" in row else {}
-    if is_only_reply and not has_answer(entry) and read_answer(entry).cause is Cause.NO_ANSWER_IN_REPLY:
+    may_hold_a_draft = "{" in str(entry.get("reply"))
+    if is_only_reply and not may_hold_a_draft and read_answer(entry).cause is Cause.NO_ANSWER_IN_REPLY:
         filtered = ({"reply": each} for each in _flattened(row.get("filtered_resps")))
         return next(filter(has_answer, filtered), entry)
     return entry

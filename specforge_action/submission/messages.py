@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..basics.causes import Cause, Failure
-from ..basics.text import show
+from ..basics.text import shorten, show
 from .endings import ABORTED, ENDING_KEYS, ending_in
 
 _ABSENT = object()
@@ -88,4 +88,6 @@ def harness_row(row: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
             return task_id, {"error": str(Failure(Cause.SERVER_ERROR, "the batch has no completion for this request"))}
         failure = Failure(Cause.NO_REPLY, f'{error}. Write {{"id": ..., "reply": "..."}}')
         return None if said is None else (task_id, {"error": str(failure)})
+    if "custom_id" in row and isinstance(refusal := entry.get("error"), Mapping):
+        return task_id, {"error": str(Failure(Cause.SERVER_ERROR, shorten(str(refusal.get("message")), 300)))}
     return task_id, entry | {key: row[key] for key in (*ENDING_KEYS, "prompt") if key in row}

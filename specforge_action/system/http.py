@@ -94,7 +94,7 @@ class Client:
         raise Unreachable("connect", "too many redirects")
 
     def _send_once(self, method: str, url: str, extra: Mapping[str, str], payload: Any) -> Response:
-        headers = {"User-Agent": f"{NAME}/{VERSION}", **extra}
+        headers, deadline = {"User-Agent": f"{NAME}/{VERSION}", **extra}, time.monotonic() + self._timeout
         body = None if payload is None else json.dumps(payload).encode()
         if body:
             headers.setdefault("Content-Type", "application/json")
@@ -110,9 +110,8 @@ class Client:
             except urllib.error.HTTPError as error:
                 reply = error
             with reply:
-                return Response(
-                    reply.status, {key.lower(): value for key, value in reply.headers.items()}, _read(reply)
-                )
+                received = {key.lower(): value for key, value in reply.headers.items()}
+                return Response(reply.status, received, _read(reply, deadline))
         except urllib.error.URLError as error:
             dropped = isinstance(error.reason, ConnectionResetError | BrokenPipeError)
             raise Unreachable("dropped" if dropped else "connect", error.reason) from None
@@ -124,9 +123,13 @@ class Client:
             raise Unreachable("dropped", f"the connection was dropped ({type(error).__name__})") from None
 
 
-def _read(reply: Any) -> bytes:
-    chunks, size = [], 0
-    while size <= FILE_BYTES and (chunk := reply.read(1 << 20)):
+def _read(reply: Any, deadline: float) -> bytes:
+    """Blanks are no reply: a proxy may send them for ever, to keep the line open."""
+    chunks, size, has_begun = [], 0, False
+    while size <= FILE_BYTES and (chunk := reply.read1(1 << 20)):
+        has_begun = has_begun or not chunk.isspace()
+        if not has_begun and time.monotonic() > deadline:
+            raise TimeoutError
         chunks.append(chunk)
         size += len(chunk)
     promised = reply.headers.get("content-length", "")

@@ -7,6 +7,7 @@ from typing import Any
 from ..basics.errors import Fault
 from ..scoring.outcomes import Judgement, judge
 from ..submission.answer import read_answer
+from ..submission.endings import ENDING_KEYS
 from ..submission.messages import entry_of
 from ..suites import suite_of
 from ..suites.flat_rows import COLUMNS, task_of
@@ -34,7 +35,7 @@ def _is_ours(row: Mapping[str, Any], prompt: Any) -> bool:
 
 
 def _rows(prompts: Sequence[Any] | None, size: int, columns: Mapping[str, Any]) -> list[dict[str, Any]]:
-    used = {name: columns[name] for name in (*COLUMNS, "require_proofs", "finish_reason") if name in columns}
+    used = {name: columns[name] for name in (*COLUMNS, "require_proofs", *ENDING_KEYS) if name in columns}
     if isinstance(used.get("require_proofs"), bool):
         used["require_proofs"] = [used["require_proofs"]] * size
     if uneven := next((name for name, column in used.items() if len(column) != size), None):
@@ -68,7 +69,7 @@ class Reward:
     def _of(self, row: Mapping[str, Any], completion: Any) -> float | None:
         if not _is_ours(row, row.get("prompt")):
             return None
-        known = {key: row[key] for key in ("prompt", "finish_reason") if row.get(key) is not None}
+        known = {key: row[key] for key in ("prompt", *ENDING_KEYS) if row.get(key) is not None}
         judgement = judge_reply(row, completion, bool(row.get("require_proofs")), **known)
         return 1.0 if judgement.credited else self._wrong if judgement.answer.is_given else 0.0
 

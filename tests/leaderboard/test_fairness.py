@@ -76,9 +76,42 @@ def test_history_ends_at_heads_file_when_a_merge_kept_the_older_version(tasks, c
     git("merge", "-q", "--no-edit", "-s", "ours", "side")
     entries = cli("compare", "--history", "a.json", "--seed", 42, "--json").report["entries"]
     assert (entries[-1]["commit"], entries[-1]["balanced_accuracy"]) == (git("rev-parse", "HEAD"), 0)
+    assert ["delta" in entry for entry in entries] == [False, True, False, True]
+    assert entries[2]["on_another_branch"]
 
 
 def test_tasks_that_were_never_asked_are_named_in_the_first_line(tasks, cli):
     ran = cli("compare", run("all", tasks, 20, "a.json"), run("half", tasks[:10], 10, "b.json"), "--seed", 42)
     assert "half has 10 tasks with no entry" in ran.out.splitlines()[0]
     assert "b.json has 10 tasks with no entry" in ran.err
+
+
+def served(tasks, number, path):
+    """A perfect model, whose server fails after so many tasks."""
+    lost = {"violated": "unknown", "error": "server error: HTTP 503"}
+    meta = {"solver_name": path, "tokens": {"prompt_tokens": 70 * number}}
+    return save(
+        {"_meta": meta, **{task.id: task.answer() if at < number else lost for at, task in enumerate(tasks)}}, path
+    )
+
+
+def test_tasks_lost_to_a_server_support_no_lead_and_save_no_tokens(tasks, cli):
+    ran = cli(
+        "compare", served(tasks, 20, "a.json"), served(tasks, 5, "b.json"), "--seed", 42, "--report-file", "r.json"
+    )
+    (difference,) = json.loads(Path("r.json").read_text())["differences"]
+    assert (difference["tasks_won"], difference["supported"]) == (0, False)
+    assert ran.out.count(" 70 ") == 2
+
+
+def test_a_baselines_lost_tasks_hide_no_regression(tasks, cli):
+    head = run("m", tasks[::-1], 16, "head.json")
+    ran = cli("score", head, "--baseline", served(tasks, 8, "base.json"), "--seed", 42)
+    assert ran.code == 1
+    assert "12 tasks that the baseline lost to its server" in ran.err
+
+
+def test_scoring_without_the_proofs_that_were_asked_for_is_a_warning(tasks, cli):
+    path = run("m", tasks, 20, "a.json", sampling={"require_proofs": True})
+    assert "was asked for proofs" in cli("score", path, "--seed", 42).err
+    assert "was asked for proofs" not in cli("score", path, "--seed", 42, "--require-proofs").err

@@ -237,7 +237,23 @@ def test_lm_evals_filters_count_once_and_its_repeats_are_runs(safe, cli):
     assert compared([f"So: {SAFE}"], "[invalid]", "false") == [1]
     assert compared(["It is safe."], "[invalid]", SAFE) == [1]
     assert compared([f"<think>Maybe {SAFE}"], SAFE) == [0]
+    assert compared([f"<think>{SAFE}</think> I am not sure."], SAFE) == [0]
+    assert compared([SAFE + ' No: {"violated": tr'], SAFE) == [0]
     assert compared([SAFE, "Hm.", SAFE], SAFE, "[invalid]") == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"doc": {"id": "t"}, "resps": [[None]], "filtered_resps": [None]},
+        {"custom_id": "t", "response": {"status_code": 500, "body": {"error": {"message": "Down"}}}, "error": None},
+        {"id": "t", "reply": "Let me th", "stop_reason": "unknown"},
+    ],
+)
+def test_a_servers_failure_in_a_log_counts_as_lost(row, safe, cli):
+    Path("log.jsonl").write_text(json.dumps(row))
+    Path("task.json").write_text(json.dumps({"id": "t", "spec": safe.spec, "property": safe.property}))
+    assert cli("score", "log.jsonl", "--tasks", "task.json", "--json").report["lost_to_server"] == 1
 
 
 def test_the_inspect_command_finds_the_task(workspace, monkeypatch):
@@ -261,3 +277,9 @@ def test_a_row_may_say_in_any_way_that_it_was_cut_off(key, said, safe, cli):
         cli("score", "rows.jsonl", "--seed", 42, "--json").report["unanswered_by_cause"]["cut off at the token limit"]
         == 1
     )
+
+
+@pytest.mark.parametrize("key", ["finish_reason", "stop_reason", "done_reason"])
+def test_reward_reads_an_ending_under_each_of_its_names(key, safe):
+    columns = {"spec": [json.dumps(safe.spec)] * 2, "property": [safe.property] * 2, key: ["stop", "abort"]}
+    assert api.reward(completions=[SAFE] * 2, **columns) == [1, 0]

@@ -9,10 +9,11 @@ from ...basics.causes import Cause, Failure
 from ...basics.errors import InputError
 from ...basics.text import count, redact, shorten, show
 from ...kinds.answer import Entry
-from ...submission.endings import ABORTED, ending_of
+from ...submission.endings import ABORTED, FILTERED, LENGTH, ending_of
 from ...submission.messages import entry_of
 from ...system.http import Client, Response, Unreachable
 from ...system.retries import Retries, Transient
+from ..solver import Outage
 from .refusals import Trouble, trouble_of
 from .request import Credentials
 
@@ -21,6 +22,7 @@ _LONGEST_PAUSE = 120.0
 _RATE_LIMIT_SECONDS = 90  # limits are counted by the minute
 _LOADING_SECONDS = 45  # a server that has never answered may still be loading its model
 _LOSSES_BEFORE_A_TRIAL = 3
+_NEVER_ABOUT_A_PROMPT = (200, 401, 404)
 _TRIVIAL = [{"role": "user", "content": "Reply with the word OK."}]
 _WANTS_THE_NEW_NAME = re.compile(r"^(?!.*too large).*max_completion_tokens")
 
@@ -29,6 +31,13 @@ class Completion(NamedTuple):
     entry: Entry
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    error: str = ""  # if the server gave one, which was taken for a filter or for the token limit
+
+
+def _is_hollow(completion: Completion) -> bool:
+    """Whether nothing shows that a model was at work. A blocked account can look like a filter, or like silence."""
+    is_empty = not completion.entry["reply"] and completion.entry.get("finish_reason") in (None, FILTERED)
+    return is_empty or bool(completion.error)
 
 
 class NoCompletion(Exception):
@@ -68,36 +77,48 @@ class Chat:
         in_address = [value for name, _, value in query if name != "api-version"]
         self._secrets = [*credentials.secrets, *in_address, *map(unquote, in_address)]
         self._has_answered = False
-        self._lost_in_a_row, self._trial_lock = 0, threading.Lock()
+        self._losses: list[str] = []  # a task's id for each failed request that no later one has cleared
+        self._trial_lock = threading.Lock()
         self._outage = ""
         limit = options.get("max_tokens", options.get("max_completion_tokens"))
         self.token_limit = limit if type(limit) is int else None
 
-    def complete(self, messages: list[dict[str, str]]) -> Completion:
+    def complete(self, task_id: str, messages: list[dict[str, str]]) -> Completion:
         """Raises NoCompletion if only this request is lost, and InputError if the server is of no use."""
+        earlier = list(self._losses)  # a reply that was already under way says nothing of later failures
         try:
             completion = self._with_retries(messages)
         except NoCompletion as lost:
-            self._count_loss(lost)
+            self._count_loss(task_id, at_once=bool(lost.if_general))
             raise
-        self._lost_in_a_row = 0
+        if _is_hollow(completion):
+            self._count_loss(task_id)
+        elif earlier:
+            with self._trial_lock:
+                self._losses = [each for each in self._losses if each not in earlier]
         return completion
 
-    def _count_loss(self, lost: NoCompletion) -> None:
-        """No message says for sure whether the fault is the task's or the server's, but a trivial request does."""
+    def _count_loss(self, task_id: str, at_once: bool = False) -> None:
         with self._trial_lock:
-            self._lost_in_a_row += 1
-            if not self._outage and (self._lost_in_a_row >= _LOSSES_BEFORE_A_TRIAL or lost.if_general):
-                try:
-                    self._with_retries(_TRIVIAL, may_last=0 if self._has_answered else _LOADING_SECONDS)
-                    self._lost_in_a_row = 0
-                except NoCompletion as trial:
-                    self._outage = trial.if_general or self._describe_outage(trial.failure)
-            if self._outage:
-                raise InputError(self._outage) from None
+            self._losses.append(task_id)
+            if self._outage or at_once or len(self._losses) >= _LOSSES_BEFORE_A_TRIAL:
+                self._try_a_trivial_request()
+
+    def _try_a_trivial_request(self) -> None:
+        """No message says for sure whether the fault is the task's or the server's, but this does."""
+        if not self._outage:
+            try:
+                completion = self._with_retries(_TRIVIAL, may_last=0 if self._has_answered else _LOADING_SECONDS)
+                if _is_hollow(completion):
+                    raise NoCompletion(Cause.SERVER_ERROR, completion.error or "the reply is empty")
+            except NoCompletion as trial:
+                self._outage = trial.if_general or self._describe_outage(trial.failure)
+        if self._outage:
+            raise Outage(self._outage, self._losses) from None
+        self._losses = []
 
     def _describe_outage(self, failure: Failure) -> str:
-        lost = f"{self._shown_url} failed {count(self._lost_in_a_row, 'request')} in a row, and then a trivial one"
+        lost = f"{self._shown_url} failed {count(len(self._losses), 'request')} in a row, and then a trivial one"
         fix = " If it is only slow, raise --timeout or lower --jobs." if failure.cause is Cause.TIMED_OUT else ""
         return f"{lost}, so there is no score ({failure}).{fix}"
 
@@ -145,10 +166,9 @@ class Chat:
             raise Transient(problem, 0)
         if trouble is Trouble.PASSING:
             raise Transient(problem, pause, _RATE_LIMIT_SECONDS if status == 429 else 0)
-        if trouble is Trouble.FILTERED:
-            return Completion({"reply": "", "finish_reason": "content_filter"})
-        if trouble is Trouble.RAN_OUT_OF_TOKENS:
-            return Completion({"reply": "", "finish_reason": "length"})
+        if trouble in (Trouble.FILTERED, Trouble.RAN_OUT_OF_TOKENS):
+            ending = FILTERED if trouble is Trouble.FILTERED else LENGTH
+            return Completion({"reply": "", "finish_reason": ending}, error=problem.failure.detail)
         raise self._final(trouble, response.status, detail)
 
     def _redacted(self, text: str) -> str:
@@ -165,13 +185,13 @@ class Chat:
             entry = entry_of({**choice, "message": {**message, "role": "assistant"}})
             if not entry["reply"] and not choice.get("finish_reason"):
                 entry = {"finish_reason": ABORTED} | entry
-            tokens = [
+            asked, written = [
                 usage[key] if type(usage.get(key)) is int else 0 for key in ("prompt_tokens", "completion_tokens")
             ]
         except (AttributeError, LookupError, TypeError, ValueError):
             return None
         self._has_answered = True
-        return Completion(entry | {"reply": self._redacted(entry["reply"])}, *tokens)
+        return Completion(entry | {"reply": self._redacted(entry["reply"])}, asked, written)
 
     def _error(self, response: Response) -> tuple[str, str]:
         """Its code and whole message, and the message as it may be shown."""
@@ -184,16 +204,14 @@ class Chat:
         return f"{code} {text[:2000]}", shorten(self._redacted(text), 300)
 
     def _final(self, trouble: Trouble, status: int, detail: str) -> Exception:
-        if trouble is Trouble.THIS_TASK:
-            return NoCompletion(Cause.REQUEST_REFUSED, f"HTTP {status}, {detail}")
-        said = f"{self._shown_url} answered HTTP {status} ({detail})"
-        if trouble is Trouble.TOKEN_LIMIT:
-            too_high = f"the token limit is above the model's: {said}. Lower --max-tokens."
-            return NoCompletion(Cause.REQUEST_REFUSED, f"HTTP {status}, {detail}", if_general=too_high)
-        model = show(self._options["model"])
-        messages = {
+        said, model = f"{self._shown_url} answered HTTP {status} ({detail})", show(self._options["model"])
+        if_general = {
+            Trouble.THIS_TASK: "",
+            Trouble.TOKEN_LIMIT: f"the token limit is above the model's: {said}. Lower --max-tokens.",
             Trouble.KEY: f"the key was refused: {said}. Put a valid key in {self._credentials.source}.",
             Trouble.QUOTA: f"out of quota, so there is no score: {said}. Add credit, or use another key.",
             Trouble.SETUP: f"no chat completion: {said}. Check --endpoint, and the model {model}.",
-        }
-        return InputError(messages[trouble])
+        }[trouble]
+        if trouble is Trouble.QUOTA or status in _NEVER_ABOUT_A_PROMPT:
+            return InputError(if_general)
+        return NoCompletion(Cause.REQUEST_REFUSED, f"HTTP {status}, {detail}", if_general)

@@ -70,7 +70,7 @@ class LanguageModel(Solver):
         prompt_tokens = completion_tokens = 0
         for attempt in range(1, self._attempts + 1):
             try:
-                completion = Completion(kept.pop(0)) if kept else self._chat.complete(messages)
+                completion = Completion(kept.pop(0)) if kept else self._chat.complete(problem.id, messages)
             except NoCompletion as error:
                 entry = entry | {"error": str(error)} if entry else error.failure.entry()
                 break

@@ -1,7 +1,9 @@
 import json
 import socket
 import threading
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -102,7 +104,8 @@ def test_lasting_faults_leave_the_task_unanswered(replies, cause, ask):
 )
 def test_a_wrong_key_model_or_address_is_exit_3_at_once(reply, words, ask):
     ran = ask(lambda _: reply, "--n", 20)
-    assert (ran.code, words in ran.err, len(ask.server.requests), Path("out.json").exists()) == (3, True, 1, False)
+    assert (ran.code, words in ran.err, Path("out.json").exists()) == (3, True, False)
+    assert len(ask.server.requests) == 1 + (reply[0] == 400)  # that might be one prompt's fault, so it is tested
 
 
 def test_nothing_listening_is_exit_3(cli, pauses):
@@ -204,6 +207,43 @@ def test_a_server_that_goes_down_is_no_score(ask):
     assert "5 answers saved" in ran.err
 
 
+LIKE_THE_MODELS_OWN = [
+    (400, {"error": "Your account was suspended under our usage policy."}),
+    (400, {"error": "Monthly output limit was reached"}),
+    said(""),
+]
+
+
+def is_trivial(request):
+    return len(request.json["messages"][0]["content"]) < 50
+
+
+@pytest.mark.parametrize("reply", LIKE_THE_MODELS_OWN)
+def test_an_outage_in_disguise_is_no_score_and_resuming_asks_again(reply, ask):
+    replies = [said(SAFE)] * 2
+    ran = ask(lambda _: replies.pop() if replies else reply, "--n", 8)
+    assert (ran.code, "2 answers saved" in ran.err) == (3, True)
+    assert ask(lambda _: said(SAFE), "--n", 8, "--resume").report["unanswered"] == 0
+
+
+@pytest.mark.parametrize("reply", LIKE_THE_MODELS_OWN)
+def test_the_same_replies_are_the_models_if_a_trivial_request_works(reply, ask):
+    report = ask(lambda request: said("OK") if is_trivial(request) else reply, "--n", 4).report
+    assert (report["unanswered"], report.get("lost_to_server")) == (4, None)
+
+
+@pytest.mark.parametrize("status", [400, 403, 422])
+def test_a_refused_first_prompt_costs_only_its_task(status, ask):
+    report = ask([(status, {"error": "Not this one"}), said("OK"), said(SAFE)], "--n", 2).report
+    assert (report["unanswered"], report["lost_to_server"]) == (1, 1)
+
+
+def test_blanks_that_keep_the_line_open_are_no_reply(ask, monkeypatch):
+    monkeypatch.setattr("specforge_action.system.http.time", SimpleNamespace(monotonic=count(0, 1000).__next__))
+    assert ask([(200, b"   ")]).report["unanswered_by_cause"] == {"timed out": 1}
+    assert ask([said(SAFE)]).report["unanswered"] == 0
+
+
 def test_a_system_prompt_request_fields_and_headers(ask, cli, monkeypatch):
     monkeypatch.setenv("AZURE_KEY", "an-azure-secret")
     flags = ["--system-prompt", "Be brief.\nBe right.", "--header", "api-key: $AZURE_KEY", "--header", "X-Team: a:b"]
@@ -265,10 +305,6 @@ def test_a_draft_that_was_cut_off_is_no_first_attempt(ask):
     report = ask([said(f"Maybe {SAFE}, but let me check", "length"), said(SAFE)], *one_task(guarded=True)).report
     assert report["first_attempt_balanced_accuracy"] == 0
     assert report["balanced_accuracy"] == 1
-
-
-def is_trivial(request):
-    return len(request.json["messages"][0]["content"]) < 50
 
 
 @pytest.mark.parametrize(
