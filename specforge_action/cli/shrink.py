@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 
 from ..basics.errors import EXIT_PASSED, InputError, Notice
-from ..basics.text import count, for_log, shorten, show
+from ..basics.text import count, for_log, listing, shorten, show
 from ..kinds import MODEL_SUFFIXES
 from ..kinds.uses import Use, require
 from ..pipeline.check_source import CheckSource
@@ -114,7 +114,24 @@ def main(invocation: Invocation) -> int:
     if output.lower().endswith(MODEL_SUFFIXES) and not output.lower().endswith(needed):
         message = f"The failure was seen on a {needed} file, and may not show on {output}. Give -o that suffix."
         announce(invocation.runner, [Notice("warning", message)])
+    if lacking := _out_of_reach(small, output):
+        message = f"{output} needs {listing(lacking, 3)} in the same place beside it. Copy that, or it can't be solved."
+        announce(invocation.runner, [Notice("warning", message)])
     return EXIT_PASSED
+
+
+def _out_of_reach(task: Task, output: str) -> list[str]:
+    """The files that it includes, which its new place lacks."""
+    if task.path is None or is_stream(output):
+        return []
+    folder, stem = os.path.dirname(task.path), os.path.splitext(task.path)[0]
+    written = {stem + suffix for suffix in task.kind.companions(task.model)}
+    return [
+        shorten(path, 200)
+        for path in task.kind.describe(task.model, task.key).needs
+        if os.path.abspath(path) not in written
+        and not os.path.isfile(os.path.join(os.path.dirname(output), os.path.relpath(path, folder)))
+    ]
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .trees import File, Snapshot
 
-_ALIKE = 0.5  # the share that two versions of a line, or of a renamed file, have in common
+ALIKE = 0.5  # the share that two versions of a line, or of a renamed file, have in common
 _MOST_PAIRS = 2500  # to compare, since that takes a while
 
 
@@ -27,20 +27,29 @@ class Edit(NamedTuple):
 Edits = frozenset[Edit]
 
 
+def _shared(before: Counter[bytes], after: Counter[bytes]) -> float:
+    return 2 * (before & after).total() / max(1, before.total() + after.total())
+
+
+def likeness(old: bytes, new: bytes) -> float:
+    """The share of words that they have in common."""
+    return _shared(Counter(words_of(old)), Counter(words_of(new)))
+
+
 def _alike_pairs(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[int, int]]:
-    """Positions in each, by the share of words that the two lines have in common. The most alike come first."""
+    """Positions in each. The most alike come first."""
     if not 1 < len(old) * len(new) <= _MOST_PAIRS:
         return []
     old_words, new_words = ([Counter(words_of(line)) for line in lines] for lines in (old, new))
-    likeness = {
-        (i, j): 2 * (before & after).total() / max(1, before.total() + after.total())
+    shares = {
+        (i, j): _shared(before, after)
         for (i, before), (j, after) in product(enumerate(old_words), enumerate(new_words))
     }
-    alike = (pair for pair, share in likeness.items() if share >= _ALIKE)
-    return sorted(alike, key=lambda pair: (-likeness[pair], abs(pair[0] - pair[1])))
+    alike = (pair for pair, share in shares.items() if share >= ALIKE)
+    return sorted(alike, key=lambda pair: (-shares[pair], abs(pair[0] - pair[1])))
 
 
-def _paired(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[tuple[bytes, bytes]]:
+def paired(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[tuple[bytes, bytes]]:
     """Each line of a hunk with the one that it became. The most alike are paired first, and no two pairs cross."""
     chosen: list[tuple[int, int]] = []
     for i, j in _alike_pairs(old, new):
@@ -92,7 +101,7 @@ class FileChange:
         matcher = SequenceMatcher(None, list(map(squeezed, old)), list(map(squeezed, new)))
         for hunk, (tag, start, end, line, last) in enumerate(matcher.get_opcodes()):
             sides = old[start:end], new[line:last]
-            for before, after in zip(*sides, strict=True) if tag == "equal" else _paired(*sides):
+            for before, after in zip(*sides, strict=True) if tag == "equal" else paired(*sides):
                 edit = Edit(self.path, len(self.rows), hunk, min(line + 1, len(new)), before, after)
                 self.rows.append(after if before == after else edit)
                 line += bool(after)
@@ -128,7 +137,7 @@ def _renames(before: Snapshot, after: Snapshot) -> Iterator[tuple[str, str]]:
     deleted, added = only_in(before, after), only_in(after, before)
     for path, pairs in added.items():
         shares = {old: len(pairs & theirs) / max(len(pairs), len(theirs), 1) for old, theirs in deleted.items()}
-        if shares and shares[best := max(shares, key=shares.__getitem__)] >= _ALIKE:
+        if shares and shares[best := max(shares, key=shares.__getitem__)] >= ALIKE:
             del deleted[best]
             yield path, best
 

@@ -58,8 +58,8 @@ class Inquiry:
         self._is_in_one_step, self._is_refuted = step is not None, False
         self._later = self._between(step.after, self._whole.change.after) if step else None
         self._hunt.find_cure()
-        moved = moved_back_in_place(self._hunt.change, self._hunt.cure)
-        if moved and self._probe.is_fixed_in(self._bench.solver_of(moved)):
+        guesses = moved_back_in_place(self._hunt.change, self._hunt.cure)
+        if moved := next((files for files in guesses if self._probe.is_fixed_in(self._bench.solver_of(files))), None):
             self._hunt = Hunt(self._probe, Change(moved, self._hunt.change.after), self._bench)
             self._hunt.find_cure()
         self._hunt.find_company(self._hunt.cure)

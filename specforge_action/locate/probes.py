@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from math import ceil, log, sqrt
 
+from ..basics.causes import Cause
 from ..scoring.assess import ScoringPolicy
 from ..scoring.outcomes import Judgement
 from ..shrink.failures import failure_of
@@ -17,7 +18,7 @@ SecondsLeft = Callable[[], float]  # raises OutOfTime
 
 _MOST_SAMPLES, _SAMPLING_SECONDS = 30, 1
 _CHANCE_OF_A_LUCKY_PASS = 0.001
-_TIMED_RUNS = 3
+_TIMED_RUNS, LONG_RUN_SECONDS = 3, 1.0
 
 
 class Probe:
@@ -93,14 +94,15 @@ class Slowdown(Probe):
         """The best of several runs, since noise only adds time. None if a verdict is wrong."""
         total = 0.0
         for task in self._tasks:
-            times = []
-            for _ in range(_TIMED_RUNS):
+            times: list[float] = []
+            while len(times) < _TIMED_RUNS and sum(times) < LONG_RUN_SECONDS:
                 solver.limit_time(self._left())
                 solved = solver.timed(task.problem)
                 self._left()
-                if read_answer(solved.entry).violated is not task.key.expected:
+                answer = read_answer(solved.entry)
+                if answer.violated is not task.key.expected and answer.cause is not Cause.TIMED_OUT:
                     return None
-                times.append(solved.cpu_seconds)
+                times.append(solved.cpu_seconds if answer.is_given else solved.seconds)
             total += min(times)
         return total
 

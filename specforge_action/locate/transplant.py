@@ -4,50 +4,96 @@ Both are guesses, which count only once a build has confirmed them.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
-from .change import Change, Edit, lines_of, squeezed, words_of
-from .trees import Snapshot
+from .change import ALIKE, Change, Edit, FileChange, likeness, lines_of, paired, squeezed, words_of
+from .trees import File, Snapshot
 from .units import hunks
 
 _LEAST_MOVED_LINES = 3
+_MOST_TRIED_ALONE = 6
 
 Place = tuple[str, int]  # a path, and a line in it
-Patch = dict[Place, bytes]  # what stands for each of these lines
 
 
-def _patched(files: Snapshot, patch: Patch) -> Snapshot:
+class _Undo(NamedTuple):
+    place: Place
+    old: bytes
+    new: bytes  # the line that `old` replaces; with none, it goes before that place
+
+
+def _undone(files: Snapshot, undos: Iterable[_Undo]) -> Snapshot:
+    lines: dict[str, list[bytes]] = {}
+    restored: dict[Place, bytes] = {}
+    for (path, number), old, new in undos:
+        if path not in lines:
+            lines[path] = lines_of((files[path] or File(b"")).data)
+        restored[path, number] = restored.get((path, number), b"") + old
+        if new:
+            lines[path][number - 1] = b""
     patched = dict(files)
-    for path in {path for path, _ in patch}:
-        if file := files[path]:
-            lines = (patch.get((path, number), line) for number, line in enumerate(lines_of(file.data), 1))
-            patched[path] = file._replace(data=b"".join(lines))
+    for path, own in lines.items():
+        data = b"".join(restored.get((path, number), b"") + line for number, line in enumerate(own, 1))
+        patched[path] = (files[path] or File(b""))._replace(data=data)
     return patched
 
 
-def moved_back_in_place(change: Change, cure: Collection[Edit]) -> Snapshot | None:
-    """The code that this cure restores, as it was, but where it has moved to. None if none was moved and edited."""
-    every, patch = hunks(change.edits), Patch()
+def _edited_on_the_way(old: Sequence[bytes], target: Sequence[Edit]) -> Iterator[_Undo]:
+    """Nothing, unless these lines have moved there."""
+    new = [edit.new for edit in target]
+    matcher = SequenceMatcher(None, list(map(squeezed, old)), list(map(squeezed, new)), False)
+    if sum(block.size for block in matcher.get_matching_blocks()) < max(_LEAST_MOVED_LINES, len(old) / 2):
+        return
+    opcodes = matcher.get_opcodes()
+    for at, (tag, start, end, position, last) in enumerate(opcodes):
+        for before, after in () if tag == "equal" else paired(old[start:end], new[position:last]):
+            # At either end, a line that has no like is no part of the move.
+            if 0 < at < len(opcodes) - 1 or likeness(before, after) >= ALIKE:
+                yield _Undo((target[position].path, target[position].line), before, after)
+            position += bool(after)
+
+
+def _only_its_start_differs(undo: _Undo) -> bool:
+    """As when a function gains `export` or `pub`, or loses `static`, which its new place needs."""
+    short, long = sorted((squeezed(undo.old), squeezed(undo.new)), key=len)
+    return bool(short) and long.endswith(short)
+
+
+def moved_back_in_place(change: Change, cure: Collection[Edit]) -> Iterator[Snapshot]:
+    """Guesses at the code that this cure restores, as it was, but where it has moved to. The likeliest comes first."""
+    every, undos = hunks(change.edits), list[_Undo]()
     for source in (hunk for hunk in every if any(edit.old and edit in cure for edit in hunk)):
         old = [edit.old for edit in source if edit.old]
         for target in ([edit for edit in hunk if edit.new] for hunk in every if hunk is not source):
-            matcher = SequenceMatcher(None, list(map(squeezed, old)), [squeezed(edit.new) for edit in target], False)
-            if sum(block.size for block in matcher.get_matching_blocks()) >= max(_LEAST_MOVED_LINES, len(old) / 2):
-                inner = matcher.get_opcodes()[1:-1]  # what differs at either end is no part of the move
-                for _, start, end, first, last in (opcode for opcode in inner if opcode[0] != "equal"):
-                    patch |= {(edit.path, edit.line): b"" for edit in target[first:last]}
-                    following = target[last]
-                    patch[following.path, following.line] = b"".join([*old[start:end], following.new])
-    return _patched(change.after, patch) if patch else None
+            undos += _edited_on_the_way(old, target)
+    likely = tuple(undo for undo in undos if not _only_its_start_differs(undo))
+    alone = [(undo,) for undo in sorted(undos, key=_only_its_start_differs)[:_MOST_TRIED_ALONE]]
+    for chosen in filter(None, dict.fromkeys((likely, tuple(undos), *alone))):
+        yield _undone(change.after, chosen)
 
 
-def _new_places(later: Change) -> dict[Place, Place | None]:
-    """For each line of the files that it changes. None if the line is gone."""
+def _wrapped_over(file: FileChange, edit: Edit) -> list[int]:
+    """Its line, and those added around it that hold the rest of the old line, as after a formatter."""
+    rows = [edit]
+    for step in (1, -1):
+        at = edit.row + step
+        while 0 <= at < len(file.rows) and isinstance(row := file.rows[at], Edit) and not row.old:
+            text = b"".join(each.new for each in rows)
+            if likeness(edit.old, text + row.new) <= likeness(edit.old, text):
+                break
+            rows.append(row)
+            at += step
+    return sorted(each.line for each in rows)
+
+
+def _new_places(later: Change, wanted: Collection[Place]) -> dict[Place, list[Place]]:
+    """The lines that each has become, if its file is changed. There are none if it is gone."""
     added: dict[bytes, list[Place]] = {}
     for edit in later.edits:
         added.setdefault(squeezed(edit.new), []).append((edit.path, edit.line))
-    places: dict[Place, Place | None] = {}
+    places: dict[Place, list[Place]] = {}
     for file in later.files.values():
         old_line = new_line = 0
         rows = file.rows or [
@@ -56,10 +102,10 @@ def _new_places(later: Change) -> dict[Place, Place | None]:
         for row in rows:
             old, new = (row, row) if isinstance(row, bytes) else (row.old, row.new)
             old_line, new_line = old_line + bool(old), new_line + bool(new)
-            if old:
-                elsewhere = added.get(squeezed(old), ()) if squeezed(old) != squeezed(new) else ()
-                here = (file.path, new_line) if new else None
-                places[file.old_path, old_line] = elsewhere[0] if len(elsewhere) == 1 else here
+            if old and (file.old_path, old_line) in wanted:
+                elsewhere = added.get(squeezed(old), []) if squeezed(old) != squeezed(new) else []
+                here = [] if not new else _wrapped_over(file, row) if isinstance(row, Edit) else [new_line]
+                places[file.old_path, old_line] = elsewhere if len(elsewhere) == 1 else [(file.path, at) for at in here]
     return places
 
 
@@ -71,16 +117,16 @@ def _restyled(old: bytes, then: bytes, now: bytes) -> bytes:
     return own + renamed[len(indent) :] if renamed.startswith(indent) and renamed.strip() else renamed
 
 
-def put_back_later(edits: Iterable[Edit], later: Change) -> Snapshot | None:
+def put_back_later(edits: Collection[Edit], later: Change) -> Snapshot | None:
     """These edits led to the version that `later` starts from. None if one of their lines can't be followed."""
-    places, patch, restored = _new_places(later), Patch(), Patch()
+    places, undos = _new_places(later, {(edit.path, edit.line) for edit in edits}), list[_Undo]()
     for edit in sorted(edits):
-        place = places.get((edit.path, edit.line), (edit.path, edit.line))
-        then, now = later.before[edit.path], later.after[place[0]] if place else None
-        if edit.about or not (place and then and now):
+        own = places.get((edit.path, edit.line), [(edit.path, edit.line)])
+        then, now = later.before[edit.path], later.after[own[0][0]] if own else None
+        if edit.about or not (then and now):
             return None
-        line = lines_of(now.data)[place[1] - 1]
-        old = _restyled(edit.old, lines_of(then.data)[edit.line - 1], line)
-        restored[place] = restored.get(place, b"") + old
-        patch[place] = restored[place] + (b"" if edit.new else line)
-    return _patched(later.after, patch)
+        lines = [lines_of(now.data)[number - 1] for _, number in own]
+        old = _restyled(edit.old, lines_of(then.data)[edit.line - 1], b"".join(lines))
+        undos.append(_Undo(own[0], old, b""))
+        undos += [_Undo(place, b"", line) for place, line in zip(own, lines, strict=True) if edit.new]
+    return _undone(later.after, undos)

@@ -39,7 +39,7 @@ from ..suites import CIRCUITS, CORNERS
 from ..system import console
 from ..system.git import GitError, git_text
 from ..system.processes import scratch_folder
-from ..task import Problem, Task, TaskSet
+from ..task import Task, TaskSet
 from .own_solver import head_checkout, refuse_misfit_before_building, solver_words, use_of_solver
 from .publish import announce
 from .shrinking import (
@@ -112,10 +112,7 @@ class CheckSource(Source):
         head.retry(problems)
         tasks = settled(tasks, _submission(head.answers).answers)
         try:
-            speed = None
-            if both and leftovers:
-                with leftovers.set_aside():
-                    speed = self._run_base(both, tasks, problems)
+            speed = self._run_base(both, tasks, leftovers) if both and leftovers else None
         finally:
             self._can_run_head = both.leave_head_installed() if both else True
         base, limit = self._base, self.settings.max_slowdown
@@ -140,10 +137,10 @@ class CheckSource(Source):
     def _note(self, notices: Sequence[Notice]) -> None:
         self._baseline = self._baseline._replace(notices=[*self._baseline.notices, *notices])
 
-    def _run_base(self, both: BothSides, tasks: Sequence[Task], problems: Sequence[Problem]) -> Speed | None:
-        head, limit = self._head, self.settings.max_slowdown
+    def _run_base(self, both: BothSides, tasks: Sequence[Task], leftovers: Leftovers) -> Speed | None:
+        head, limit, problems = self._head, self.settings.max_slowdown, [task.problem for task in tasks]
         try:
-            self._base = base = both.run_base(problems)
+            self._base = base = both.run_base(problems, leftovers)
         except Incomparable as why:
             absent, notice = not_comparable(self._baseline.source, str(why), why.brief)
             self._baseline = self._baseline._replace(absent=absent)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ..baseline.base_choice import has_uncommitted_changes
@@ -14,13 +14,14 @@ from ..locate.change import Change
 from ..locate.commits import Commits
 from ..locate.excerpts import placed_in_branch
 from ..locate.locator import Locator, Target
-from ..locate.probes import BadAnswer, Slowdown, is_as_good
+from ..locate.probes import LONG_RUN_SECONDS, BadAnswer, Slowdown, is_as_good
 from ..locate.trees import differences, untracked_sources
 from ..locate.workbench import OutOfTime, Workbench
 from ..report.culprit import Culprit, Located
 from ..report.result import Result
 from ..scoring.assess import ScoringPolicy
 from ..scoring.outcomes import Judgement
+from ..scoring.speed import Timing
 from ..settings.definitions import Settings
 from ..sides.both import BothSides
 from ..sides.side import timed_out
@@ -29,8 +30,18 @@ from ..submission.answer import read_answer
 from ..system.git import commit_of
 from .shrinking import most_varied_first
 
-_TIMED_TASKS = 3
+_TIMED_TASKS, _SLOWED_TASKS = 3, 10
+_CLEAR_SECONDS = 0.1  # a smaller loss, beside such long runs, may be noise
 _MOST_UNSHRUNK = 10
+
+
+def _quick_to_time(slowed: Sequence[Timing]) -> list[str]:
+    """They run after every build, so those that slowed most may take too long."""
+    quick = [each for each in slowed if each.head < LONG_RUN_SECONDS and each.head - each.base > _CLEAR_SECONDS]
+    if all(each.head < LONG_RUN_SECONDS for each in slowed):
+        quick = list(slowed)
+    long = sorted((each for each in slowed if each.head >= LONG_RUN_SECONDS), key=lambda each: each.head)
+    return [each.id for each in quick[:_TIMED_TASKS] or long[:1]]
 
 
 class Locating:
@@ -74,7 +85,7 @@ class Locating:
         for failed in self._new[:_MOST_UNSHRUNK]:
             yield Target(failed.task.id, self._probe(failed, failed.task.id))
         if result.is_too_slow and (speed := result.context.speed):
-            ids = [each.id for each in (speed.blow_ups or speed.slowed_most())[:_TIMED_TASKS]]
+            ids = _quick_to_time(speed.blow_ups or speed.slowed_most(_SLOWED_TASKS))
             tasks = [each.task for each in result.score.judgements if each.task.id in ids]
             probe = Slowdown(tasks, self._settings.max_slowdown or 1, self._bench.seconds_left)
             yield Target(ids[0], probe, is_slowdown=True)

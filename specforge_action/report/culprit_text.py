@@ -30,7 +30,7 @@ def title(culprit: Culprit, show: Callable[[str], str] = str) -> str:
 
 def _seen_without(culprit: Culprit, result: Result) -> str:
     if culprit.is_slowdown:
-        return "most of the slowdown is gone from the tasks that slowed most"
+        return "most of the slowdown is gone from the tasks that were timed again"
     fixed, new = len(culprit.task_ids), sum(bool(finding.is_new) for finding in result.findings)
     tasks = ["the small task"] if culprit.small_tasks else []
     if fixed:

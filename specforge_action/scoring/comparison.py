@@ -60,7 +60,8 @@ class Comparison(NamedTuple):
         if len(files) < self.head.n:
             base, head = (_without_unlabelled_files(side) if files else side for side in (self.base, self.head))
             scores = base.balanced_accuracy, head.balanced_accuracy
-            trends.append(Trend("balanced accuracy", *scores, self.newly_failing, self.p_value))
+            measure = "balanced accuracy of the labelled tasks" if files else "balanced accuracy"
+            trends.append(Trend(measure, *scores, self.newly_failing, self.p_value))
         if files:
             shares = (Fraction(sum(pair[side].answer.is_given for pair in files), len(files)) for side in (0, 1))
             lost = [now for then, now in files if then.answer.is_given and not now.answer.is_given]

@@ -21,8 +21,9 @@ from ..system import console
 from ..system.tracing import Usage
 from ..task import Problem
 from .base_commit import BaseCommit, Incomparable
-from .doubts import SET_BUILD, Doubt, belongs_to_base, doubt_from_equal_answers, doubt_from_files
+from .doubts import SET_BUILD, Doubt, belongs_to_base, doubt_from_equal_answers, doubt_from_files, doubt_from_leftovers
 from .installation import Installation, clock_of_files, written_since
+from .leftovers import Leftovers
 from .mirror import is_own_file
 from .paired import Paired
 from .side import Side, timed_out
@@ -49,8 +50,9 @@ class BothSides:
         self._is_base_installed = False  # outside its tree, whether or not the head's solver uses those files
         self._only_the_bases: list[str] = []  # files that it installed, and the head doesn't use
 
-    def run_base(self, problems: Sequence[Problem]) -> Side:
+    def run_base(self, problems: Sequence[Problem], leftovers: Leftovers) -> Side:
         """After the head has answered. Raises Incomparable."""
+        leftovers.refuse_changed_tasks()
         self._probes = _probes(problems, self.head)
         head_paths = self._check_head()
         head_ran = self._head_started, clock_of_files(self.commit.scratch)
@@ -63,6 +65,8 @@ class BothSides:
                 raise Incomparable(str(error), "the base's solver doesn't start") from None
         if not self._head_files.script and usage and any(written_since(path, base_started) for path in usage.paths):
             self._is_base_installed = True  # it built itself, perhaps with objects that the head's next run would link
+        if usage:
+            self.doubt = doubt_from_leftovers(leftovers.read_by(solver, self._probes, usage.paths), self.commit)
         self.base = base = Side("the base", solver, self._jobs, may_not_start=True)
         base.answer(problems)
         base.retry(problem for problem in problems if not timed_out(self.head.answers[problem.id]))
@@ -189,7 +193,7 @@ class BothSides:
         base = self._base_files
         installed = [path for path in used - head_paths if base.wrote(path) and not is_own_file(path, base.root)]
         self._only_the_bases = copies_of_deleted(installed, base.root, self._head_files.root)
-        self.doubt = doubt_from_files(used, self.commit)
+        self.doubt = doubt_from_files(used, self.commit) or self.doubt
         if not self.doubt and all(
             each.entry == self.base.answers[key].entry for key, each in self.head.answers.items()
         ):

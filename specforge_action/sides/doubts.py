@@ -1,7 +1,7 @@
 """The reasons to think that the base's answers didn't come from the base's code."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ..basics.errors import Notice
@@ -13,6 +13,7 @@ from .whose_code import rival_program, strays
 
 SET_BUILD = "Set `build` to a command that builds and installs the solver from the checkout"
 _NOT_ITS_OWN, _ONE_PROGRAM = "the base didn't run its own code", "both sides may have run the same program"
+_NO_CACHE = "Turn the solver's cache off, or keep it in the working folder"
 
 
 class Doubt(NamedTuple):
@@ -63,5 +64,13 @@ def doubt_from_equal_answers(used: Collection[str], commit: BaseCommit, head_ran
         is_the_heads = written_since(path, head_ran[0]) and not written_since(path, head_ran[1])
         if is_the_heads and not belongs_to_base(path, commit):
             cause = f"the base's solver reads {shorten(path, 200)}, which the head's wrote, and gave the head's answers"
-            return Doubt(_ONE_PROGRAM, cause, "Keep what the solver writes inside its checkout")
+            return Doubt(_ONE_PROGRAM, cause, _NO_CACHE)
+    return None
+
+
+def doubt_from_leftovers(read: Iterable[str], commit: BaseCommit) -> Doubt | None:
+    for path in read:
+        if not belongs_to_base(path, commit):
+            cause = f"the base's solver reads {shorten(os.path.relpath(path), 200)}, which the head's may have written"
+            return Doubt("the base may repeat the head's answers", cause, _NO_CACHE)
     return None

@@ -1,16 +1,34 @@
-"""Keeps what the head's solver does to the user's files from reaching the base, which is given the same files."""
+"""Both sides are given the user's files where they lie, so what the head's solver does there may reach the base."""
 
-import contextlib
 import os
-import shutil
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ..basics.errors import InputError
 from ..basics.text import shorten
-from ..solvers.programs.own_files import is_named_after
+from ..solvers.solver import Solver
+from ..system.files import read_bytes
+from ..system.git import GitError, git
 from ..task import Problem
 from .installation import next_tick_of_files, written_since
+
+
+def _path_of(problem: Problem) -> str | None:
+    return None if problem.kind.has_evidence else problem.kind.path(problem.model)
+
+
+def _is_ignored(path: str) -> bool:
+    try:
+        git("check-ignore", "-q", "--", os.path.basename(path), folder=os.path.dirname(path))
+    except GitError:
+        return False
+    return True
+
+
+def _is_an_old_result(path: str, task: str) -> bool:
+    """Such as `a.smt2.result` from an earlier run. Git ignores it, and the task doesn't name it."""
+    name, stem = os.path.basename(path), os.path.splitext(os.path.basename(task))[0]
+    is_named_after = name.startswith(f"{stem}.") and os.fsencode(name) not in read_bytes(task)
+    return is_named_after and _is_ignored(path) and not _is_ignored(task)
 
 
 class Leftovers:
@@ -19,33 +37,21 @@ class Leftovers:
         self._paths = list(filter(None, (problem.kind.path(problem.model) for problem in problems)))
         self._scratch, self._started = scratch, next_tick_of_files(scratch) if self._paths else 0
 
-    def _refuse_changed_files(self) -> None:
+    def refuse_changed_tasks(self) -> None:
         if path := next((each for each in self._paths if not os.path.isfile(each) or self._is_new(each)), None):
-            name = shorten(os.path.relpath(path), 200)
-            raise InputError(f"the solver changed its input {name}, so the base can't be given the same. Restore it.")
+            problem = f"the solver changed its input {shorten(os.path.relpath(path), 200)}"
+            fix = "Restore it, or leave it out of `tasks` if it is the solver's own output"
+            raise InputError(f"{problem}, so the base can't be given the same. {fix}.")
 
-    @contextlib.contextmanager
-    def set_aside(self) -> Iterator[None]:
-        """The files under a task's name that it rewrote, as with a cache of results. New ones are already gone."""
-        self._refuse_changed_files()
-        moved: dict[str, str] = {}
-        try:
-            for path in self._rewritten():
-                moved[path] = shutil.move(path, tempfile.mkdtemp(dir=self._scratch))
-            yield
-        finally:
-            for path, kept in moved.items():
-                shutil.move(kept, path)
-
-    def _rewritten(self) -> Iterator[str]:
-        tasks: dict[tuple[str, str], list[str]] = {}  # by their folder and the start of their name, for speed
-        for folder, name in map(os.path.split, self._paths):
-            tasks.setdefault((folder, name.partition(".")[0]), []).append(name)
-        for folder in {folder for folder, _ in tasks}:
-            for name in os.listdir(folder):
-                path, near = os.path.join(folder, name), tasks.get((folder, name.partition(".")[0]), ())
-                if any(is_named_after(name, task) for task in near) and self._is_new(path):
-                    yield path
+    def read_by(self, base: Solver, probes: Sequence[Problem], used_anyway: Collection[str]) -> Iterator[str]:
+        """The head's results that the base reads. Ask before it answers, since it may write its own in their place."""
+        for probe in probes:
+            if task := _path_of(probe):
+                started, usage = next_tick_of_files(self._scratch), base.usage([probe], in_place=True)
+                for path in sorted(usage.paths.difference(used_anyway) if usage else ()):
+                    was_only_read = os.path.isfile(path) and not written_since(path, started)
+                    if was_only_read and (self._is_new(path) or _is_an_old_result(path, task)):
+                        yield path
 
     def _is_new(self, path: str) -> bool:
         """A build that is run again touches files, but puts their times back."""

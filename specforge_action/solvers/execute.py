@@ -26,7 +26,7 @@ from .programs.binaries import build_key, shared_binaries
 from .programs.finished import Finished, LeftFile
 from .programs.launcher import Launcher
 from .programs.locator import Locator
-from .programs.own_files import copied_into, is_plain, leaving_nothing_beside
+from .programs.own_files import copied_into, is_plain
 from .solver import Solved, Solver
 
 _MOST_FILES = 8
@@ -49,6 +49,7 @@ class Checker(Solver):
         self._adapter, self._launcher, self.use = adapter, launcher, adapter.reads.use
         self._tool = adapter.locate(Locator(launcher.checkout), words)
         self._placing, self._exit_codes = adapter.place_for_own_file(self._tool), exit_codes
+        self._traces_in_place = False
         self.notices = launcher.notices if words else ()  # a known program doesn't use the network
 
     def stop(self) -> None:
@@ -65,7 +66,8 @@ class Checker(Solver):
         found = re.search(query.pattern, finished.stdout)
         return f"{self._adapter.name} {found[1].strip()}" if found else ""
 
-    def usage(self, problems: Sequence[Problem]) -> Usage | None:
+    def usage(self, problems: Sequence[Problem], in_place: bool = False) -> Usage | None:
+        self._traces_in_place = in_place
         with self._launcher.tracing() as tracer:
             for problem in problems:
                 self.timed(problem)
@@ -109,13 +111,12 @@ class Checker(Solver):
             if own:
                 model = copied_into(folder, own, self._placing is Placing.AT_A_PLAIN_PATH) if needs_copy else own.path
             job = Job(problem.id, problem.wants_machine, translation, folder, model, self._launcher.redact)
-            is_shared = own and not needs_copy and self._launcher.checkout
-            with leaving_nothing_beside(model) if is_shared else contextlib.nullcontext():
-                return self._drive(job, partial(self._run, job, given.keys(), clock))
+            return self._drive(job, partial(self._run, job, given.keys(), clock))
 
     def _needs_copy(self, own: OwnFile) -> bool:
-        """A traced run gets one, or the base would seem to use the head's files."""
-        if own.edited is not None or self._launcher.is_tracing or self._placing is Placing.AS_A_COPY:
+        """A traced run usually gets one, or the base would seem to use the head's files."""
+        hides_its_place = self._launcher.is_tracing and not self._traces_in_place
+        if own.edited is not None or hides_its_place or self._placing is Placing.AS_A_COPY:
             return True
         return self._placing is Placing.AT_A_PLAIN_PATH and not is_plain(own.path)
 

@@ -65,8 +65,8 @@ class Solver:
     def limit_time(self, seconds: float) -> None:
         """Sets its time limit for later tasks, if it has one. That is never above the user's."""
 
-    def usage(self, problems: Sequence[Problem]) -> "Usage | None":
-        """What it uses to solve these. None if that can't be seen."""
+    def usage(self, problems: Sequence[Problem], in_place: bool = False) -> "Usage | None":
+        """What it uses to solve these. None if that can't be seen. A user's file is copied first, unless `in_place`."""
         return None
 
     def timed(self, problem: Problem) -> Solved:

@@ -153,6 +153,28 @@ def test_a_line_that_was_changed_while_its_code_moved(check):
     assert lines(check()) == ["answer = answer && LIMIT > 3;"]
 
 
+def test_a_bug_at_the_start_of_moved_functions_that_lose_a_modifier(check):
+    helpers = "static int limit(void) {\n    return LIMIT;\n}\n\n"
+    helpers += "static int unit(void) {\n    int one;\n    one = 1;\n    return one;\n}\n"
+    start(**{"mc.c": MAIN.replace("int main", f"{helpers}int main").replace("LIMIT > 2", "limit() > 2 * unit()")})
+    edit(helpers, "int limit(void), unit(void);\n")
+    Path("helpers.c").write_text('#include "limits.h"\n' + helpers.replace("static ", "").replace("LIMIT", "LIMIT - 1"))
+    edit("limits.h", "*.c *.h", "Makefile")
+    commit()
+    assert lines(check()) == ["return LIMIT - 1;"]
+
+
+def test_a_line_that_a_formatter_wrapped_later_is_one_cause(check):
+    start()
+    edit(*BUG)
+    guilty = commit()
+    edit("answer && LIMIT", "answer &&\n        LIMIT")
+    commit()
+    report = check()
+    assert lines(report) == ["answer = answer &&", "LIMIT > 3;"]
+    assert [each["commit"] for each in report["culprits"]] == [guilty]
+
+
 def test_a_new_constant_is_shown_with_its_use(check):
     start()
     edit("LIMIT > 2", "LIMIT > LEAST")

@@ -161,21 +161,28 @@ def test_init_writes_a_whole_set_up(cli):
     assert cli("check", "--json").report["baseline"]["changed_verdicts"] == ["a"]
 
 
-def test_the_base_does_not_read_a_result_that_the_head_cached(check):
-    cached = '[ -e "$1.res" ] && exec cat "$1.res"'
-    propose(f'{cached}; echo sat | tee "$1.res"; exit', at_base=cached)
-    for _ in range(2):
+@pytest.mark.parametrize("result", ["$1.res", "$(dirname $1)/out/$(basename $1)-result"])
+def test_a_base_that_reads_the_heads_results_is_no_comparison(result, check):
+    cached = f'mkdir -p models/out; [ -e "{result}" ] && exec cat "{result}"'
+    Path(".gitignore").write_text("*.res\n")
+    propose(f'{cached}; echo sat | tee "{result}"; exit', at_base=cached)
+    for _ in range(2 if result == "$1.res" else 1):  # the second run finds the first one's results
         report = check().report
-        assert report["baseline"]["changed_verdicts"] == ["b"]
-        assert [each["path"] for each in report["culprits"]] == ["mc"]
-    assert {path.name for path in Path("models").iterdir()} == set(FILES)
+        assert failed(report) == ["usable-answers"]
+        assert "may repeat the head's answers" in report["notices"][0]["message"]
 
 
-def test_a_result_that_was_there_before_is_kept_from_the_base_and_put_back(check):
-    cached = '[ -s "$1.res" ] && exec cat "$1.res"'
-    propose(f'{cached}; echo sat | tee "$1.res"; exit', FILES | {"b.toy.res": ""}, at_base=cached)
-    assert check().report["baseline"]["changed_verdicts"] == ["b"]
-    assert Path("models/b.toy.res").read_text() == "sat\n"
+def test_both_sides_may_write_beside_a_task_and_nothing_is_removed(check):
+    through_a_file = 'cp "$1" "$1.tmp"; text=$(cat "$1.tmp" "$1.opts")'
+    propose(through_a_file, FILES | {f"{name}.opts": "" for name in FILES}, at_base=through_a_file)
+    assert check().report["passed"]
+    assert Path("models/a.toy.tmp").exists()
+
+
+def test_shrink_warns_if_the_small_file_cannot_reach_what_it_includes(cli):
+    propose(MISSES_RARE, {"a.toy": "include a.h\nrare\n", "a.h": "bad\n"})
+    assert "needs models/a.h" in cli("shrink", "a", *FLAGS, "-o", "small.toy").err
+    assert "needs" not in cli("shrink", "a", *FLAGS, "-o", "models/small.toy").err
 
 
 def test_a_crash_shrinks_though_its_message_has_the_files_name(cli):
