@@ -27,6 +27,11 @@ class Edit(NamedTuple):
 Edits = frozenset[Edit]
 
 
+def is_punctuation(line: bytes) -> bool:
+    """Such a line is like too many others to show where its neighbours belong."""
+    return not re.search(rb"\w", line)
+
+
 def _shared(before: Counter[bytes], after: Counter[bytes]) -> float:
     return 2 * (before & after).total() / max(1, before.total() + after.total())
 
@@ -46,7 +51,7 @@ def _alike_pairs(old: Sequence[bytes], new: Sequence[bytes]) -> list[tuple[int, 
         for (i, before), (j, after) in product(enumerate(old_words), enumerate(new_words))
     }
     alike = (pair for pair, share in shares.items() if share >= ALIKE)
-    return sorted(alike, key=lambda pair: (-shares[pair], abs(pair[0] - pair[1])))
+    return sorted(alike, key=lambda pair: (is_punctuation(old[pair[0]]), -shares[pair], abs(pair[0] - pair[1])))
 
 
 def paired(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[tuple[bytes, bytes]]:

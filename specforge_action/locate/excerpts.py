@@ -7,6 +7,7 @@ from ..report.culprit import Excerpt
 from .change import Change, Edit, FileChange
 from .commits import Commit
 from .trees import File
+from .units import runs_of
 
 _CONTEXT_LINES = 2
 
@@ -31,15 +32,8 @@ def _diff(file: FileChange, run: Sequence[Edit]) -> Iterator[str]:
 
 
 def excerpts(change: Change, edits: Collection[Edit], commit_of: Callable[[Edit], Commit | None]) -> list[Excerpt]:
-    runs: list[list[Edit]] = []
-    for edit in sorted(edits):
-        last = runs[-1][-1] if runs else None
-        if last and last.path == edit.path and not last.about and edit.row - last.row <= _CONTEXT_LINES + 1:
-            runs[-1].append(edit)
-        else:
-            runs.append([edit])
     found = []
-    for run in runs:
+    for run in runs_of(edits, _CONTEXT_LINES):
         file, present = change.files[run[0].path], [edit for edit in run if edit.new] or run[:1]
         text = file.new.data.decode(errors="replace") if file.new else ""
         document = Document(file.path, text.replace("\r\n", "\n").replace("\r", " "), [], lambda _: [])

@@ -22,13 +22,17 @@ class Hunt:
         self.supports: Edits = frozenset()  # that those edits use, such as a new constant or function
         self.partners: Edits = frozenset()  # without which those edits are harmless
 
-    def find_cure(self) -> None:
-        def cures(edits: list[Edit]) -> bool | None:
-            if (is_fixed := self._is_fixed_without(edits)) and len(edits) < len(self.cure):
-                self.cure = frozenset(edits)
-            return is_fixed
+    def find_groups(self) -> None:
+        """The first stage of `find_cure`, which then needs no build to repeat it."""
+        self.cure = frozenset(enough_of(self._links.groups(self.change.edits), self._cures))
 
-        self.cure = self._narrowed(self.change.edits, cures)
+    def find_cure(self) -> None:
+        self.cure = self._narrowed(self.change.edits, self._cures)
+
+    def _cures(self, edits: list[Edit]) -> bool | None:
+        if (is_fixed := self._is_fixed_without(edits)) and len(edits) < len(self.cure):
+            self.cure = frozenset(edits)
+        return is_fixed
 
     def find_company(self, suspects: Edits) -> None:
         """A harmless edit may only uncover a bug, as a table's new size can. So are these alone enough to fail?"""

@@ -7,6 +7,7 @@ putting it back in the head fixes the head. Otherwise the whole change is search
 import contextlib
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from ..report.culprit import Excerpt
 from ..solvers.solver import Solver
@@ -57,14 +58,23 @@ class Inquiry:
         self._hunt = Hunt(self._probe, step, self._bench) if step else self._whole
         self._is_in_one_step, self._is_refuted = step is not None, False
         self._later = self._between(step.after, self._whole.change.after) if step else None
-        self._hunt.find_cure()
-        guesses = moved_back_in_place(self._hunt.change, self._hunt.cure)
-        if moved := next((files for files in guesses if self._probe.is_fixed_in(self._bench.solver_of(files))), None):
-            self._hunt = Hunt(self._probe, Change(moved, self._hunt.change.after), self._bench)
+        self._hunt.find_groups()
+        # Cutting up a move takes many builds, and leads only to the place that the code has left.
+        if not self._follow_a_move(most_guesses=1):
             self._hunt.find_cure()
+            self._follow_a_move()
         self._hunt.find_company(self._hunt.cure)
         if self._hunt is not self._whole and (found := self._in_head(self._hunt.cure | self._hunt.partners)):
             self._find_earlier_partners(found[1])
+
+    def _follow_a_move(self, most_guesses: int | None = None) -> bool:
+        """If the cure brings back code that has moved, and it was edited on the way, those edits become the cure."""
+        for files in islice(moved_back_in_place(self._hunt.change, self._hunt.cure), most_guesses):
+            if self._probe.is_fixed_in(self._bench.solver_of(files)):
+                self._hunt = Hunt(self._probe, Change(files, self._hunt.change.after), self._bench)
+                self._hunt.find_cure()
+                return True
+        return False
 
     def _find_earlier_partners(self, cure: Edits) -> None:
         """Only for lines that the base has in the same place, since code that has moved can't be changed there."""
@@ -104,7 +114,8 @@ class Inquiry:
         """The cure's first. There are none if it can't be found in the head."""
         hunt, whole = self._hunt, self._whole
         found = self._excerpts(hunt.worth_showing(hunt.cure))
-        more = [*self._excerpts(hunt.worth_showing(hunt.partners)), *self._excerpts(hunt.supports)]
+        supports = frozenset(edit for edit in hunt.supports if self._in_head(frozenset([edit])))  # some may be gone
+        more = [*self._excerpts(hunt.worth_showing(hunt.partners)), *self._excerpts(supports)]
         if hunt is not whole:
             more += excerpts(whole.change, whole.worth_showing(whole.partners), self._newest_commit_of)
         return list({each.place: each for each in (*found, *more)}.values()) if found else []

@@ -6,13 +6,14 @@ Both are guesses, which count only once a build has confirmed them.
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
-from .change import ALIKE, Change, Edit, FileChange, likeness, lines_of, paired, squeezed, words_of
+from .change import ALIKE, Change, Edit, FileChange, is_punctuation, likeness, lines_of, paired, squeezed, words_of
 from .trees import File, Snapshot
-from .units import hunks
+from .units import runs_of
 
-_LEAST_MOVED_LINES = 3
+_LEAST_MOVED_LINES, _MOST_LINES_BETWEEN = 3, 3
 _MOST_TRIED_ALONE = 6
 
 Place = tuple[str, int]  # a path, and a line in it
@@ -40,36 +41,55 @@ def _undone(files: Snapshot, undos: Iterable[_Undo]) -> Snapshot:
     return patched
 
 
-def _edited_on_the_way(old: Sequence[bytes], target: Sequence[Edit]) -> Iterator[_Undo]:
+class _Stretch(NamedTuple):
+    """Edits that lie close together, with the lines between them. A diff cuts moved code wherever a brace matches."""
+
+    edits: list[Edit]
+    old: list[bytes]
+    new: list[bytes]
+
+
+def _stretches(change: Change) -> Iterator[_Stretch]:
+    for file in change.files.values():
+        for run in runs_of([edit for edit in file.edits if not edit.about], _MOST_LINES_BETWEEN):
+            rows = file.rows[run[0].row : run[-1].row + 1]
+            old, new = zip(*((row, row) if isinstance(row, bytes) else (row.old, row.new) for row in rows), strict=True)
+            yield _Stretch(run, list(filter(None, old)), list(filter(None, new)))
+
+
+def _edited_on_the_way(old: Sequence[bytes], target: _Stretch) -> list[_Undo]:
     """Nothing, unless these lines have moved there."""
-    new = [edit.new for edit in target]
-    matcher = SequenceMatcher(None, list(map(squeezed, old)), list(map(squeezed, new)), False)
-    if sum(block.size for block in matcher.get_matching_blocks()) < max(_LEAST_MOVED_LINES, len(old) / 2):
-        return
-    opcodes = matcher.get_opcodes()
+    new, first = target.new, target.edits[0]
+    matcher = SequenceMatcher(is_punctuation, list(map(squeezed, old)), list(map(squeezed, new)), False)
+    if (kept := sum(block.size for block in matcher.get_matching_blocks())) < _LEAST_MOVED_LINES:
+        return []
+    opcodes, undos = matcher.get_opcodes(), []
     for at, (tag, start, end, position, last) in enumerate(opcodes):
         for before, after in () if tag == "equal" else paired(old[start:end], new[position:last]):
+            is_alike = likeness(before, after) >= ALIKE
+            kept += is_alike
             # At either end, a line that has no like is no part of the move.
-            if 0 < at < len(opcodes) - 1 or likeness(before, after) >= ALIKE:
-                yield _Undo((target[position].path, target[position].line), before, after)
+            if (is_alike or 0 < at < len(opcodes) - 1) and squeezed(before) != squeezed(after):
+                undos.append(_Undo((first.path, first.line + position), before, after))
             position += bool(after)
+    return undos if kept >= min(len(old), len(new)) / 2 else []
 
 
-def _only_its_start_differs(undo: _Undo) -> bool:
-    """As when a function gains `export` or `pub`, or loses `static`, which its new place needs."""
+def _may_be_part_of_the_move(undo: _Undo) -> bool:
+    """A whole line comes or goes, or only its start differs, as when a function gains `export` or loses `static`."""
     short, long = sorted((squeezed(undo.old), squeezed(undo.new)), key=len)
-    return bool(short) and long.endswith(short)
+    return long.endswith(short)
 
 
 def moved_back_in_place(change: Change, cure: Collection[Edit]) -> Iterator[Snapshot]:
     """Guesses at the code that this cure restores, as it was, but where it has moved to. The likeliest comes first."""
-    every, undos = hunks(change.edits), list[_Undo]()
-    for source in (hunk for hunk in every if any(edit.old and edit in cure for edit in hunk)):
-        old = [edit.old for edit in source if edit.old]
-        for target in ([edit for edit in hunk if edit.new] for hunk in every if hunk is not source):
-            undos += _edited_on_the_way(old, target)
-    likely = tuple(undo for undo in undos if not _only_its_start_differs(undo))
-    alone = [(undo,) for undo in sorted(undos, key=_only_its_start_differs)[:_MOST_TRIED_ALONE]]
+    stretches, undos = list(_stretches(change)), list[_Undo]()
+    sources = [each for each in stretches if sum(bool(edit.old) and edit in cure for edit in each.edits) > 1]
+    targets = [each for each in stretches if sum(bool(edit.new) for edit in each.edits) >= _LEAST_MOVED_LINES]
+    for source, target in product(sources, targets):
+        undos += _edited_on_the_way(source.old, target) if target is not source else []
+    likely = tuple(undo for undo in undos if not _may_be_part_of_the_move(undo))
+    alone = [(undo,) for undo in sorted(undos, key=_may_be_part_of_the_move)[:_MOST_TRIED_ALONE]]
     for chosen in filter(None, dict.fromkeys((likely, tuple(undos), *alone))):
         yield _undone(change.after, chosen)
 

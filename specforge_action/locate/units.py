@@ -35,6 +35,18 @@ def hunks(edits: Iterable[Edit]) -> list[Unit]:
     return list(found.values())
 
 
+def runs_of(edits: Iterable[Edit], most_between: int) -> list[Unit]:
+    """In order. An edit joins the one before it if no more than so many rows lie between them."""
+    runs: list[Unit] = []
+    for edit in sorted(edits):
+        last = runs[-1][-1] if runs else None
+        if last and last.path == edit.path and not last.about and edit.row - last.row <= most_between + 1:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    return runs
+
+
 class Links:
     """A definition is linked with its new uses, and the hunks of a renaming with each other."""
 

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from specforge_action.locate.change import Change
 from specforge_action.locate.search import enough_of
+from specforge_action.locate.transplant import moved_back_in_place
 from specforge_action.locate.trees import File
 from specforge_action.locate.units import Links
 
@@ -54,3 +55,14 @@ def test_each_line_is_paired_with_the_one_that_it_became():
     old, new = b"a = f(x);\nb = g(y, z);\n", b"log();\na = f(w);\nreturn\nb = g(y, 1);\n"
     edits = Change({"m.c": File(old)}, {"m.c": File(new)}).edits
     assert [edit.old for edit in edits] == [b"", b"a = f(x);\n", b"", b"b = g(y, z);\n"]
+
+
+def test_a_moved_function_is_not_confused_with_the_one_that_stayed():
+    stays = b"function holds(c, s) {\n  return c.every(s);\n}\n"
+    moves = b"function key(s) {\n  return text(s);\n}\n"
+    moves += b"function step(r, s) {\n  let n = s;\n  run(r, n);\n  return n;\n}\n"
+    exported = moves.replace(b"function", b"export function")
+    before = {"a.js": File(b"const B = 1;\n" + stays + moves), "b.js": None}
+    after = {"a.js": File(b"import b;\n" + stays), "b.js": File(exported.replace(b"text(s)", b"join(s)"))}
+    change = Change(before, after)
+    assert next(moved_back_in_place(change, change.files["a.js"].edits))["b.js"].data == exported
