@@ -16,9 +16,10 @@ from .change import Change, Edit, Edits
 from .commits import Commit, Commits
 from .excerpts import excerpts
 from .hunt import Hunt
+from .moves import moved_back_in_place
 from .probes import Probe
 from .search import boundary
-from .transplant import moved_back_in_place, put_back_later
+from .transplant import put_back_later
 from .trees import Snapshot
 from .workbench import Workbench
 
@@ -60,7 +61,7 @@ class Inquiry:
         self._later = self._between(step.after, self._whole.change.after) if step else None
         self._hunt.find_groups()
         # Cutting up a move takes many builds, and leads only to the place that the code has left.
-        if not self._follow_a_move(most_guesses=1):
+        if not self._follow_a_move(most_guesses=2):
             self._hunt.find_cure()
             self._follow_a_move()
         self._hunt.find_company(self._hunt.cure)

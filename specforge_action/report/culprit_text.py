@@ -37,7 +37,9 @@ def _seen_without(culprit: Culprit, result: Result) -> str:
         some = f"at least {fixed:,}" if culprit.has_untried_tasks else f"{fixed:,}"
         share = f"{some if fixed < new else 'every one'} of the {new:,} newly failing tasks"
         tasks.append(share if new > 1 else "the newly failing task")
-    return f"the solver {'answers as the base does' if result.files else 'is right again'} on {' and on '.join(tasks)}"
+    seen = f"the solver {'answers as the base does' if result.files else 'is right again'} on {' and on '.join(tasks)}"
+    is_only_small = not fixed and culprit.is_finished and not culprit.has_untried_tasks
+    return f"{seen}, but on none of the full tasks" if is_only_small else seen
 
 
 def effect(culprit: Culprit, result: Result) -> str:
@@ -46,7 +48,7 @@ def effect(culprit: Culprit, result: Result) -> str:
         return _UNCONFIRMED
     sentences = [f"With this undone, {_seen_without(culprit, result)}."]
     if culprit.is_joint:
-        sentences.append("This task fails only when these edits are made together, so one of them may be harmless.")
+        sentences.append("The failure shows when these edits are made together, so some of them may be harmless.")
     if culprit.other_lines:
         sentences.append(
             f"That took {count(culprit.other_lines, 'other line')} too, where code only moved or was renamed."

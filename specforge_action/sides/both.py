@@ -73,10 +73,13 @@ class BothSides:
         if not any(has_answer(each.entry) for each in base.answers.values()):
             reason = read_answer(base.answers[problems[0].id].entry).reason
             raise Incomparable(f"its solver answered no task ({reason}).", "the base answered no task")
+        self.doubt = self.doubt or doubt_from_leftovers(leftovers.swaying(base, problems, base_started), self.commit)
         if usage and self._is_traced:
             self._judge_whose_code(usage.paths, head_paths, head_ran)
         elif self._probes:
             self.notices.append(Notice("notice", _UNTRACED))
+        if self.doubt:
+            self.notices.append(self.doubt.notice)
         return base
 
     def run_both(self, problems: Sequence[Problem], doing: str) -> tuple[list[Solved], list[Solved]]:
@@ -198,8 +201,6 @@ class BothSides:
             each.entry == self.base.answers[key].entry for key, each in self.head.answers.items()
         ):
             self.doubt = doubt_from_equal_answers(used, self.commit, head_ran)
-        if self.doubt:
-            self.notices.append(self.doubt.notice)
 
 
 def _probes(problems: Sequence[Problem], head: Side) -> list[Problem]:

@@ -72,5 +72,5 @@ def doubt_from_leftovers(read: Iterable[str], commit: BaseCommit) -> Doubt | Non
     for path in read:
         if not belongs_to_base(path, commit):
             cause = f"the base's solver reads {shorten(os.path.relpath(path), 200)}, which the head's may have written"
-            return Doubt("the base may repeat the head's answers", cause, _NO_CACHE)
+            return Doubt("the base may repeat the head's answers", cause, f"{_NO_CACHE}. If it is no cache, commit it")
     return None

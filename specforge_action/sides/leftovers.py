@@ -6,14 +6,21 @@ from collections.abc import Collection, Iterator, Sequence
 from ..basics.errors import InputError
 from ..basics.text import shorten
 from ..solvers.solver import Solver
+from ..submission.answer import read_answer
 from ..system.files import read_bytes
 from ..system.git import GitError, git
 from ..task import Problem
 from .installation import next_tick_of_files, written_since
+from .side import Side
 
 
 def _path_of(problem: Problem) -> str | None:
     return None if problem.kind.has_evidence else problem.kind.path(problem.model)
+
+
+def _start_of(path: str) -> str:
+    folder, name = os.path.split(path)
+    return os.path.join(folder, name.partition(".")[0])
 
 
 def _is_ignored(path: str) -> bool:
@@ -52,6 +59,22 @@ class Leftovers:
                     was_only_read = os.path.isfile(path) and not written_since(path, started)
                     if was_only_read and (self._is_new(path) or _is_an_old_result(path, task)):
                         yield path
+
+    def swaying(self, base: Side, problems: Sequence[Problem], base_started: int) -> Iterator[str]:
+        """The head's results without which the base gives another verdict. Tracing misses some ways to use a file.
+
+        A log or a temporary file is written again by the base, so only the others are tried.
+        """
+        left: dict[str, list[str]] = {}
+        for folder in set(map(os.path.dirname, self._paths)):
+            for path in (os.path.join(folder, name) for name in os.listdir(folder)):
+                if self._is_new(path) and not written_since(path, base_started):
+                    left.setdefault(_start_of(path), []).append(path)
+        for problem in problems:
+            if (task := _path_of(problem)) and (hidden := left.get(_start_of(task))):
+                verdict = read_answer(base.solver.solve_without(problem, hidden).entry).violated
+                if verdict not in (None, read_answer(base.answers[problem.id].entry).violated):
+                    yield min(hidden)
 
     def _is_new(self, path: str) -> bool:
         """A build that is run again touches files, but puts their times back."""

@@ -18,6 +18,7 @@ from ..kinds.answer import unanswered
 from ..kinds.translation import OwnFile, Translation
 from ..kinds.uses import Use
 from ..submission.answer import read_answer
+from ..system.files import read_bytes
 from ..system.processes import scratch_folder
 from ..system.tracing import Usage
 from ..task import Problem
@@ -92,6 +93,13 @@ class Checker(Solver):
                 solved = again
         cpu_seconds, peak_bytes = self._launcher.take_costs()
         return solved._replace(cpu_seconds=cpu_seconds, peak_bytes=peak_bytes, compiler_seconds=clock.compiling)
+
+    def solve_without(self, problem: Problem, hidden: Collection[str]) -> Solved:
+        translation = self._translate(problem)
+        if own := translation.own:
+            neighbours = [path for path in own.neighbours() if path not in hidden]
+            translation = translation._replace(own=OwnFile(own.path, read_bytes(own.path), lambda: neighbours))
+        return self._ask(problem, translation, _Clock(self._launcher.deadline()))
 
     def _translate(self, problem: Problem) -> Translation:
         if self.use is Use.JSON:  # every kind's answers are JSON already

@@ -4,7 +4,7 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
@@ -68,6 +68,10 @@ class Solver:
     def usage(self, problems: Sequence[Problem], in_place: bool = False) -> "Usage | None":
         """What it uses to solve these. None if that can't be seen. A user's file is copied first, unless `in_place`."""
         return None
+
+    def solve_without(self, problem: Problem, hidden: Collection[str]) -> Solved:
+        """On a copy of a user's file, which lacks these of its neighbours."""
+        return self.solve(problem)
 
     def timed(self, problem: Problem) -> Solved:
         started = time.monotonic()

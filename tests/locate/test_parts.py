@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from specforge_action.locate.change import Change
+from specforge_action.locate.moves import moved_back_in_place
 from specforge_action.locate.search import enough_of
-from specforge_action.locate.transplant import moved_back_in_place
 from specforge_action.locate.trees import File
 from specforge_action.locate.units import Links
 

@@ -172,6 +172,17 @@ def test_a_base_that_reads_the_heads_results_is_no_comparison(result, check):
         assert "may repeat the head's answers" in report["notices"][0]["message"]
 
 
+def test_a_marker_that_the_base_only_looks_for_is_no_comparison(check):
+    marked = '[ -e "$1.safe" ] && echo unsat && exit'
+    propose(f'{marked}; has rare && touch "$1.safe" && echo unsat && exit', at_base=marked)
+    assert "models/a.toy.safe" in check().report["notices"][0]["message"]
+
+
+def test_a_change_may_start_to_write_beside_its_tasks(check):
+    propose('echo done > "$1.log"')
+    assert check().report["passed"]
+
+
 def test_both_sides_may_write_beside_a_task_and_nothing_is_removed(check):
     through_a_file = 'cp "$1" "$1.tmp"; text=$(cat "$1.tmp" "$1.opts")'
     propose(through_a_file, FILES | {f"{name}.opts": "" for name in FILES}, at_base=through_a_file)
