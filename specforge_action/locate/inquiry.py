@@ -81,7 +81,8 @@ class Inquiry:
         """Only for lines that the base has in the same place, since code that has moved can't be changed there."""
         whole = self._whole.change.edits
         wanted = {(edit.path, edit.line, bool(edit.old)) for edit in cure}
-        if own := frozenset(edit for edit in whole if (edit.path, edit.line, bool(edit.old)) in wanted):
+        own = frozenset(edit for edit in whole if (edit.path, edit.line, bool(edit.old)) in wanted)
+        if own and len({(edit.path, edit.line, bool(edit.old)) for edit in own}) == len(wanted):
             self._whole.find_company(own)
 
     def confirmed(self, from_scratch: bool) -> Solver | None:

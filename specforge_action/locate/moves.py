@@ -70,7 +70,7 @@ def _found_by_likeness(change: Change, cure: Collection[Edit]) -> list[Undo]:
     restored = [edit for edit in sorted(cure) if not is_punctuation(edit.old)]
     gone = [edit for edit in restored if squeezed(edit.old) not in came]
     fresh = [edit for edit in change.edits if not is_punctuation(edit.new) and squeezed(edit.new) not in went]
-    has_moved = any(squeezed(edit.old) in came and squeezed(edit.old) != squeezed(edit.new) for edit in restored)
+    has_moved = any(squeezed(edit.old) in came for edit in restored)  # if only to the right
     if not has_moved or not fresh or len(gone) * len(fresh) > _MOST_PAIRS:
         return []
     undos: dict[Edit, Undo] = {}

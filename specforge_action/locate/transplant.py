@@ -44,7 +44,7 @@ def _wrapped_over(file: FileChange, edit: Edit, old_line: int) -> list[int]:
 def _new_places(later: Change, wanted: Collection[Place]) -> dict[Place, list[Place]]:
     """The lines that each has become, if its file is changed. There are none if it is gone."""
     added: dict[bytes, list[Place]] = {}
-    for edit in later.edits:
+    for edit in (edit for edit in later.edits if edit.new.strip()):
         added.setdefault(squeezed(edit.new), []).append((edit.path, edit.line))
     places: dict[Place, list[Place]] = {}
     for file in later.files.values():

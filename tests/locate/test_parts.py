@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from specforge_action.locate.change import Change
 from specforge_action.locate.moves import moved_back_in_place
 from specforge_action.locate.search import enough_of
+from specforge_action.locate.transplant import put_back_later
 from specforge_action.locate.trees import File
 from specforge_action.locate.units import Links
 
@@ -66,3 +67,40 @@ def test_a_moved_function_is_not_confused_with_the_one_that_stayed():
     after = {"a.js": File(b"import b;\n" + stays), "b.js": File(exported.replace(b"text(s)", b"join(s)"))}
     change = Change(before, after)
     assert next(moved_back_in_place(change, change.files["a.js"].edits))["b.js"].data == exported
+
+
+def test_a_line_is_put_back_with_the_indentation_of_its_new_block():
+    old = b"def f(a):\n    b = a + 1\n    return b\n"
+    new = b"class C:\n    def f(self, a):\n        b = a - 1\n        return b\n"
+    change = Change({"m.py": File(old)}, {"m.py": File(new)})
+    guesses = [files["m.py"].data for files in moved_back_in_place(change, change.edits)]
+    assert new.replace(b"-", b"+") in guesses[:3]
+
+
+def test_an_edit_is_found_among_shuffled_lines():
+    lines = [b"call_%d(x, %d);\n" % (number, number) for number in range(12)]
+    shuffled = b"".join([*lines[8:], *lines[4:8], *lines[:4]])
+    change = Change({"m.c": File(b"".join(lines))}, {"m.c": File(shuffled.replace(b"x, 5", b"-x, 5"))})
+    assert next(moved_back_in_place(change, change.edits))["m.c"].data == shuffled
+
+
+def test_a_line_is_followed_into_the_brackets_that_a_formatter_gave_it():
+    sound, wrong = b"a = f('x', -y)\nend()\n", b"a = f('x', y)\nend()\n"
+    later = Change({"m.py": File(wrong)}, {"m.py": File(b'a = (\n    f("x",\n      y)\n)\nend()\n')})
+    edits = Change({"m.py": File(sound)}, {"m.py": File(wrong)}).edits
+    assert put_back_later(edits, later)["m.py"].data == sound
+
+
+code = st.lists(
+    st.sampled_from([b"a = f(\n", b"a = g(b)\n", b"  a = g(b)\n", b")\n", b"b\n", b"c d\n", b"\n"]), max_size=12
+)
+trees = st.fixed_dictionaries({path: st.none() | code.map(lambda lines: File(b"".join(lines))) for path in "pq"})
+
+
+@given(trees, trees, trees)
+def test_a_guess_only_rewrites_files_that_are_there(first, second, third):
+    change = Change(first, second)
+    guesses = [(second, files) for files in moved_back_in_place(change, change.edits)]
+    guesses += [(third, put_back_later([edit], Change(second, third)) or third) for edit in change.edits]
+    for version, files in guesses:
+        assert [path for path in files if files[path]] == [path for path in version if version[path]]
