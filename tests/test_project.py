@@ -19,7 +19,7 @@ from specforge_action.suites.audit.catalogue import CATALOGUE
 
 from .support import ROOT, needs, posix_only, save
 
-_NOT_IN_ANCHORS = str.maketrans("-", " ", ",`+")
+_NOT_IN_ANCHORS = str.maketrans("-", " ", ",`+'")
 PACKAGE = ROOT / "specforge_action"
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
