@@ -79,6 +79,15 @@ def lines_of(data: bytes) -> list[bytes]:
     return io.BytesIO(data).readlines()
 
 
+def sides_of(row: bytes | Edit) -> tuple[bytes, bytes]:
+    """Its old line and its new one, either of which may be missing."""
+    return (row, row) if isinstance(row, bytes) else (row.old, row.new)
+
+
+def indentation(line: bytes) -> bytes:
+    return line[: len(line) - len(line.lstrip(b" \t"))]
+
+
 class FileChange:
     def __init__(self, old_path: str, old: File | None, path: str, new: File | None) -> None:
         self.old_path, self.old, self.path, self.new = old_path, old, path, new
@@ -114,11 +123,11 @@ class FileChange:
     def old_line(self, line: int) -> int:
         """Where a line of the new file stands in the old one. For an added line, that is the line after it."""
         old = new = 0
-        for row in self.rows:
-            new += isinstance(row, bytes) or bool(row.new)
+        for before, after in map(sides_of, self.rows):
+            new += bool(after)
             if new == line:
                 break
-            old += isinstance(row, bytes) or bool(row.old)
+            old += bool(before)
         return old + 1
 
     def files(self, put_back: Collection[Edit]) -> Snapshot:

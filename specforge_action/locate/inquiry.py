@@ -24,6 +24,10 @@ from .trees import Snapshot
 from .workbench import Workbench
 
 
+def _position(edit: Edit) -> tuple[str, int, bool]:
+    return edit.path, edit.line, bool(edit.old)
+
+
 class Inquiry:
     """Any method that builds may raise OutOfTime. `excerpts` then gives the smallest part so far."""
 
@@ -31,7 +35,8 @@ class Inquiry:
         self._probe, self._commits, self._bench = probe, commits, bench
         self._whole = self._hunt = Hunt(probe, whole, bench)
         self._later: Change | None = None  # from the version that is searched to the head, if it isn't the head
-        self._is_in_one_step = self._is_refuted = False
+        self._is_refuted = False
+        self._failed_guesses: list[Snapshot] = []
         self.first_bad: Commit | None = None
 
     def first_bad_step(self) -> Change | None:
@@ -57,7 +62,7 @@ class Inquiry:
     def search(self, step: Change | None) -> None:
         """With no step, the whole change."""
         self._hunt = Hunt(self._probe, step, self._bench) if step else self._whole
-        self._is_in_one_step, self._is_refuted = step is not None, False
+        self._is_refuted, self._failed_guesses = False, []
         self._later = self._between(step.after, self._whole.change.after) if step else None
         self._hunt.find_groups()
         # Cutting up a move takes many builds, and leads only to the place that the code has left.
@@ -71,18 +76,20 @@ class Inquiry:
     def _follow_a_move(self, most_guesses: int | None = None) -> bool:
         """If the cure brings back code that has moved, and it was edited on the way, those edits become the cure."""
         for files in islice(moved_back_in_place(self._hunt.change, self._hunt.cure), most_guesses):
+            if files in self._failed_guesses:
+                continue
             if self._probe.is_fixed_in(self._bench.solver_of(files)):
                 self._hunt = Hunt(self._probe, Change(files, self._hunt.change.after), self._bench)
                 self._hunt.find_cure()
                 return True
+            self._failed_guesses.append(files)
         return False
 
     def _find_earlier_partners(self, cure: Edits) -> None:
         """Only for lines that the base has in the same place, since code that has moved can't be changed there."""
-        whole = self._whole.change.edits
-        wanted = {(edit.path, edit.line, bool(edit.old)) for edit in cure}
-        own = frozenset(edit for edit in whole if (edit.path, edit.line, bool(edit.old)) in wanted)
-        if own and len({(edit.path, edit.line, bool(edit.old)) for edit in own}) == len(wanted):
+        wanted = set(map(_position, cure))
+        own = frozenset(edit for edit in self._whole.change.edits if _position(edit) in wanted)
+        if own and set(map(_position, own)) == wanted:
             self._whole.find_company(own)
 
     def confirmed(self, from_scratch: bool) -> Solver | None:
@@ -126,7 +133,7 @@ class Inquiry:
         if not edits or not (found := self._in_head(edits)):
             return []
         commit_of: Callable[[Edit], Commit | None] = self._newest_commit_of
-        if self._is_in_one_step:
+        if self._later:
             commit_of = partial(self._commit_in_step, max(edits, key=lambda edit: len(edit.new or edit.old)))
         return excerpts(*found, commit_of)
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from .change import ALIKE, Change, Edit, is_punctuation, likeness, paired, squeezed, words_of
+from .change import ALIKE, Change, Edit, indentation, is_punctuation, likeness, paired, sides_of, squeezed, words_of
 from .trees import Snapshot
 from .undo import Undo, undone
 from .units import runs_of
@@ -27,7 +27,7 @@ def _stretches(change: Change) -> Iterator[_Stretch]:
     for file in change.files.values():
         for run in runs_of([edit for edit in file.edits if not edit.about], _MOST_LINES_BETWEEN):
             rows = file.rows[run[0].row : run[-1].row + 1]
-            old, new = zip(*((row, row) if isinstance(row, bytes) else (row.old, row.new) for row in rows), strict=True)
+            old, new = zip(*map(sides_of, rows), strict=True)
             yield _Stretch(run, list(filter(None, old)), list(filter(None, new)))
 
 
@@ -77,12 +77,8 @@ def _found_by_likeness(change: Change, cure: Collection[Edit]) -> list[Undo]:
     for share, old, new in sorted(((likeness(o.old, n.new), o, n) for o, n in product(gone, fresh)), reverse=True):
         if share >= ALIKE and new not in undos and old in gone:
             gone.remove(old)
-            undos[new] = Undo((new.path, new.line), _indented_as(new.new, old.old), new.new)
+            undos[new] = Undo((new.path, new.line), indentation(new.new) + old.old.lstrip(), new.new)
     return list(undos.values())
-
-
-def _indented_as(model: bytes, line: bytes) -> bytes:
-    return model[: len(model) - len(model.lstrip())] + line.lstrip()
 
 
 def moved_back_in_place(change: Change, cure: Collection[Edit]) -> Iterator[Snapshot]:

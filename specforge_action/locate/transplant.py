@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from difflib import SequenceMatcher
 
-from .change import Change, Edit, FileChange, is_punctuation, lines_of, squeezed, words_of
+from .change import Change, Edit, FileChange, indentation, is_punctuation, lines_of, sides_of, squeezed, words_of
 from .trees import Snapshot
 from .undo import Place, Undo, undone
 
@@ -53,7 +53,7 @@ def _new_places(later: Change, wanted: Collection[Place]) -> dict[Place, list[Pl
             Edit(file.path, 0, 0, 0, line, b"") for line in lines_of(file.old.data if file.old else b"")
         ]
         for row in rows:
-            old, new = (row, row) if isinstance(row, bytes) else (row.old, row.new)
+            old, new = sides_of(row)
             old_line, new_line = old_line + bool(old), new_line + bool(new)
             if old and (file.old_path, old_line) in wanted:
                 elsewhere = added.get(squeezed(old), []) if squeezed(old) != squeezed(new) else []
@@ -70,7 +70,7 @@ def _restyled(old: bytes, then: bytes, now: bytes) -> bytes:
     """With the new names and the indentation that turned `then` into `now`."""
     names = dict(zip(words_of(then), words_of(now), strict=False)) if len(words_of(then)) == len(words_of(now)) else {}
     renamed = re.sub(rb"\w+", lambda word: names.get(word[0], word[0]), old)
-    indent, own = (line[: len(line) - len(line.lstrip(b" \t"))] for line in (then, now))
+    indent, own = indentation(then), indentation(now)
     return own + renamed[len(indent) :] if renamed.startswith(indent) and renamed.strip() else renamed
 
 

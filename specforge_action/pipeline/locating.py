@@ -37,11 +37,10 @@ _MOST_UNSHRUNK = 10
 
 def _quick_to_time(slowed: Sequence[Timing]) -> list[str]:
     """They run after every build, so those that slowed most may take too long."""
-    quick = [each for each in slowed if each.head < LONG_RUN_SECONDS and each.head - each.base > _CLEAR_SECONDS]
-    if all(each.head < LONG_RUN_SECONDS for each in slowed):
-        quick = list(slowed)
-    long = sorted((each for each in slowed if each.head >= LONG_RUN_SECONDS), key=lambda each: each.head)
-    return [each.id for each in quick[:_TIMED_TASKS] or long[:1]]
+    if long := [each for each in slowed if each.head >= LONG_RUN_SECONDS]:
+        clear = [each for each in slowed if each not in long and each.head - each.base > _CLEAR_SECONDS]
+        slowed = clear or [min(long, key=lambda each: each.head)]
+    return [each.id for each in slowed[:_TIMED_TASKS]]
 
 
 class Locating:
