@@ -83,8 +83,8 @@ def solve_tasks(
         job.solver.stop()
         if journal and isinstance(error, Outage):
             for task_id in error.task_ids.intersection(done):
-                if not has_answer(done[task_id].entry) and not done[task_id].entry.get("error"):
-                    done[task_id] = Solved(task_id, _LOST_IN_AN_OUTAGE.entry())  # so that --resume asks again
+                if not has_answer(entry := done[task_id].entry) and not entry.get("error"):
+                    done[task_id] = Solved(task_id, entry | {"error": str(_LOST_IN_AN_OUTAGE)})  # --resume asks again
                     journal.add(done[task_id])
         if journal and not done and not saved:
             journal.discard()

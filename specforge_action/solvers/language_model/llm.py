@@ -57,6 +57,8 @@ class LanguageModel(Solver):
             kept[0]["finish_reason"] = saved["first_finish_reason"]
         if saved.get("error"):
             kept.append({key: saved[key] for key in ("reply", "finish_reason") if key in saved})
+            while kept and not kept[-1]["reply"] and kept[-1].get("finish_reason") != LENGTH:
+                kept.pop()  # silence just before a loss was probably the server's
         elif kept and kept[0].get("finish_reason") == LENGTH:  # with more room, the first attempt may finish too
             return []
         return kept[: self._attempts - 1]

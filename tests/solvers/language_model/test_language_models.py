@@ -226,6 +226,14 @@ def test_an_outage_in_disguise_is_no_score_and_resuming_asks_again(reply, ask):
     assert ask(lambda _: said(SAFE), "--n", 8, "--resume").report["unanswered"] == 0
 
 
+def test_an_outage_in_disguise_keeps_the_attempt_before_it(ask):
+    replies = [said("hm")]
+    assert ask(lambda _: replies.pop() if replies else said(""), "--n", 2, "--attempts", 2).code == 3
+    report = ask(lambda _: said(SAFE), "--n", 2, "--attempts", 2, "--resume").report
+    assert ask.server.requests[0].json["messages"][1] == {"role": "assistant", "content": "hm"}
+    assert report["unanswered"] == 0
+
+
 @pytest.mark.parametrize("reply", LIKE_THE_MODELS_OWN)
 def test_the_same_replies_are_the_models_if_a_trivial_request_works(reply, ask):
     report = ask(lambda request: said("OK") if is_trivial(request) else reply, "--n", 4).report
