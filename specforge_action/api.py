@@ -8,6 +8,8 @@ from typing import Any
 
 from .basics.errors import Fault
 from .basics.text import show
+from .kinds.answer import Answer
+from .kinds.checked import Checked
 from .kinds.circuit.evidence.simulation import replay_witness
 from .kinds.machine.evidence.replay import replay
 from .kinds.machine.model import Machine
@@ -53,7 +55,7 @@ def _compiled(tasks: Iterable[Task]) -> list[Task]:
         raise ValueError("expected a list of tasks, such as `generate` gives")
     compiler = Compiler()
     for task in copies:
-        if not task.circuit:
+        if task.has_machine():
             task.machine = compiler.machine(task.spec, task.property)
     return copies
 
@@ -108,6 +110,9 @@ def generate_one(seed: int, *, shape: str | None = None, difficulty: str = "medi
 def validate_trace(task: Task, trace: Any) -> dict[str, Any]:
     """`supplied`, `valid`, and `reason` or `length` (in states)."""
     own = _compiled([task])[0]
+    if own.program:
+        checked = own.frozen().check(Answer(True, {"trace": trace}), False) or Checked("missing")
+        return trace_summary(trace is not None, checked.valid, checked.reason, checked.length)
     check = replay_witness(own.circuit, trace) if own.circuit else replay(own.machine, trace)
     return trace_summary(trace is not None, check.valid, check.reason, check.length)
 
@@ -147,9 +152,9 @@ def _own(task: Task | Mapping[str, Any], needs_label: bool = False) -> Task:
         raise ValueError(f"expected a task or its row, but found {show(task)}")
     if isinstance(task, Task):
         return _compiled([task])[0]
-    if task.keys() & {"aag", "aig_base64"}:
-        (circuit,), _ = read_tasks([("the row", json.dumps(dict(task)).encode())])
-        return PublicTask.of(circuit)
+    if task.keys() & {"aag", "aig_base64"} or isinstance(task.get("program"), list):
+        (read,), _ = read_tasks([("the row", json.dumps(dict(task)).encode())])
+        return PublicTask.of(read)
     return task_of(task, needs_label)
 
 

@@ -83,6 +83,10 @@ class Task(NamedTuple):
     def size(self) -> Size:
         return self.kind.size(self.model)
 
+    def shown_in(self, suffix: str | None) -> "Task":
+        """For a checker whose own files have this suffix."""
+        return self._replace(model=self.kind.shown_in(self.model, suffix)) if suffix else self
+
     def allows(self, use: Use) -> bool:
         return use in self.kind.uses(self.model)
 
@@ -114,6 +118,11 @@ class Task(NamedTuple):
     def file(self, path: str) -> bytes:
         """A task file of its own."""
         return self.kind.task_file(self.model, self.row, path)
+
+    def companions(self, path: str) -> dict[str, bytes]:
+        """The files that go beside that one, by path."""
+        stem = os.path.splitext(path)[0]
+        return {stem + suffix: data for suffix, data in self.kind.companions(self.model, path).items()}
 
 
 def labelled_files(tasks: Iterable[Task]) -> set[str]:

@@ -38,6 +38,8 @@ def _keep(found: Sequence[Shrunk], folder: str) -> None:
         task = shrunk.small.task
         console.out(render_small(shrunk))
         write_atomically(path := os.path.join(folder, task.file_name), task.file(path))
+        for name, data in task.companions(path).items():
+            write_atomically(name, data)
         console.out(for_log(f"  Wrote {path}.") + "\n\n")
 
 
@@ -57,7 +59,7 @@ def _try_folder(folder: str) -> None:
 def _kept_tasks(settings: Settings) -> list[Task]:
     """Those that this solver can take, and whose labels can be trusted."""
     tasks, _ = load_tasks(extra_files(settings), settings.own_suffix)
-    use = use_of_solver(settings)
+    use, tasks = use_of_solver(settings), [task.shown_in(settings.own_suffix) for task in tasks]
     return [task for task in tasks if task.allows(use) and task.allows(Use.SHRINK) and task.key.basis == "checked"]
 
 

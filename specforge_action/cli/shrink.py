@@ -19,6 +19,7 @@ from ..report.small_tasks import render_small
 from ..scoring.assess import ScoringPolicy
 from ..scoring.labels import settled, with_verdicts_of_base
 from ..scoring.outcomes import Judgement, Outcome, judge
+from ..settings.adapters import OWN_SUFFIXES
 from ..settings.option import Typed
 from ..shrink.same_answers import needs_the_base, shrinker_for
 from ..shrink.shrinker import Ask, Budget, on_the_bases_word
@@ -39,8 +40,7 @@ _NO_BASE = (
 
 
 def _companions(task: Task, path: str) -> dict[str, bytes]:
-    stem = os.path.splitext(path)[0]
-    return {} if is_stream(path) else {stem + suffix: data for suffix, data in task.kind.companions(task.model).items()}
+    return {} if is_stream(path) else task.companions(path)
 
 
 def _write(task: Task, path: str) -> None:
@@ -51,11 +51,17 @@ def _write(task: Task, path: str) -> None:
 def _check_output(path: str, task: Task) -> None:
     if task.path is None:
         _refuse_other_than_tasks(path)
+        if not _holds_tasks(path):
+            _refuse_other_companions(path, task)
         return
     suffix = task.kind.file_suffix(task.model)
     if os.path.splitext(path)[1] != suffix and not is_stream(path):
         raise InputError(f"the small task is in its own language. Give -o a name that ends in {show(suffix)}.", path)
     refuse_overwrite([path], [task.path])
+    _refuse_other_companions(path, task)
+
+
+def _refuse_other_companions(path: str, task: Task) -> None:
     for name, data in _companions(task, path).items():
         if os.path.exists(name) and read_bytes(name) != data:
             raise InputError("the small task's own file of this name would overwrite it. Choose another path.", name)
@@ -104,14 +110,15 @@ def main(invocation: Invocation) -> int:
     remember()
     small = shrinker.best.task
     console.out(render_small(shrunk))
+    languages = (*MODEL_SUFFIXES, *OWN_SUFFIXES)
     said = [f"Wrote {output}: {small.size.full}, after {count(shrinker.calls + 1, 'call')}."]
-    if small.allows(Use.ROW) and not output.lower().endswith((".yml", ".yaml", *MODEL_SUFFIXES)):
+    if small.allows(Use.ROW) and not output.lower().endswith((".yml", ".yaml", *languages)):
         said.append(f"Its id is {shorten(small.id)}.")
     if not shrinker.is_finished:
         said.append("The budget ran out; a larger --seconds or --calls may find a smaller one.")
     console.out(for_log(" ".join(said)))
     needed = small.kind.file_suffix(small.model)
-    if output.lower().endswith(MODEL_SUFFIXES) and not output.lower().endswith(needed):
+    if output.lower().endswith(languages) and not output.lower().endswith(needed):
         message = f"The failure was seen on a {needed} file, and may not show on {output}. Give -o that suffix."
         announce(invocation.runner, [Notice("warning", message)])
     if lacking := _out_of_reach(small, output):
@@ -124,8 +131,7 @@ def _out_of_reach(task: Task, output: str) -> list[str]:
     """The files that it includes, which its new place lacks."""
     if task.path is None or is_stream(output):
         return []
-    folder, stem = os.path.dirname(task.path), os.path.splitext(task.path)[0]
-    written = {stem + suffix for suffix in task.kind.companions(task.model)}
+    folder, written = os.path.dirname(task.path), task.companions(task.path)
     return [
         shorten(path, 200)
         for path in task.kind.describe(task.model, task.key).needs

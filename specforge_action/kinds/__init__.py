@@ -23,6 +23,7 @@ class KindRow(NamedTuple):
 
 # A file or a row is offered to them in this order, so a kind comes before any that it builds on.
 KINDS = {
+    "program": KindRow("program.kind:PROGRAM"),  # its traces have a machine's key
     "story": KindRow("story.kind:STORY"),
     "machine": KindRow("machine.kind:MACHINE", (), ("trace",), ("proof",)),
     "circuit": KindRow("circuit.kind:CIRCUIT", (".aig", ".aag"), ("witness",), ("certificate",)),

@@ -116,6 +116,10 @@ class Kind(Generic[Model]):
         """Of the user's file, if the solver is given that as it is."""
         return None
 
+    def shown_in(self, model: Model, suffix: str) -> Model:
+        """The same task, to be shown to people in the language that has this suffix."""
+        return model
+
     def reader(self) -> "RowReader":
         raise NotImplementedError
 
@@ -222,7 +226,7 @@ class Kind(Generic[Model]):
         """A small task, in the form that the path's suffix asks for."""
         raise NotImplementedError
 
-    def companions(self, model: Model) -> Mapping[str, bytes]:
+    def companions(self, model: Model, path: str) -> Mapping[str, bytes]:
         """Files to write beside that one, by suffix."""
         return {}
 

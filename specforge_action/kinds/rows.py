@@ -68,6 +68,10 @@ class RowReader:
         """Whether the whole file is one task of this kind."""
         return False
 
+    def held_in(self, whole: Row, data: bytes) -> Row | None:
+        """The task that this kind has written in a checker's own language, if the file is one."""
+        return None
+
     def own_file(self, row: Row, data: bytes) -> Row | None:
         """The task for a file that the adapter takes as it is. None if such files are another kind's."""
         return None

@@ -19,6 +19,8 @@ class Trail(NamedTuple):
     steps: Sequence[str]  # the actions' names, or what the model printed
     states: Mapping[int, Mapping[str, str]] = {}  # each variable's value, after so many of the model's steps
     last_state: Mapping[str, str] = {}
+    parameters: Mapping[int, Mapping[str, str]] = {}  # of each step that has any, counting from 0
+    complaint: str = ""  # the error, in the checker's words
 
 
 class ToolResult(NamedTuple):
@@ -49,3 +51,5 @@ class Translation(NamedTuple):
     # To try if the answer is undetermined. Only a violation of it means anything.
     fallback: "Callable[[], Translation] | None" = None
     own: OwnFile | None = None  # in place of `files`
+    forbids_deadlock: bool = False
+    is_concurrent: bool = False  # then the checker's trace must show every step and value

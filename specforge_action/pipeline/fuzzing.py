@@ -27,7 +27,8 @@ _REPORT_EVERY_SECONDS = 10
 
 
 def small_tasks(settings: Settings, kept: Sequence[Task] = ()) -> Iterator[Task]:
-    own = (task.frozen() for task in SUITES[settings.suite].generator().small(request_for(settings)))
+    made = SUITES[settings.suite].generator().small(request_for(settings))
+    own = (task.frozen().shown_in(settings.own_suffix) for task in made)
     return fuzzed(settings.seed, own, kept) if settings.suite == CORNERS.name else itertools.chain(kept, own)
 
 

@@ -57,7 +57,7 @@ def select_tasks(settings: Settings, only: Sequence[str] = (), files: TaskFiles 
         task_set = task_set._replace(skipped=settings.skip_features)
         if request.ids_by_index and not settings.hide_seed:
             remember = partial(positions.remember, settings.suite, request)
-    tasks = _joined(tasks, extra)
+    tasks = [task.shown_in(settings.own_suffix) for task in _joined(tasks, extra)]
     if not tasks:
         raise InputError(f"there is no task in {listing(settings.tasks, 3)}. A README or a .cfg file is none.")
     if only:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..suites import CIRCUITS, PROGRAMS
+
 ANY_SUFFIX = ""
 
 
@@ -11,17 +13,18 @@ class AdapterRow(NamedTuple):
     location: str
     is_known_program: bool = False  # then `run` can name it; the others take the user's own command
     own_suffix: str | None = None  # of the user's files that it takes as they are
-    reads_circuits: bool = False
+    suite: str | None = None  # the one that catches most of its faults, if that is not `check`'s default
 
 
 ADAPTERS = {
     "json": AdapterRow("json_command:JsonCommand"),
-    "aiger": AdapterRow("aiger_command:AigerCommand", reads_circuits=True),
-    "abc": AdapterRow("abc:Abc", is_known_program=True, reads_circuits=True),
-    "spin": AdapterRow("spin:Spin", is_known_program=True, own_suffix=".pml"),
-    "rumur": AdapterRow("rumur:Rumur", is_known_program=True, own_suffix=".m"),
-    "tlc": AdapterRow("tlc:Tlc", is_known_program=True, own_suffix=".tla"),
+    "aiger": AdapterRow("aiger_command:AigerCommand", suite=CIRCUITS.name),
+    "abc": AdapterRow("abc:Abc", is_known_program=True, suite=CIRCUITS.name),
+    "spin": AdapterRow("spin:Spin", is_known_program=True, own_suffix=".pml", suite=PROGRAMS.name),
+    "rumur": AdapterRow("rumur:Rumur", is_known_program=True, own_suffix=".m", suite=PROGRAMS.name),
+    "tlc": AdapterRow("tlc:Tlc", is_known_program=True, own_suffix=".tla", suite=PROGRAMS.name),
     "text": AdapterRow("text_command:TextCommand", own_suffix=ANY_SUFFIX),
 }
 KNOWN_PROGRAMS = tuple(name for name, row in ADAPTERS.items() if row.is_known_program)
 FORMATS = ("json", "aiger")  # which the older setting `format` can name
+OWN_SUFFIXES = tuple(row.own_suffix for row in ADAPTERS.values() if row.own_suffix)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from ..suites import CIRCUITS, CORNERS, FRESH, SUITES, suite_of
+from ..suites import CORNERS, FRESH, SUITES, suite_of
 from .adapters import ADAPTERS
 from .definitions import OPTIONS, TASK_SET_NAMES, Settings
 
@@ -33,7 +33,7 @@ def defaults_for(command: str, typed: Mapping[str, str], task_id: str, in_action
         if "solver" not in typed:
             return {"suite": FRESH.name}
         adapter = ADAPTERS[Settings(typed).adapter]
-        return CHECK_DEFAULTS | ({"suite": CIRCUITS.name} if adapter.reads_circuits else {})
+        return CHECK_DEFAULTS | ({"suite": adapter.suite} if adapter.suite else {})
     if command == "fuzz":
         from ..system.parallel import cores
 

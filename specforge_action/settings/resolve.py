@@ -8,7 +8,7 @@ from ..basics.errors import InputError, Notice
 from ..basics.limits import SETTINGS_BYTES
 from ..basics.text import did_you_mean, show
 from ..basics.unreadable import Repeated
-from ..suites import CIRCUITS, SUITES, Suite, view_of
+from ..suites import CIRCUITS, PROGRAMS, SUITES, Suite, view_of
 from ..system.files import read_bytes
 from .adapters import KNOWN_PROGRAMS
 from .definitions import ADAPTER_NAMES, OPTIONS, SOLVER_NAMES, TASK_SET_NAMES, VERDICT_PATTERNS, Settings, parse
@@ -107,9 +107,9 @@ def _keys_to_skip(command: str, flags: Collection[str], from_file: Mapping[str, 
         skipped += SOLVER_NAMES
     if any(name in flags for name in ADAPTER_NAMES):
         skipped += ADAPTER_NAMES
-    if command == "fuzz":  # the file's tasks are the gate's, but a checker of circuits must be given circuits
-        has_circuits = "suite" in from_file and from_file["suite"].text.lower() == CIRCUITS.name
-        followed = ("suite", "skip-features") if has_circuits else ()
+    if command == "fuzz":  # the file's tasks are the gate's, but a suite that is made for the checker is kept
+        is_made_for_it = "suite" in from_file and from_file["suite"].text.lower() in (CIRCUITS.name, PROGRAMS.name)
+        followed = ("suite", "skip-features") if is_made_for_it else ()
         skipped += [name for name in (*TASK_SET_NAMES, "tasks", "hide-seed") if name not in followed]
     if command == "compare":  # the paths in the file are the gate's
         skipped += [name for name, option in OPTIONS.items() if option.writer or name == "report-file"]

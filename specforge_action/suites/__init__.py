@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..basics.lazy import load
 from ..basics.limits import DIGITS
 from ..basics.text import did_you_mean, show
-from ..kinds import story
+from ..kinds import program, story
 from ..kinds.story import ASKS as ASKS
 from ..kinds.story import VIEWS as VIEWS
 
@@ -46,9 +46,8 @@ class Suite(NamedTuple):
     def check_skipped(self, skipped: Collection[str]) -> None:
         """Raises ValueError."""
         if skipped and not self.features:
-            raise ValueError(
-                f"skip-features conflicts with suite {self.name}, which has none. Use suite {CIRCUITS.name}"
-            )
+            having = " or ".join(suite.name for suite in SUITES.values() if suite.features)
+            raise ValueError(f"skip-features conflicts with suite {self.name}, which has none. Use suite {having}")
         for name in skipped:
             if name not in self.features:
                 known = f"{did_you_mean(name, self.features)}. Those of {self.name} are {', '.join(self.features)}"
@@ -97,7 +96,14 @@ CIRCUITS = Suite(
         *("many-inputs", "one-resets", "reset-functions", "several-properties", "symbols"),
     ),
 )
-SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS, STORIES, CIRCUITS)}
+PROGRAMS = Suite(
+    "programs-v1",
+    "Concurrent programs in Promela, Murphi and TLA+. Use it to gate SPIN, Rumur, TLC or a checker like them.",
+    "programs_v1.generate:Programs",
+    r"program_[0-9a-f]{14}",
+    features=tuple(sorted((*program.CONSTRUCTS, *program.SPELLINGS))),
+)
+SUITES = {suite.name: suite for suite in (CLASSIC, FRESH, CORNERS, STORIES, CIRCUITS, PROGRAMS)}
 
 
 def suite_of(task_id: str) -> Suite | None:

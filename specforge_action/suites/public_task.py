@@ -38,6 +38,15 @@ class PublicTask:
     # With a circuit, `spec` holds only its file's hash, and `aiger()` gives the file.
     circuit: Any = field(default=None, compare=False, repr=False)
     circuit_key: Key | None = field(default=None, compare=False, repr=False)
+    # A concurrent program, as a whole task. Then `spec` holds only its plain data.
+    program: Task | None = field(default=None, compare=False, repr=False)
+
+    @classmethod
+    def of_program(cls, task: Task) -> "PublicTask":
+        key, (spec, name) = task.key, task.kind.identity(task.model)
+        public = cls(task.id, task.shape, task.difficulty, task.seed, spec, name, key.violated, key.states)
+        public.counterexample_length, public.meta, public.program = key.steps, dict(task.meta), task
+        return public
 
     @classmethod
     def of_circuit(
@@ -51,6 +60,8 @@ class PublicTask:
 
     @classmethod
     def of(cls, task: Task) -> "PublicTask":
+        if task.kind is KINDS["program"].kind():
+            return cls.of_program(task)
         if task.kind is KINDS["circuit"].kind():
             return cls.of_circuit(task.id, task.shape, task.difficulty, task.seed, task.model, task.key, task.meta)
         story, machine = task.model if isinstance(task.model, Question) else (None, task.model)
@@ -79,6 +90,9 @@ class PublicTask:
 
     def frozen(self) -> Task:
         """As the rest of the product takes it."""
+        if self.program:
+            kind, own = KINDS["program"].kind(), self.program.key._replace(violated=self.is_violated)
+            return Task(self.id, kind, self.program.model, own, self.shape, self.difficulty, self.seed, self.meta)
         if self.circuit_key:
             kind, own = KINDS["circuit"].kind(), self.circuit_key._replace(violated=self.is_violated)
             return Task(self.id, kind, self.circuit, own, self.shape, self.difficulty, self.seed, self.meta)
@@ -91,9 +105,12 @@ class PublicTask:
             return Task(self.id, kind, question, key, self.shape, self.difficulty, self.seed, self.meta)
         return Task(self.id, MACHINE, self.machine, key, self.shape, self.difficulty, self.seed, self.meta)
 
+    def has_machine(self) -> bool:
+        return not (self.circuit or self.program)
+
     @functools.cached_property
     def machine(self) -> Machine:
-        require([self.frozen()] if self.circuit else [], Use.SEARCH)
+        require([] if self.has_machine() else [self.frozen()], Use.SEARCH)
         return Machine(self.spec, self.property)
 
     def wants_machine(self) -> bool:
@@ -101,7 +118,7 @@ class PublicTask:
 
     def build(self) -> Any:
         """The `minicheck.Protocol`."""
-        return minicheck.protocol_from_spec(self.machine.spec if self.circuit else self.spec)
+        return minicheck.protocol_from_spec(self.spec if self.has_machine() else self.machine.spec)
 
     def aiger(self) -> bytes:
         """The file that an AIGER checker is given."""
@@ -127,6 +144,6 @@ class PublicTask:
 
     def _as_it_is_now(self) -> Task:
         """A caller may have given it another spec or property."""
-        if not self.circuit and (self.machine.spec is not self.spec or self.machine.property_name != self.property):
+        if self.has_machine() and (self.machine.spec is not self.spec or self.machine.property_name != self.property):
             del self.machine
         return self.frozen()

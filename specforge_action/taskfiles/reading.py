@@ -21,7 +21,7 @@ from ..task import SHRUNK_PREFIX, Task, labelled_files
 
 _MOST_WARNINGS = 20
 _README = re.compile(r"readme(?:\.(?:md|txt|rst|markdown|adoc|org))?")
-_MODEL_KEYS = ("spec", "file", "circuit", "aag", "aig_base64")
+_MODEL_KEYS = ("spec", "file", "program", "circuit", "aag", "aig_base64")
 _OTHER_LANGUAGE = "If it is in your checker's own language, set `adapter`."
 _RESERVED_IDS = ("", "id", "_meta", "violated", "reply", "spec")  # a submission would misread these
 
@@ -44,6 +44,9 @@ class _Readers:
         """Nothing for a file that only goes with the tasks."""
         whole = Row({}, Document(name, "", [], lambda _: []), (), data=data)
         whole, lowered = whole._replace(values={"id": whole.stem}), name.lower()
+        for kind, reader in self._readers:
+            if (held := reader.held_in(whole, data)) is not None:
+                return [_Taken(kind, reader, held)]
         if self._own_suffix is not None:
             if _README.fullmatch(os.path.basename(lowered)):
                 return []

@@ -105,7 +105,7 @@ class FileKind(Kind[SourceFile]):
         name = os.fsencode(os.path.splitext(os.path.basename(path))[0])  # a module must have its file's name
         return re.sub(rb"(----\s*MODULE\s+)\w+", lambda found: found[1] + name, data, count=1)
 
-    def companions(self, model: SourceFile) -> Mapping[str, bytes]:
+    def companions(self, model: SourceFile, path: str) -> Mapping[str, bytes]:
         return companions_of(model)
 
     def small_row(self, model: SourceFile, row: Callable[[], dict[str, Any]]) -> Any:

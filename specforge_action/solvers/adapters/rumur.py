@@ -35,8 +35,8 @@ class Rumur(Adapter):
         options = ["--output-format", "machine-readable", "--output", "verifier.c"]
         if not any(word.startswith(("--threads", "-t")) for word in tool.words[1:]):
             options += ["--threads", "1"]
-        if not job.is_own_file:  # a dead end is no violation
-            options += ["--deadlock-detection", "off"]
+        if not job.is_own_file:
+            options += ["--deadlock-detection", "stuck" if job.translation.forbids_deadlock else "off"]
         translated = yield Command([*tool.words, *options, job.model])
         if failure := translated.failure(of="rumur"):
             return job.failed(failure)
@@ -75,4 +75,9 @@ def _trail(error: ElementTree.Element) -> Trail | None:
     for position, state in enumerate(error.iter("state")):
         values = values | {each.get("name", ""): each.get("value", "") for each in state}
         states[position] = values
-    return Trail([title.removeprefix('Rule "') for title in titles[1:]], states) if titles else None
+    parameters = {
+        position: {each.get("name", ""): each.text or "" for each in transition.iter("parameter")}
+        for position, transition in enumerate(error.iter("transition"), -1)
+    }
+    names, complaint = [title.removeprefix('Rule "') for title in titles[1:]], error.findtext("message", "")
+    return Trail(names, states, parameters=parameters, complaint=complaint) if titles else None

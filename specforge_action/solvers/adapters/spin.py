@@ -32,6 +32,7 @@ _WITHOUT_CYCLES = {"-DSAFETY", "-DBFS", "-DBFS_PAR", "-DNP"}
 _LIMITS = "too small|out of memory|MEMLIM|aborting|depth limit|too many (?:processes|queues)"
 # A failed assertion is quoted, and may hold any words.
 _LIMIT = re.compile(rf"^(?:pan|error)[:0-9]* (?!assertion violated).*(?:{_LIMITS}).*", re.MULTILINE)
+_EVERYTHING = ("-p", "-g", "-l", "-s", "-r")  # steps, globals, locals, sends and receives
 _TOO_DEEP = "max search depth too small"
 
 
@@ -89,7 +90,7 @@ class Spin(Adapter):
             stored = re.search(r"^ *([0-9]+) states, stored", searched.stdout, re.MULTILINE)
             states += int(stored[1]) if stored else 0
             if _errors(searched.stdout):
-                return (yield from _replay(tool, job, states))
+                return (yield from _replay(tool, job, states, searched.stdout))
         return job.solved(ToolResult(False), states)
 
 
@@ -106,11 +107,12 @@ def _with_defaults(options: _Options, tool: Tool, job: Job) -> _Options:
         if _WITHOUT_CYCLES.isdisjoint(compiler):
             verifier.append("-a")
         return _Options(compiler, verifier)
-    if tool.is_installed:  # a submission is kept, and a depth-first trail can be very long
+    # A submission is kept, and a machine's depth-first trail can be very long.
+    if tool.is_installed and not job.translation.is_concurrent:
         compiler.append("-DBFS")
     if {"-a", "-l"}.isdisjoint(verifier):
         compiler.append("-DSAFETY")
-    return _Options(compiler, [*verifier, "-E"])  # a dead end is no violation
+    return _Options(compiler, verifier if job.translation.forbids_deadlock else [*verifier, "-E"])
 
 
 def _claims(stdout: str, options: _Options) -> list[list[str]]:
@@ -152,11 +154,14 @@ def _why_no_verdict(searched: Finished, options: _Options) -> Failure | None:
     return None
 
 
-def _replay(tool: Tool, job: Job, states: int) -> Generator[Command, Finished, Solved]:
+def _replay(tool: Tool, job: Job, states: int, searched: str) -> Generator[Command, Finished, Solved]:
     trail = f"{os.path.basename(job.model)}.trail"
-    replayed = yield Command([*tool.words, "-T", "-t", "-k", trail, job.model])
+    shown = _EVERYTHING if job.translation.is_concurrent else ()
+    replayed = yield Command([*tool.words, "-T", "-t", *shown, "-k", trail, job.model])
     # It ends with 1 if it meets the model's error, such as an index out of range.
     if failure := replayed.with_errors_on_stdout().failure((0, 1), of="spin -t"):
         return job.failed(failure)
     values = dict(re.findall(r"^\t\t(\S+) = (.*?)\r?$", replayed.stdout, re.MULTILINE))
-    return job.solved(ToolResult(True, Trail(replayed.stdout.splitlines(), last_state=values)), states)
+    complaint = re.search(r"^pan:[0-9]+: (.*?)(?: \(at depth [0-9]+\))?\r?$", searched, re.MULTILINE)
+    printed = Trail(replayed.stdout.splitlines(), last_state=values, complaint=complaint[1] if complaint else "")
+    return job.solved(ToolResult(True, printed), states)

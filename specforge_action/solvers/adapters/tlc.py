@@ -28,7 +28,10 @@ _VIOLATIONS = {
     "2116": "a temporal property fails",
     "2132": "an assertion fails",
 }
+_IN_AN_INITIAL_STATE = ("2107", "2108")  # these print that state themselves
 _ERROR = "1"
+# A long value goes on in lines that start with a space.
+_VARIABLE = re.compile(r"^(?:/\\ )?(\w+) = (.*(?:\n .*)*)", re.MULTILINE)
 
 
 class Tlc(Adapter):
@@ -57,8 +60,9 @@ class Tlc(Adapter):
         configuration = os.path.join(job.folder, os.path.splitext(job.model)[0] + ".cfg")
         if "-config" not in options and not os.path.isfile(configuration):
             return job.failed(Failure(Cause.GAVE_UP, "there is no .cfg file beside it, so nothing says what to check"))
-        if not job.is_own_file and "-deadlock" not in options:  # a dead end is no violation
-            options.append("-deadlock")
+        if not job.is_own_file:  # this option turns the search for deadlocks off
+            options = [each for each in options if each != "-deadlock"]
+            options += [] if job.translation.forbids_deadlock else ["-deadlock"]
         # TLC unpacks its standard modules into Java's temporary folder, where two runs would collide.
         words = [*tool.words, f"-Djava.io.tmpdir={job.folder}", "tlc2.TLC", *options, job.model]
         return read_tlc((yield Command(words)), job)
@@ -70,8 +74,9 @@ def read_tlc(finished: Finished, job: Job) -> Solved:
     codes = {code for code, _, _ in messages}
     totals = re.findall(r"([0-9]+) distinct states found, [0-9]+ states left", finished.stdout)
     states = int(totals[-1]) if totals else None
-    if finished.code >= 0 and not codes.isdisjoint(_VIOLATIONS):
-        return job.solved(ToolResult(True, _trail([text for code, _, text in messages if code == _STEP])), states)
+    if finished.code >= 0 and (found := next((code for code, _, _ in messages if code in _VIOLATIONS), None)):
+        steps = [text for code, _, text in messages if code == _STEP or code in _IN_AN_INITIAL_STATE]
+        return job.solved(ToolResult(True, _trail(steps)._replace(complaint=_VIOLATIONS[found])), states)
     if error := next((text for _, severity, text in messages if severity == _ERROR), None):
         return job.failed(Failure(Cause.CRASHED, "an error from TLC", shorten(" ".join(error.split()), 400)))
     if failure := finished.failure(has_verdict=_SUCCESS in codes):
@@ -83,6 +88,6 @@ def read_tlc(finished: Finished, job: Job) -> Solved:
 
 def _trail(steps: Sequence[str]) -> Trail:
     """Each names its action, and then lists the variables."""
-    actions = (re.match(r"\d+: <(\w+)", text) for text in steps)
-    states = (dict(re.findall(r"^(?:/\\ )?(\w+) = (.*?)\r?$", text, re.MULTILINE)) for text in steps)
+    actions = (re.match(r"\d+: <(\w+)", text) for text in steps[1:])
+    states = ({name: value.strip() for name, value in _VARIABLE.findall(text)} for text in steps)
     return Trail([action[1] for action in actions if action], dict(enumerate(states)))

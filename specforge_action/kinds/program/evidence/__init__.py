@@ -1,0 +1,1 @@
+"""The trusted core: what a program means, and whether a trace is a run of it."""

@@ -1,0 +1,1 @@
+"""A program in Promela, Murphi and TLA+, and the way back from their checkers' traces."""

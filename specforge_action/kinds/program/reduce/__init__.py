@@ -1,0 +1,1 @@
+"""Smaller versions of a program, for the shrinker."""

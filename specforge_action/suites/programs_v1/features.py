@@ -1,0 +1,42 @@
+"""Each program draws its own subset of features, since a feature that is always there can hide a bug in another."""
+
+from collections.abc import Collection
+
+from ..stream import Stream
+
+CONSTRUCT_SHARES = {
+    "arrays": 0.6, "atomic": 0.6, "bit-operators": 0.35, "blocks": 0.5, "channel-links": 0.3, "channels": 0.7,
+    "choices": 0.4, "conditionals": 0.4, "copies": 0.25, "deadlock": 0.25, "enums": 0.5, "escapes": 0.3,
+    "for-loops": 0.5, "functions": 0.3, "gotos": 0.4, "invariants": 0.4, "keeping-receives": 0.3,
+    "label-references": 0.4, "negative-numbers": 0.4, "polls": 0.5, "printing": 0.3, "priorities": 0.08,
+    "procedures": 0.35, "provided": 0.1, "quantifiers": 0.3, "random-receives": 0.5, "records": 0.45, "rendezvous": 0.5,
+    "scoped-variables": 0.3, "sorted-sends": 0.6, "started-processes": 0.3, "temporal-claims": 0.4, "timeouts": 0.2,
+    "wide-numbers": 0.4,
+    # These are rare, since a released checker gets them wrong, and such a task then shows no other fault.
+    "array-arguments": 0.1, "enum-arguments": 0.2, "global-arguments": 0.5, "ignored-enums": 0.3,
+    "length-arguments": 0.3,
+}  # fmt: skip
+SPELLING_SHARES = {
+    "action-properties": 0.25, "aliases": 0.4, "bare-truths": 0.3, "braces": 0.25, "c-operators": 0.25,
+    "channel-assertions": 0.35, "channel-probes": 0.6, "characters": 0.4, "comments": 0.2, "constant-expressions": 0.2,
+    "declaration-lists": 0.4, "defined-enums": 0.15, "deterministic-procs": 0.2, "error-statements": 0.3,
+    "few-brackets": 0.65, "for-in": 0.6, "increments": 0.6, "inline-returns": 0.4, "late-declarations": 0.4,
+    "long-ends": 0.4, "ltl-duals": 0.25, "ltl-releases": 0.25, "ltl-words": 0.3, "message-brackets": 0.35,
+    "monitors": 0.15, "named-constants": 0.35, "named-types": 0.4, "narrow-types": 0.35, "never-claims": 0.25,
+    "no-semicolons": 0.25, "numbered-locations": 0.4, "process-records": 0.4, "sets": 0.5, "several-claims": 0.4,
+    "specification": 0.5, "stepped-loops": 0.4, "switches": 0.6, "symmetry": 0.5, "synonyms": 0.3, "type-invariant": 0.4,
+    "undefined-slots": 0.5, "unicode": 0.15, "upper-case": 0.25, "visibility": 0.3, "wide-types": 0.15,
+    "braces-in-blocks": 0.03, "bare-masks": 0.1,
+}  # fmt: skip
+_NOT_WITH_PRIORITIES = ("atomic", "escapes", "rendezvous", "timeouts")
+_ONLY_WITH_INVARIANTS = ("label-references", "temporal-claims")
+
+
+def drawn_features(stream: Stream, needed: Collection[str], skipped: Collection[str]) -> set[str]:
+    drawn = {name for name, share in (CONSTRUCT_SHARES | SPELLING_SHARES).items() if stream.chance(share)}
+    drawn = drawn.difference(skipped).union(needed)
+    if "priorities" in drawn:
+        drawn -= set(_NOT_WITH_PRIORITIES) if set(needed).isdisjoint(_NOT_WITH_PRIORITIES) else {"priorities"}
+    if "deadlock" in drawn or "invariants" not in drawn:
+        drawn -= {"invariants", *_ONLY_WITH_INVARIANTS}
+    return drawn

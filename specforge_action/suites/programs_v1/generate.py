@@ -1,0 +1,113 @@
+"""From a seed to labelled programs."""
+
+import itertools
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from ...basics.hashing import content_hash
+from ...kinds import KINDS
+from ...kinds.key import Key
+from ...kinds.program import model as m
+from ...kinds.program.evidence.exhaustive import TooLarge, search
+from ...kinds.program.evidence.interpreter import Interpreter
+from ...kinds.program.evidence.scope import IllFormed
+from ...kinds.program.evidence.wellformed import check_program
+from ...kinds.program.key import key_of
+from ...kinds.program.posed import Posed
+from ...kinds.program.writer import to_data
+from ...task import HINT
+from ...task import Task as KeyedTask
+from ..generator import Generator, Request
+from ..public_task import PublicTask as Task
+from ..stream import Stream
+from .assembly import drawn_program
+from .crowds import with_crowd
+from .episodes import EPISODES
+from .features import SPELLING_SHARES, drawn_features
+from .hints import hint
+from .properties import Search
+
+_WORTH_A_POOL = 16
+_CROWD_EVERY = 10  # pairs of tasks
+_FEWEST_STATES = 8
+_LOOK_AT_EVERY_PROCESS = ("deadlock", "label-references", "priorities", "started-processes", "timeouts")
+_TRIES_AT_A_PROPERTY = 3
+
+
+class _Level(NamedTuple):
+    room: int
+    most_states: int
+    crowded_states: int  # 0 for no crowds
+
+
+_LEVELS = {"easy": _Level(30, 200, 0), "medium": _Level(200, 1500, 40_000), "hard": _Level(400, 6000, 300_000)}
+
+
+class Programs(Generator):
+    def generate(self, request: Request) -> list[Task]:
+        make = partial(make_task, str(request.seed), request.difficulty, request.skipped)
+        return request.distinct_tasks(make, _WORTH_A_POOL)
+
+    def task_at(self, request: Request, index: int) -> Task:
+        return make_task(str(request.seed), request.difficulty, request.skipped, index)
+
+    def small(self, request: Request) -> Iterator[Task]:
+        for index in itertools.count():
+            if not _is_crowded("medium", index):
+                yield make_task(str(request.seed), "medium", request.skipped, index)
+
+    def sizes(self) -> dict[str, dict[str, int | None]]:
+        return {
+            name: {"most_states": level.most_states, "states_with_a_crowd": level.crowded_states}
+            for name, level in _LEVELS.items()
+        }
+
+
+def _is_crowded(difficulty: str, index: int) -> bool:
+    return bool(_LEVELS[difficulty].crowded_states) and index // 2 % _CROWD_EVERY == _CROWD_EVERY - 1
+
+
+def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, retry: int = 0) -> Task:
+    stream, violated, pair = Stream("programs-v1", seed, difficulty, index, retry), index % 2 == 1, index // 2
+    level, is_crowded = _LEVELS[difficulty], _is_crowded(difficulty, index)
+    if is_crowded:
+        skipped = (*skipped, *_LOOK_AT_EVERY_PROCESS)
+    shapes = [name for name, kind in EPISODES.items() if set(kind.needs).isdisjoint(skipped)]
+    shape = shapes[(pair - pair // _CROWD_EVERY) % len(shapes)]
+    while True:
+        features = drawn_features(stream, EPISODES[shape].needs, skipped)
+        try:
+            found = _labelled(stream, features, shape, _LEVELS["easy"] if is_crowded else level, violated)
+        except (IllFormed, TooLarge):
+            continue
+        if found:
+            break
+    program, key = found
+    if is_crowded:
+        is_private = pair // _CROWD_EVERY % 3 == 2 and "copies" not in skipped
+        program, shape = with_crowd(stream, program, key.states or 1, level.crowded_states, is_private), "crowd"
+        key = key_of(search(Interpreter(program), level.most_states))
+    task_id = f"program_{content_hash(to_data(program))[:14]}"
+    kind, meta = KINDS["program"].kind(), {HINT: hint(shape)}
+    return Task.of_program(KeyedTask(task_id, kind, Posed(program), key, shape, difficulty, seed, meta))
+
+
+def _labelled(
+    stream: Stream, features: Collection[str], shape: str, level: _Level, violated: bool
+) -> tuple[m.Program, Key] | None:
+    """The label comes from a search of the program as it finally is."""
+    program = drawn_program(stream, features, shape, level.room)
+    check_program(program)
+    first = Search(stream, program, features, level.most_states)
+    if not first.is_lively or len(first.states) < _FEWEST_STATES:
+        return None
+    for _ in range(_TRIES_AT_A_PROPERTY if "temporal-claims" in features else 1):
+        if final := first.with_property(violated):
+            final = replace(final, spellings=tuple(name for name in SPELLING_SHARES if name in features))
+            key = key_of(search(Interpreter(final), 2 * level.most_states))
+            if key.violated == violated:
+                check_program(final)
+                return final, key
+    return None
