@@ -7,7 +7,16 @@ CONSTRUCTS = (
     *("label-references", "negative-numbers", "polls", "printing", "priorities", "procedures", "provided"),
     *("quantifiers", "random-receives", "records", "rendezvous", "scoped-variables", "sorted-sends"),
     *("started-processes", "temporal-claims", "timeouts", "wide-numbers"),
-    *("array-arguments", "enum-arguments", "global-arguments", "ignored-enums", "length-arguments"),
+    *(
+        "array-arguments",
+        "enum-arguments",
+        "dependent-stores",
+        "global-indexes",
+        "conditional-arguments",
+        "nested-guards",
+        "global-arguments",
+        "indirect-enums",
+    ),
 )
 # How it is written. A program names its own.
 SPELLINGS = (
@@ -17,5 +26,20 @@ SPELLINGS = (
     *("ltl-duals", "ltl-releases", "ltl-words", "message-brackets", "monitors", "named-constants", "named-types"),
     *("narrow-types", "never-claims", "no-semicolons", "numbered-locations", "process-records", "sets"),
     *("several-claims", "specification", "stepped-loops", "switches", "symmetry", "synonyms", "type-invariant"),
-    *("undefined-slots", "unicode", "upper-case", "visibility", "wide-types", "braces-in-blocks", "bare-masks"),
+    *(
+        "undefined-slots",
+        "unicode",
+        "upper-case",
+        "visibility",
+        "wide-types",
+        "braces-in-blocks",
+        "bare-masks",
+        "bare-polls",
+        "exclusive-lengths",
+        "channel-parameters",
+        "double-labels",
+        "early-else",
+        "goto-loops",
+        "local-channels",
+    ),
 )

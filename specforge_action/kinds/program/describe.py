@@ -14,7 +14,7 @@ from .evidence.interpreter import Interpreter, Move, State
 from .evidence.replay import Replayed, replay
 from .evidence.scope import leaves
 from .formats.promela import to_promela
-from .formats.rules import rule_name
+from .formats.rules.system import rule_name
 from .formats.translations import translate
 from .formats.values import place_text, value_text
 from .posed import Posed
@@ -42,18 +42,10 @@ class _ProgramSteps(Steps):
 
     def actions(self) -> list[str | None]:
         if self._posed.language is not Use.PROMELA:
-            return [
-                None,
-                *(
-                    "_to_".join(rule_name(s.runner.process.name, s.number) for s in move) + _copy(move)
-                    for move in self._run.moves
-                ),
-            ]
+            return [None, *map(_as_rule, self._run.moves)]
         titles = to_promela(self._posed.program).titles
-        return [
-            None,
-            *(" and ".join(f"{s.runner.title}: {titles[s.edge.origin]}" for s in move) for move in self._run.moves),
-        ]
+        steps = [[f"{step.runner.title}: {titles[step.edge.origin]}" for step in move] for move in self._run.moves]
+        return [None, *map(" and ".join, steps)]
 
     def rows(self, last: int, most_names: int = 12) -> list[StepRow]:
         run, rows = self._run, []
@@ -80,9 +72,10 @@ class _ProgramSteps(Steps):
                         yield f"{name} → {value}" if before else f"{name} = {value}"
 
 
-def _copy(move: Move) -> str:
+def _as_rule(move: Move) -> str:
+    name = rule_name(*((step.runner.process.name, step.number) for step in move))
     copies = [str(step.runner.copy) for step in move if step.runner.process.copies > 1]
-    return f"({', '.join(copies)})" if copies else ""
+    return f"{name}({', '.join(copies)})" if copies else name
 
 
 def checked_trace(posed: Posed, trace: Any) -> Checked:

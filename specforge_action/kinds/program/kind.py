@@ -59,7 +59,7 @@ class ProgramKind(Kind[Posed]):
         return None
 
     def features(self, model: Posed) -> Collection[str]:
-        from .features import features_of
+        from .evidence.features import features_of
 
         return features_of(model.program)
 

@@ -117,7 +117,7 @@ class Poll(Node):
     """Whether a `Receive` with this pattern could run."""
 
     channel: Place
-    pattern: tuple[Match, ...]
+    pattern: tuple[Place | Match, ...]  # nothing is stored
     anywhere: bool = False
 
 
@@ -207,6 +207,7 @@ class Start(Node):
     process: str
     copy: int
     arguments: tuple[Expression, ...] = ()
+    result: Place | None = None  # gets the copy's number among all the program's processes
 
 
 @dataclass(frozen=True)
@@ -237,9 +238,19 @@ class While(Node):
 
 @dataclass(frozen=True)
 class For(Node):
-    counter: Place  # which ends one above `high`
+    counter: Place
     low: int
-    high: int
+    high: Expression  # which is worked out before each round
+    body: Body
+
+
+@dataclass(frozen=True)
+class Each(Node):
+    """Receives each message of a channel in turn, and sends it again before the body runs."""
+
+    counter: Place  # of the rounds. Nothing else may use it
+    channel: Place
+    item: Place
     body: Body
 
 
@@ -318,7 +329,7 @@ class Procedure(Node):
 
 @dataclass(frozen=True)
 class Process(Node):
-    """It runs from the start, unless a `Start` in the process named "init" names it."""
+    """It runs from the start, unless a `Start` names it."""
 
     name: str
     body: Body
@@ -326,7 +337,6 @@ class Process(Node):
     copies: int = 1
     parameters: tuple[Variable, ...] = ()
     provided: Expression | None = None  # it moves only while this holds
-    priority: int = 1  # it moves only if no process with a higher one can
 
 
 @dataclass(frozen=True)
@@ -357,11 +367,12 @@ Type = Scalar | Array | Record | Channel
 Expression = Number | Truth | Member | Place | Operation | LinkTo | Poll | At | Apply | Quantified
 Action = Assign | Await | Else | Timeout | Join | Assert | Print | Send | Receive | Choose | Start | Block
 Statement = (
-    Action | If | Loop | While | For | CountUp | Break | Goto | Labelled | Atomic | Unless | Scoped | Call
+    Action | If | Loop | While | For | Each | CountUp | Break | Goto | Labelled | Atomic | Unless | Scoped | Call
 )  # fmt: skip
 Body = tuple[Statement, ...]
 
 STARTER = "init"
+PRIORITY = "priority"  # a local. A process moves only if none with a higher one can, and without it has 1
 TRUE, FALSE = Truth(True), Truth(False)
 SKIP, SELF = Await(TRUE), Operation("self")
 
@@ -429,6 +440,10 @@ def written_by(tree: Any) -> set[str]:
         match node:
             case Assign(target) | Choose(target) | For(target) | CountUp(target):
                 names.add(target.name)
+            case Each(counter, _, item):
+                names |= {counter.name, item.name}
+            case Start(result=Place(name)):
+                names.add(name)
             case Receive(pattern=pattern):
                 names |= {each.name for each in pattern if isinstance(each, Place)}
     return names
@@ -440,6 +455,23 @@ def bodies_of(statement: Statement) -> tuple[Body, ...]:
             return options
         case Unless(body, escape):
             return body, escape
-        case Block() | While() | For() | Labelled() | Atomic() | Scoped():
+        case Block() | While() | For() | Each() | Labelled() | Atomic() | Scoped():
             return (statement.body,)
     return ()
+
+
+def started(program: Program) -> set[str]:
+    return {start.process for start in every(Start, program.processes)}
+
+
+def computed_at_start(process: Process) -> tuple[Assign, ...]:
+    """The locals whose first values depend on other variables."""
+    return tuple(Assign(Place(each.name), each.initial[0]) for each in process.variables if names_in(each.initial))
+
+
+def priority_of(process: Process) -> Variable | None:
+    return next((each for each in process.variables if each.name == PRIORITY), None)
+
+
+def has_priorities(program: Program) -> bool:
+    return any(map(priority_of, program.processes))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from ...kinds.program import model as m
 from ...kinds.program.evidence.scope import BOOLEAN, IllFormed, arithmetic_type, fits, is_like, values_of
+from .features import may_measure_channels
 from .sketch import Actor, Sketch
 
 Test = Callable[[m.Type], bool]
@@ -133,7 +134,7 @@ class Expressions:
 
     def _integer_leaf(self) -> m.Expression:
         stream, actor = self.stream, self.actor
-        if actor.copies > 1 and not actor.is_started and "symmetry" not in self.sketch.features and stream.chance(0.2):
+        if actor.knows_itself and stream.chance(0.2 if actor.copies > 1 else 0.04):
             return m.SELF
         if stream.chance(0.12) and (channel := self._buffered()):
             return m.operation("len", channel)
@@ -141,6 +142,8 @@ class Expressions:
         return place or m.Number(stream.between(-2 if self.sketch.has("negative-numbers") else 0, 4))
 
     def _buffered(self) -> m.Place | None:
+        if not may_measure_channels(self.sketch.features):
+            return None
         return self.place(lambda found: isinstance(found, m.Channel) and found.capacity > 0)
 
     def _applied(self, like: m.Type) -> m.Expression | None:
@@ -150,6 +153,7 @@ class Expressions:
             for each in self.sketch.functions
             if is_like(scope.with_variables(each.parameters).type_of(each.result), like)
             and m.names_in(each).isdisjoint(self._avoided)
+            and not self.actor.is_private
         ]
         if not functions:
             return None
@@ -164,7 +168,14 @@ class Expressions:
             symbol = stream.pick(["and", "and", "or", "or", "not", "implies", "==", "!="])
             count = 1 if symbol == "not" else stream.pick([2, 2, 3]) if symbol in ("and", "or") else 2
             return m.operation(symbol, *(self.condition(depth - 1) for _ in range(count)))
-        special = [self._quantified, self._poll, self._fullness, self._sameness, lambda: self._applied(BOOLEAN)]
+        special = [
+            self._within_bounds,
+            self._quantified,
+            self._poll,
+            self._fullness,
+            self._sameness,
+            lambda: self._applied(BOOLEAN),
+        ]
         if stream.chance(0.5) and (found := stream.pick(special)()):
             return found
         place = self.place(is_data)
@@ -175,6 +186,18 @@ class Expressions:
         left = place if place and not depth else self.integer(depth)
         right = self.integer(0) if stream.chance(0.35) else self.sketch.value(self._bounds(left))
         return m.operation(stream.pick(["==", "!=", "<", "<=", ">", ">="]), left, right)
+
+    def _within_bounds(self) -> m.Expression | None:
+        """It reads an array only if the index is in range."""
+        array = self.place(lambda found: isinstance(found, m.Array) and is_data(found.item), is_fixed=True)
+        if not array or not isinstance(of_type := self.type_of(array), m.Array) or type(of_type.index) is not m.Integer:
+            return None
+        size = of_type.index.high + 1
+        index = self.place(lambda found: isinstance(found, m.Integer) and found.low == 0 and found.high >= size)
+        if not index or index.path or index.name == array.name:
+            return None
+        test = m.operation("!=", m.Place(array.name, (*array.path, index)), self.sketch.value(of_type.item))
+        return m.operation(self.stream.pick(["and", "implies"]), m.operation("<", index, m.Number(size)), test)
 
     def _quantified(self) -> m.Expression | None:
         if not self.sketch.has("quantifiers"):

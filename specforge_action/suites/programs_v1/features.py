@@ -6,15 +6,15 @@ from ..stream import Stream
 
 CONSTRUCT_SHARES = {
     "arrays": 0.6, "atomic": 0.6, "bit-operators": 0.35, "blocks": 0.5, "channel-links": 0.3, "channels": 0.7,
-    "choices": 0.4, "conditionals": 0.4, "copies": 0.25, "deadlock": 0.25, "enums": 0.5, "escapes": 0.3,
-    "for-loops": 0.5, "functions": 0.3, "gotos": 0.4, "invariants": 0.4, "keeping-receives": 0.3,
+    "choices": 0.4, "conditionals": 0.4, "copies": 0.25, "deadlock": 0.75, "enums": 0.5, "escapes": 0.3,
+    "for-loops": 0.5, "functions": 0.3, "gotos": 0.4, "invariants": 0.36, "keeping-receives": 0.3,
     "label-references": 0.4, "negative-numbers": 0.4, "polls": 0.5, "printing": 0.3, "priorities": 0.08,
-    "procedures": 0.35, "provided": 0.1, "quantifiers": 0.3, "random-receives": 0.5, "records": 0.45, "rendezvous": 0.5,
-    "scoped-variables": 0.3, "sorted-sends": 0.6, "started-processes": 0.3, "temporal-claims": 0.4, "timeouts": 0.2,
+    "procedures": 0.45, "provided": 0.1, "quantifiers": 0.3, "random-receives": 0.5, "records": 0.45, "rendezvous": 0.5,
+    "scoped-variables": 0.3, "sorted-sends": 0.6, "started-processes": 0.3, "temporal-claims": 0.5, "timeouts": 0.2,
     "wide-numbers": 0.4,
     # These are rare, since a released checker gets them wrong, and such a task then shows no other fault.
-    "array-arguments": 0.1, "enum-arguments": 0.2, "global-arguments": 0.5, "ignored-enums": 0.3,
-    "length-arguments": 0.3,
+    "array-arguments": 0.1, "dependent-stores": 0.5, "global-indexes": 0.3, "conditional-arguments": 0.15, "nested-guards": 0.05, "enum-arguments": 0.2, "global-arguments": 0.3, "indirect-enums": 0.3,
+
 }  # fmt: skip
 SPELLING_SHARES = {
     "action-properties": 0.25, "aliases": 0.4, "bare-truths": 0.3, "braces": 0.25, "c-operators": 0.25,
@@ -26,7 +26,8 @@ SPELLING_SHARES = {
     "no-semicolons": 0.25, "numbered-locations": 0.4, "process-records": 0.4, "sets": 0.5, "several-claims": 0.4,
     "specification": 0.5, "stepped-loops": 0.4, "switches": 0.6, "symmetry": 0.5, "synonyms": 0.3, "type-invariant": 0.4,
     "undefined-slots": 0.5, "unicode": 0.15, "upper-case": 0.25, "visibility": 0.3, "wide-types": 0.15,
-    "braces-in-blocks": 0.03, "bare-masks": 0.1,
+    "channel-parameters": 0.6, "double-labels": 0.2, "early-else": 0.3, "goto-loops": 0.3, "local-channels": 0.6,
+    "braces-in-blocks": 0.03, "bare-masks": 0.1, "bare-polls": 0.1, "exclusive-lengths": 0.06,
 }  # fmt: skip
 _NOT_WITH_PRIORITIES = ("atomic", "escapes", "rendezvous", "timeouts")
 _ONLY_WITH_INVARIANTS = ("label-references", "temporal-claims")
@@ -37,6 +38,9 @@ def drawn_features(stream: Stream, needed: Collection[str], skipped: Collection[
     drawn = drawn.difference(skipped).union(needed)
     if "priorities" in drawn:
         drawn -= set(_NOT_WITH_PRIORITIES) if set(needed).isdisjoint(_NOT_WITH_PRIORITIES) else {"priorities"}
-    if "deadlock" in drawn or "invariants" not in drawn:
-        drawn -= {"invariants", *_ONLY_WITH_INVARIANTS}
-    return drawn
+    return drawn - ({"deadlock"} if "invariants" in drawn else set(_ONLY_WITH_INVARIANTS))
+
+
+def may_measure_channels(features: Collection[str]) -> bool:
+    """A length or a poll anywhere keeps `xr` and `xs` out of most programs."""
+    return "channel-assertions" not in features or "exclusive-lengths" in features

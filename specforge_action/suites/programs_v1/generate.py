@@ -10,11 +10,11 @@ from ...basics.hashing import content_hash
 from ...kinds import KINDS
 from ...kinds.key import Key
 from ...kinds.program import model as m
-from ...kinds.program.evidence.exhaustive import TooLarge, search
-from ...kinds.program.evidence.interpreter import Interpreter
+from ...kinds.program.evidence.exhaustive import TooLarge
+from ...kinds.program.evidence.features import features_of
 from ...kinds.program.evidence.scope import IllFormed
 from ...kinds.program.evidence.wellformed import check_program
-from ...kinds.program.key import key_of
+from ...kinds.program.key import searched_key
 from ...kinds.program.posed import Posed
 from ...kinds.program.writer import to_data
 from ...task import HINT
@@ -27,13 +27,16 @@ from .crowds import with_crowd
 from .episodes import EPISODES
 from .features import SPELLING_SHARES, drawn_features
 from .hints import hint
-from .properties import Search
+from .naming import with_shared_names
+from .outlining import with_a_run_outlined
+from .properties import Properties
+from .survey import Survey
 
 _WORTH_A_POOL = 16
 _CROWD_EVERY = 10  # pairs of tasks
 _FEWEST_STATES = 8
 _LOOK_AT_EVERY_PROCESS = ("deadlock", "label-references", "priorities", "started-processes", "timeouts")
-_TRIES_AT_A_PROPERTY = 3
+_TRIES_AT_A_PROPERTY, _TRIES_AT_OUTLINING = 3, 2
 
 
 class _Level(NamedTuple):
@@ -42,7 +45,7 @@ class _Level(NamedTuple):
     crowded_states: int  # 0 for no crowds
 
 
-_LEVELS = {"easy": _Level(30, 200, 0), "medium": _Level(200, 1500, 40_000), "hard": _Level(400, 6000, 300_000)}
+_LEVELS = {"easy": _Level(30, 200, 0), "medium": _Level(110, 1200, 40_000), "hard": _Level(400, 6000, 300_000)}
 
 
 class Programs(Generator):
@@ -82,13 +85,13 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
             found = _labelled(stream, features, shape, _LEVELS["easy"] if is_crowded else level, violated)
         except (IllFormed, TooLarge):
             continue
-        if found:
+        if found and features_of(found[0]).isdisjoint(skipped):
             break
     program, key = found
     if is_crowded:
         is_private = pair // _CROWD_EVERY % 3 == 2 and "copies" not in skipped
         program, shape = with_crowd(stream, program, key.states or 1, level.crowded_states, is_private), "crowd"
-        key = key_of(search(Interpreter(program), level.most_states))
+        key = searched_key(program, level.most_states)
     task_id = f"program_{content_hash(to_data(program))[:14]}"
     kind, meta = KINDS["program"].kind(), {HINT: hint(shape)}
     return Task.of_program(KeyedTask(task_id, kind, Posed(program), key, shape, difficulty, seed, meta))
@@ -98,16 +101,22 @@ def _labelled(
     stream: Stream, features: Collection[str], shape: str, level: _Level, violated: bool
 ) -> tuple[m.Program, Key] | None:
     """The label comes from a search of the program as it finally is."""
-    program = drawn_program(stream, features, shape, level.room)
-    check_program(program)
-    first = Search(stream, program, features, level.most_states)
-    if not first.is_lively or len(first.states) < _FEWEST_STATES:
+    drawn, unread = drawn_program(stream, features, shape, level.room)
+    check_program(drawn)
+    survey = Survey(drawn, level.most_states)
+    if not survey.is_lively or len(survey.states) < _FEWEST_STATES:
         return None
+    properties = Properties(stream, survey, features, unread)
     for _ in range(_TRIES_AT_A_PROPERTY if "temporal-claims" in features else 1):
-        if final := first.with_property(violated):
-            final = replace(final, spellings=tuple(name for name in SPELLING_SHARES if name in features))
-            key = key_of(search(Interpreter(final), 2 * level.most_states))
-            if key.violated == violated:
-                check_program(final)
-                return final, key
+        if program := properties.program(violated):
+            program = _polished(stream, program, features)
+            if (key := searched_key(program, 2 * level.most_states)).violated == violated:
+                return program, key
     return None
+
+
+def _polished(stream: Stream, program: m.Program, features: Collection[str]) -> m.Program:
+    for _ in range(_TRIES_AT_OUTLINING if "procedures" in features else 0):
+        outlined = with_a_run_outlined(stream, program)
+        program = outlined if features_of(outlined) - features_of(program) <= set(features) else program
+    return replace(with_shared_names(program), spellings=tuple(name for name in SPELLING_SHARES if name in features))

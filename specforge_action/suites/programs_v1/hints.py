@@ -21,6 +21,9 @@ HINTS = {
     "reply": "channels that are sent in messages",
     "escape": "the priority of an escape",
     "time_out": "when a time-out may fire",
+    "rounds": "loops over a channel",
+    "gate": "a process that may move only while a condition holds",
+    "dependence": "which reads and stores the analyses of dead, unread and shared variables see",
     "crowd": "the reductions, and the table of visited states",
 }
 

@@ -15,7 +15,7 @@ _ENUMERATIONS = (
 )
 _SMALL = ((0, 1), (0, 2), (0, 3), (0, 3), (0, 4), (0, 7), (1, 4), (0, 15))
 _SIGNED = ((-1, 1), (-2, 2), (-4, 3), (-9, 9))
-_WIDE = ((0, 255), (0, 255), (0, 256), (97, 122), (0, 1023), (0, 32767), (0, 65535), (0, 100_000))
+_WIDE = ((0, 255), (0, 255), (0, 256), (97, 122), (0, 1023), (0, 32767), (0, 65535), (0, 100_000), (0, 1 << 29))
 _WIDE_AND_SIGNED = ((-128, 127), (-32768, 32767), (-300, 300), (-70_000, 70_000))
 _STEMS = {m.Boolean: "b", m.Integer: "x", m.Enumeration: "e", m.Array: "a", m.Record: "r", m.Channel: "c", m.Link: "to"}
 
@@ -33,12 +33,13 @@ class Actor:
     borrowed: list[m.Variable] = field(default_factory=list)  # counters and scoped variables, while in their bodies
     reserved: set[str] = field(default_factory=set)  # which only the statement that made them may store into
     provided: m.Expression | None = None
-    priority: int = 1
+    knows_itself: bool = False  # whether it may read the number of its copy
+    is_private: bool = False  # whether it sees no globals just now
     is_process: bool = True
 
     def process(self) -> m.Process:
         own = tuple(self.variables), self.copies, tuple(self.parameters)
-        return m.Process(self.name, tuple(self.body), *own, self.provided, self.priority)
+        return m.Process(self.name, tuple(self.body), *own, self.provided)
 
 
 class Sketch:
@@ -49,7 +50,8 @@ class Sketch:
         self.procedures: list[m.Procedure] = []
         self.actors: list[Actor] = []
         self.reserved: set[str] = set()  # globals that only the episode which made them may store into
-        self.unread: set[str] = set()  # globals that no other episode may even read
+        self.unread: set[str] = set()  # variables that no other episode, and no property, may even read
+        self.has_fixed_pids = False
         self._counts, self._records = Counter[str](), list[m.Record]()
         self._enumerations = stream.sample(_ENUMERATIONS, stream.between(1, 2)) if self.has("enums") else []
         self._scope = Scope(m.Program((), tuple(m.Variable(each.name, each) for each in self._enumerations)))
@@ -69,13 +71,12 @@ class Sketch:
         return m.Program(processes, tuple(self.variables), tuple(self.functions), tuple(self.procedures))
 
     def visible(self, actor: Actor) -> list[m.Variable]:
-        shared = [each for each in self.variables if each.name not in self.unread]
-        return list(
-            {each.name: each for each in (*shared, *actor.parameters, *actor.variables, *actor.borrowed)}.values()
-        )
+        shared = [] if actor.is_private else self.variables
+        variables = {each.name: each for each in (*shared, *actor.parameters, *actor.variables, *actor.borrowed)}
+        return [each for each in variables.values() if each.name not in self.unread]
 
     def scope(self, actor: Actor) -> Scope:
-        scope = self._scope.with_variables([*self.variables, *self.visible(actor)])
+        scope = self._scope.with_variables([*self.variables, *actor.parameters, *actor.variables, *actor.borrowed])
         scope.program, scope.copies = m.Program((), (), tuple(self.functions), tuple(self.procedures)), actor.copies
         return scope
 
@@ -97,7 +98,7 @@ class Sketch:
     def record(self) -> m.Record:
         if self._records and self.stream.chance(0.5):
             return self.stream.pick(self._records)
-        types = [self.data_type(0.2, 0.2 * bool(self._records)) for _ in range(self.stream.between(1, 3))]
+        types = [self.data_type(0.2, 0.35 * bool(self._records)) for _ in range(self.stream.between(1, 3))]
         self._records.append(m.Record(self.name("Rec"), tuple(self.variable(each, "f") for each in types)))
         return self._records[-1]
 

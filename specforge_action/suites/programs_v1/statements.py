@@ -33,7 +33,7 @@ class Writer:
         setattr(self, holder, before)
 
     @contextmanager
-    def _borrowing(self, variable: m.Variable) -> Iterator[None]:
+    def borrowing(self, variable: m.Variable) -> Iterator[None]:
         self.actor.borrowed.append(variable)
         yield
         self.actor.borrowed.remove(variable)
@@ -44,7 +44,12 @@ class Writer:
         )
 
     def target(self) -> m.Place:
-        return self.draw.place(is_data, is_target=True) or self.sketch.add_global(self.sketch.variable(BOOLEAN))
+        if place := self.draw.place(is_data, is_target=True):
+            return place
+        variable = self.sketch.variable(self.sketch.scalar())
+        return (
+            self.sketch.add_local(self.actor, variable) if self.actor.is_process else self.sketch.add_global(variable)
+        )
 
     def assignment(self) -> m.Statement:
         target = self.target()
@@ -90,8 +95,19 @@ class Writer:
         return (*body, PROBE) if may_probe and self.stream.chance(0.2) else tuple(body)
 
     def branch(self, depth: int) -> Statements:
-        options = [(self.guard(True), *self.probed(self.some(depth))) for _ in range(self.stream.pick([1, 1, 2]))]
-        return [m.If((*options, (m.Else(), *(self.one(depth) if self.stream.chance(0.7) else ()))))]
+        options: list[m.Body] = [
+            (self.guard(True), *self.probed(self.some(depth))) for _ in range(self.stream.pick([1, 1, 2]))
+        ]
+        otherwise: m.Body = (m.Else(), *(self.one(depth) if self.stream.chance(0.7) else ()))
+        if self.stream.chance(0.3):  # the guards cover every case themselves
+            conditions = [each.condition for each, *_ in options if isinstance(each, m.Await)]
+            otherwise = (m.Await(m.operation("not", m.joined("or", conditions))), *otherwise[1:])
+        if self.stream.chance(0.25):
+            options = [(m.If(tuple(options)),)]
+            if (self.in_block or not self.actor.is_process) and not self.sketch.has("nested-guards"):
+                conditions = [each.condition for each, *_ in m.bodies_of(options[0][0]) if isinstance(each, m.Await)]
+                return [m.If(((m.Await(m.operation("not", m.joined("or", conditions))), *otherwise[1:]), *options))]
+        return [m.If((*options, otherwise))]
 
     def switch(self, depth: int) -> Statements:
         subject = self.draw.place(lambda found: isinstance(found, m.Enumeration | m.Integer))
@@ -122,7 +138,7 @@ class Writer:
         return [m.CountUp(target, low, limit if is_above else m.Number(high)), *self._using(target)]
 
     def _using(self, place: m.Place) -> Statements:
-        with self._borrowing(m.Variable(place.name, self.draw.type_of(place))):
+        with self.borrowing(m.Variable(place.name, self.draw.type_of(place))):
             return [self.assignment()]
 
     def for_loop(self, depth: int) -> Statements:
@@ -134,13 +150,15 @@ class Writer:
         low = 0 if over else self.stream.between(0, 1)
         high = over.high if over else low + self.stream.between(0, 2)
         counter = self.counter(high + 1)
-        with self._borrowing(m.Variable(counter.name, m.Integer(low, high))):
+        with self.borrowing(m.Variable(counter.name, m.Integer(low, high))):
             body = self.some(depth, 1)
             if array and over and isinstance(of_type, m.Array):
                 body = [m.Assign(m.Place(array.name, (*array.path, counter)), self.draw.of(of_type.item, 1))]
             if not self.in_block and self.stream.chance(0.2):
                 body.append(m.If(((self.guard(True), m.Break()), (m.Else(),))))
-        return [m.For(counter, low, high, tuple(body))]
+        last = m.Number(high) if over or self.stream.chance(0.5) else self.draw.of(m.Integer(0, high), 0)
+        is_fixed = isinstance(last, m.Number) or counter.name in m.names_in(last) or m.every(m.Poll, last)
+        return [m.For(counter, low, m.Number(high) if is_fixed else last, tuple(body))]
 
     def while_loop(self, depth: int) -> Statements:
         rounds = self.stream.between(1, 3 if self.in_block else 2)
@@ -165,7 +183,7 @@ class Writer:
         if earlier and self.stream.chance(0.6):  # the same name in two scopes
             name, of_type = earlier[-1].name, earlier[-1].type  # type: ignore[assignment]
         variable = m.Variable(name, of_type, (self.draw.of(of_type, 1),))
-        with self._borrowing(variable):
+        with self.borrowing(variable):
             return [m.Scoped(variable, tuple(self.some(depth)))]
 
     def call(self, depth: int) -> Statements:
@@ -186,7 +204,7 @@ class Writer:
 
     def block(self, depth: int, first: Statements | None = None) -> Statements:
         with self.inside("in_block"):
-            body = [*(first or ()), *self.some(depth + 1, 3)]
+            body = [*(first or (self.branch(0) if self.stream.chance(0.3) else ())), *self.some(depth + 1, 3)]
             if self.stream.chance(0.25) and "visibility" in self.sketch.features:
                 body += self._swap_through_scratch()
         return [m.Block((*body, PROBE) if self.stream.chance(0.25) else tuple(body))]
@@ -203,6 +221,11 @@ class Writer:
     def atomic(self, depth: int, first: Statements | None = None) -> Statements:
         with self.inside("in_atomic"):
             return [m.Atomic(self.probed([*(first or [self.assignment()]), *self.some(depth)]))]
+
+    def add(self, statements: Statements) -> None:
+        self.actor.body += statements
+        if self.stream.chance(0.6):
+            self.actor.body.append(PROBE)
 
     def together(self, first: Statements) -> Statements:
         """A statement that may wait, perhaps as the start of a block or an atomic block."""

@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from .. import model as m
+from .flow import as_while
 from .operators import BINARY, EQUALITIES, UNARY
 from .scope import IllFormed, Scope, instances, named, values_of, width
 
@@ -154,6 +155,9 @@ class Evaluator:
                 return self.guard(body[0])
             case m.Call():
                 return self.guard(self.scope.called(statement)[0])
+            case m.If(options):
+                guards = [self.guard(option[0]) for option in options]
+                return lambda state: any(can_run(state) for can_run in guards)
         return _always
 
     def effect(self, statement: m.Statement) -> Effect:
@@ -180,10 +184,8 @@ class Evaluator:
                 return lambda state: next(run for can_run, run in branches if can_run(state))(state)
             case m.While():
                 return self._while(statement)
-            case m.For(counter, low, high, body):
-                step = m.Assign(counter, m.operation("+", counter, m.Number(1)))
-                loop = m.While(m.operation("<=", counter, m.Number(high)), (*body, step))
-                return self._sequence((m.Assign(counter, m.Number(low)), loop))
+            case m.For():
+                return self._sequence(as_while(statement))
         return _nothing
 
     def _assign(self, assign: m.Assign) -> Effect:

@@ -57,7 +57,7 @@ def _independent_groups(interpreter: Interpreter) -> list[list[Runner]]:
     """
     program, scope = interpreter.program, interpreter.scope
     looks_at_all = any(isinstance(node, m.Timeout | m.Join | m.Start | m.At) for node in m.walk(program))
-    if looks_at_all or program.forbids_deadlock or any(each.priority > 1 for each in program.processes):
+    if looks_at_all or program.forbids_deadlock or m.has_priorities(program):
         return [interpreter.runners]
 
     def globals_in(tree: object) -> set[str]:

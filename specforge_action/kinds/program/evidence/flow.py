@@ -33,17 +33,14 @@ class Flow(NamedTuple):
         return {FINISHED, UNBORN, *(at for label, at in self.labels.items() if label.startswith("end"))}
 
 
-def as_loop(statement: m.While | m.For | m.CountUp) -> m.Body:
-    """The same in plainer statements. A loop's own body keeps its statements, after a guard."""
-    leave = (m.Else(), m.Break())
-    if isinstance(statement, m.While):
-        return (m.Loop(((m.Await(statement.condition), *statement.body), leave)),)
-    counter = statement.counter
-    start, step = m.Assign(counter, m.Number(statement.low)), m.Assign(counter, m.operation("+", counter, m.Number(1)))
-    if isinstance(statement, m.CountUp):
-        return start, m.Loop(((m.Await(m.operation("<", counter, statement.high)), step), (m.Break(),)))
-    within = m.Await(m.operation("<=", counter, m.Number(statement.high)))
-    return start, m.Loop(((within, *statement.body, step), leave))
+def as_while(loop: m.For | m.Each) -> tuple[m.Assign, m.While]:
+    """The same in plainer statements. The loop's own body ends just before the last of them."""
+    counter, step = loop.counter, m.Assign(loop.counter, m.operation("+", loop.counter, m.Number(1)))
+    if isinstance(loop, m.For):
+        return m.Assign(counter, m.Number(loop.low)), m.While(m.operation("<=", counter, loop.high), (*loop.body, step))
+    turn = m.Receive(loop.channel, (loop.item,)), m.Send(loop.channel, (loop.item,))
+    goes_on = m.operation("<", counter, m.operation("len", loop.channel))
+    return m.Assign(counter, m.Number(0)), m.While(goes_on, (*turn, *loop.body, step))
 
 
 Placed = list[tuple[m.Statement, Origin]]
@@ -88,6 +85,15 @@ class _Builder:
             self.sequence(option, own := self.location(), after, way_out)
             self.edges[here] += [edge._replace(source=here) for edge in self.edges[own]]
 
+    def _after_step(self, action: m.Action, origin: Origin, here: int) -> int:
+        self._built.append(after := self.location())
+        self.edges[here].append(Edge(here, action, after, origin))
+        return after
+
+    def _while(self, condition: m.Expression, body: Placed, origin: Origin, here: int, after: int) -> None:
+        leave: Placed = [(m.Else(), origin), (m.Break(), origin)]
+        self._options([[(m.Await(condition), origin), *body], leave], here, here, after)
+
     def _statement(self, statement: m.Statement, origin: Origin, here: int, after: int, way_out: int | None) -> None:
         bodies = [placed(body, origin, number) for number, body in enumerate(m.bodies_of(statement))]
         first_inner = len(self._built)
@@ -96,15 +102,18 @@ class _Builder:
                 self._options(bodies, here, after, way_out)
             case m.Loop():
                 self._options(bodies, here, here, after)
-            case m.While() | m.For() | m.CountUp():
-                *start, loop = as_loop(statement)
-                head = self.location() if start else here
-                self._built.append(head)
-                self.sequence([(each, origin) for each in start], here, head, None)
-                repeat, leave = ([(each, origin) for each in option] for option in m.bodies_of(loop))
-                if bodies:
-                    repeat[1 : 1 + len(bodies[0])] = bodies[0]
-                self._options([repeat, leave], head, head, after)
+            case m.While(condition):
+                self._while(condition, bodies[0], origin, here, after)
+            case m.For() | m.Each():
+                start, loop = as_while(statement)
+                rounds = [(each, origin) for each in loop.body]
+                rounds[-1 - len(bodies[0]) : -1] = bodies[0]
+                self._while(loop.condition, rounds, origin, self._after_step(start, origin, here), after)
+            case m.CountUp(counter, low, high):
+                head = self._after_step(m.Assign(counter, m.Number(low)), origin, here)
+                step = m.Assign(counter, m.operation("+", counter, m.Number(1)))
+                options: list[m.Body] = [(m.Await(m.operation("<", counter, high)), step), (m.Break(),)]
+                self._options([[(each, origin) for each in option] for option in options], head, head, after)
             case m.Break() | m.Goto():
                 self.edges[here].append(Edge(here, m.SKIP, self.location_of(statement, way_out), origin))
             case m.Labelled():

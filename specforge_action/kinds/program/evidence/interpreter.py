@@ -11,8 +11,8 @@ from .scope import Scope, named, need, values_of, width
 
 State = tuple[Any, ...]
 # The first slots of a state. Then come each runner's location, the globals, and each runner's locals.
-OWNER = 0  # one more than the number of the runner that is inside an atomic block, or 0
-ARMED = 1  # whether an earlier state has put the claim in force
+OWNER_SLOT = 0  # one more than the number of the runner that is inside an atomic block, or 0
+ARMED_SLOT = 1  # whether an earlier state has put the claim in force
 _LOCATIONS = 2
 
 
@@ -46,6 +46,7 @@ class Runner:
         self.number, self.process, self.copy, self.flow, self.evaluator = number, process, copy, flow, evaluator
         self.location_slot = _LOCATIONS + number
         self.may_move = evaluator.value(process.provided or m.TRUE)
+        self.priority = evaluator.value(m.Place(m.PRIORITY) if m.priority_of(process) else m.Number(1))
         self.ranks: dict[int, list[list[Step]]] = {}  # by location, with the lowest rank first
 
     @property
@@ -76,7 +77,7 @@ class Interpreter:
         claim = program.claim or m.Claim(m.TRUE)
         conditions = (claim.holds, claim.after or m.FALSE, claim.until or m.FALSE)
         self._holds, self._after, self._until = map(self.globals.value, conditions)
-        self._has_priorities = any(process.priority > 1 for process in program.processes)
+        self._has_priorities = m.has_priorities(program)
         self.initial = self._initial_state(is_armed=claim.after is None)
 
     def runner(self, process: str, copy: int) -> Runner:
@@ -89,15 +90,15 @@ class Interpreter:
         runners = runners or self.runners
         moves = [move for runner in runners for move in self._moves_of(runner, state)]
         if moves and self._has_priorities:
-            highest = max(move[0].runner.process.priority for move in moves)
-            return [move for move in moves if move[0].runner.process.priority == highest]
+            highest = max(move[0].runner.priority(state) for move in moves)
+            return [move for move in moves if move[0].runner.priority(state) == highest]
         return moves or [(step,) for step in self._waiting(runners, state) if type(step.edge.action) is m.Timeout]
 
     def after(self, state: State, move: Move) -> State | None:
         """None if an assertion fails."""
         new, first, last = list(state), move[0], move[-1]
         if self.program.claim and not self._owners_moves(state):
-            new[ARMED] = int(self._is_in_force(state))
+            new[ARMED_SLOT] = int(self._is_in_force(state))
         try:
             if first.offer and last.store:
                 first.runner.evaluator.tell(first.edge.action, state, message := first.offer(state))
@@ -109,7 +110,7 @@ class Interpreter:
             return None
         for step in move:
             new[step.runner.location_slot] = step.edge.target
-        new[OWNER] = last.runner.number + 1 if last.edge.keeps_turn else 0
+        new[OWNER_SLOT] = last.runner.number + 1 if last.edge.keeps_turn else 0
         return tuple(new)
 
     def fault_in(self, state: State) -> str:
@@ -126,10 +127,10 @@ class Interpreter:
         return not self._owners_moves(state)
 
     def _is_in_force(self, state: State) -> bool:
-        return bool(state[ARMED] or self._after(state)) and not self._until(state)
+        return bool(state[ARMED_SLOT] or self._after(state)) and not self._until(state)
 
     def _owners_moves(self, state: State) -> list[Move]:
-        return self._moves_of(self.runners[state[OWNER] - 1], state) if state[OWNER] else []
+        return self._moves_of(self.runners[state[OWNER_SLOT] - 1], state) if state[OWNER_SLOT] else []
 
     def _moves_of(self, runner: Runner, state: State) -> list[Move]:
         """A rendezvous is its sender's move."""
@@ -177,10 +178,17 @@ class Interpreter:
         child, arguments = self.runner(start.process, start.copy), parent.flattened(start.arguments)
         first = min((child.evaluator.slots[each.name] for each in child.process.parameters), default=0)
 
+        effects = [child.evaluator.effect(each) for each in m.computed_at_start(child.process)]
+        effects += [parent.effect(m.Assign(start.result, m.Number(child.number)))] if start.result else []
+
         def run(state: list[Any]) -> None:
+            is_next = not child.copy or state[child.location_slot - 1] != UNBORN
+            need(is_next and state[child.location_slot] == UNBORN, "copies must be started once each, and in order")
             values = arguments(state)
             state[first : first + len(values)] = values
             state[child.location_slot] = child.flow.entry
+            for effect in effects:
+                effect(state)
 
         return run
 
@@ -198,7 +206,7 @@ class Interpreter:
         return slots
 
     def _initial_state(self, is_armed: bool) -> State:
-        started = {start.process for start in m.every(m.Start, self.program.processes)}
+        started = m.started(self.program)
         state: list[Any] = [0, int(is_armed)]
         state += [UNBORN if each.process.name in started else each.flow.entry for each in self.runners]
         owners = [(self.globals, list(self.program.variables))]

@@ -175,6 +175,9 @@ class Scope:
                 return self._type_at(expression)
             case m.Operation("field", (m.Place() as channel, _, m.Number(field))) if self._fits is is_like:
                 return self.channel(channel).fields[field]  # only a program's rules have this
+            case m.Operation("and" | "implies" as symbol, (first, *others)):
+                inner = self._knowing(first)
+                return self._result_of(symbol, [self.type_of(first), *map(inner.type_of, others)])
             case m.Operation(symbol, operands):
                 return self._result_of(symbol, [self.type_of(each) for each in operands])
             case m.LinkTo(family, index):
@@ -182,7 +185,7 @@ class Scope:
                 return m.Link(family, width(self.types[family]))
             case m.Poll(channel, pattern):
                 need(self.channel(channel).capacity, "a rendezvous channel is polled")
-                self.check_message(channel, pattern)
+                self.check_message(channel, pattern, stores=True)
             case m.Apply(name, arguments):
                 function = named(self.program.functions, name)
                 self.check_arguments(function.parameters, arguments)
@@ -223,6 +226,14 @@ class Scope:
 
     def is_rendezvous(self, node: m.Node) -> bool:
         return isinstance(node, m.Send | m.Receive) and not self.channel(node.channel).capacity
+
+    def _knowing(self, condition: m.Expression) -> "Scope":
+        """So that `i < 2 && a[i]` is in range."""
+        match condition:
+            case m.Operation("<", (m.Place(name, ()), m.Number(limit))):
+                if isinstance(found := self.types.get(name), m.Integer) and found.low < limit <= found.high:
+                    return self.with_variables([m.Variable(name, m.Integer(found.low, limit - 1))])
+        return self
 
     def _type_at(self, place: m.Place) -> m.Type:
         need(place.name in self.types, f"{place.name} is not declared")

@@ -3,26 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from .. import model as m
 from .flow import Edge, Flow, flow_of
 from .operators import BINARY
-from .scope import BOOLEAN, LARGEST, Scope, is_like, named, need, values_of, width
+from .scope import BOOLEAN, LARGEST, Scope, fits, named, need, values_of, width
+from .statements import MOST_CHOICES, Context, check_body
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,30}")
-_MOST_VALUES, _MOST_COPIES, _MOST_CHOICES = 300, 8, 32
+_MOST_VALUES, _MOST_COPIES = 300, 8
 _CONSTANTS = (m.Number, m.Truth, m.Member)
-_IN_A_BLOCK = (m.Assign, m.Await, m.Else, m.Assert, m.Print, m.Send, m.Receive, m.If, m.While, m.For, m.Scoped, m.Call)
-_NEVER_FIRST = (m.Labelled, m.Unless)
 _IN_A_CLAIM = {*BINARY, "and", "or", "not", "implies", "len"}
-
-
-class _Context(NamedTuple):
-    scope: Scope
-    in_block: bool = False
-    in_atomic: bool = False
-    labels_behind: frozenset[str] = frozenset()
 
 
 def check_program(program: m.Program) -> None:
@@ -36,8 +27,14 @@ def check_program(program: m.Program) -> None:
         need(isinstance(scope.with_variables(function.parameters).type_of(function.result), m.Scalar), "no result")
     for position, procedure in enumerate(program.procedures):
         need(_uses_only(m.every(m.Call, procedure), program.procedures[:position]), "a procedure is used too early")
-        need(not any(isinstance(node, m.Labelled | m.Goto | m.Start) for node in m.walk(procedure)), "a bad procedure")
-        _check_body(procedure.body, _Context(scope.with_variables(procedure.parameters)))
+        need(
+            not any(
+                isinstance(node, m.Labelled | m.Goto | m.Start | m.Each | m.Join | m.Choose)
+                for node in m.walk(procedure)
+            ),
+            "a bad procedure",
+        )
+        check_body(procedure.body, Context(scope.with_variables(procedure.parameters)))
     for variable in program.variables:
         _check_variable(variable, scope, is_local=False)
         need(not isinstance(variable.type, m.Link), "a link is global")
@@ -91,7 +88,7 @@ def _check_type(of_type: m.Type, scope: Scope) -> None:
             need(all(each.capacity for each in m.every(m.Channel, fields)), "a record holds a rendezvous")
             need(not m.every(m.Link, fields), "a record holds a link")
         case m.Channel(capacity, fields):
-            need(0 <= capacity <= _MOST_CHOICES and fields and not m.every(m.Channel, fields), "a bad channel")
+            need(0 <= capacity <= MOST_CHOICES and fields and not m.every(m.Channel, fields), "a bad channel")
             for each in fields:
                 has_records = any(isinstance(array.item, m.Record) for array in m.every(m.Array, each))
                 need(not isinstance(each, m.Array) and not has_records, "a message holds an array that it can't")
@@ -105,17 +102,23 @@ def _check_variable(variable: m.Variable, scope: Scope, is_local: bool) -> None:
     need(len(variable.initial) in (0, 1, width(variable.type)), f"{variable.name} has too many or too few values")
     for value in variable.initial:
         need(isinstance(item, m.Boolean | m.Integer | m.Enumeration), f"{variable.name} can't have a first value")
-        is_computed = is_local and len(variable.initial) == 1 and not m.every(m.Place | m.Apply, value)  # type: ignore[arg-type]
+        is_single = is_local and len(variable.initial) == 1 and not any(map(_reads_a_channel, m.walk(value)))
+        is_computed = is_single and (item is variable.type or not m.names_in(value))
         need(is_computed or isinstance(value, _CONSTANTS), f"the first value of {variable.name} must be constant")
         scope.check(value, item)
 
 
+def _reads_a_channel(node: m.Node) -> bool:
+    return isinstance(node, m.Poll | m.Apply) or (isinstance(node, m.Operation) and node.symbol == "len")
+
+
 def _check_process(process: m.Process, outer: Scope) -> None:
-    need(1 <= process.copies <= _MOST_COPIES and 1 <= process.priority <= _MOST_COPIES, "too many or too few copies")
-    scope = outer.with_variables([*process.parameters, *process.variables])
+    need(1 <= process.copies <= _MOST_COPIES, "a process has too many copies, or none")
+    scope = outer.with_variables([])
     scope.copies = process.copies
     for variable in (*process.parameters, *process.variables):
         _check_variable(variable, scope, is_local=True)
+        scope = scope.with_variables([variable])
         need(all(each.capacity for each in m.every(m.Channel, variable)), "a rendezvous channel is local")
     for each in process.parameters:
         need(not each.initial and not m.every(m.Channel, each) and not m.every(m.Array, each), "a bad parameter")
@@ -124,7 +127,7 @@ def _check_process(process: m.Process, outer: Scope) -> None:
     need(links == set_first, "a process must start by setting its links")
     if process.provided:
         outer.check(process.provided, BOOLEAN)
-    _check_body(process.body, _Context(scope), may_start_freely=True)
+    check_body(process.body, Context(scope), may_start_freely=True)
     whole = outer.expanded(process.body)
     scoped = {(each.variable.name, each.variable.type) for each in m.every(m.Scoped, whole)}
     need(len(scoped) == len(dict(scoped)), "scoped variables with one name differ in type")
@@ -132,7 +135,16 @@ def _check_process(process: m.Process, outer: Scope) -> None:
     need(all(each.label in labels for each in m.every(m.Goto, process)), "a goto has no label")
     inner = Scope(outer.program).inside(process)
     _check_flow(flow_of(process, inner), inner)
-    if any(each.priority > 1 for each in outer.program.processes):
+    for each in m.every(m.Each, whole):
+        mentions = [place for place in m.every(m.Place, process) if place == each.counter]
+        need(
+            len(mentions) == 1 and m.Variable(each.counter.name, scope.type_of(each.counter)) in process.variables,
+            "a counter is shared",
+        )
+    if priority := m.priority_of(process):
+        is_fixed = [type(each) for each in priority.initial] == [m.Number]
+        need(is_fixed and fits(priority.type, m.Integer(1, _MOST_COPIES)), "a priority is out of range")
+    if m.has_priorities(outer.program):
         is_plain = not any(isinstance(node, m.Atomic | m.Unless | m.Timeout | m.Join) for node in m.walk(whole))
         need(is_plain and not any(map(inner.is_rendezvous, m.walk(whole))), "priorities go only with plain steps")
 
@@ -141,162 +153,39 @@ def _sets_a_link(statement: m.Statement) -> bool:
     return isinstance(statement, m.Assign) and isinstance(statement.value, m.LinkTo)
 
 
-def _check_starts(program: m.Program) -> None:
-    """Each copy is started once and in order, so that a trace's process numbers can be told apart."""
-    starter = next((each for each in program.processes if each.name == m.STARTER), m.Process(m.STARTER, ()))
-    need(starter.copies == 1 and not starter.provided and not m.every(m.Goto, starter), "init is no plain process")
-    straight = [inner for each in starter.body for inner in (each.body if isinstance(each, m.Atomic) else [each])]
-    starts = [each for each in straight if isinstance(each, m.Start)]
-    need(len(starts) == len(m.every(m.Start, program)), "only init starts processes, outside any branch or loop")
-    need(len(m.every(m.Join, starter)) == len(m.every(m.Join, program)), "only init waits for the others")
-    need(starter is program.processes[0] or not m.every(m.Join, starter), "init must come first to wait for the others")
-    for process in program.processes:
-        copies = [each.copy for each in starts if each.process == process.name]
-        if copies or process.parameters:
-            need(copies == list(range(process.copies)) and process is not starter, f"{process.name} is started wrongly")
-            need(m.SELF not in m.walk(process), "a process that is started doesn't know its number")
-            need(all(each.process != process.name for each in m.every(m.At, program.claim)), "a label can't be read")
-        need(not (process.provided and m.every(m.Join, starter)), "a process that can't end is waited for")
-
-
-def _check_body(body: m.Body, context: _Context, may_start_freely: bool = False) -> None:
-    need(body, "a body is empty")
-    need(may_start_freely or not isinstance(body[0], _NEVER_FIRST), "a label or an escape starts a branch or a block")
-    need(not any(isinstance(each, m.Break | m.Goto) for each in body[:-1]), "a statement follows a jump")
-    for statement in body:
-        need(not context.in_block or isinstance(statement, _IN_A_BLOCK), "a block holds a statement that it can't")
-        need(not isinstance(statement, m.Else), "else must start an option")
-        _check_statement(statement, context)
-        context = context._replace(labels_behind=context.labels_behind | _labels_in(statement))
-
-
-def _labels_in(statement: m.Statement) -> set[str]:
-    return {each.label for each in m.every(m.Labelled, statement)} if m.bodies_of(statement) else set()
-
-
-def _check_statement(statement: m.Statement, context: _Context) -> None:
-    scope, inner = context.scope, m.bodies_of(statement)
-    if not inner:
-        for place in m.every(m.Place, statement):
-            need(place.name not in m.names_in(place.path), f"{place.name} is in its own index")
-    match statement:
-        case m.Assign(target, value):
-            found = scope.type_of(target)
-            need(is_like(scope.type_of(value), found) and not m.every(m.Channel, found), "an assignment mixes types")
-            is_copy = context.in_block and target.name not in m.names_in(getattr(value, "path", ()))
-            need(isinstance(found, m.Scalar) or is_copy, "only a block copies an array or a record")
-        case m.Await(condition) | m.Assert(condition):
-            scope.check(condition, BOOLEAN)
-        case m.Print(values):
-            need(
-                all(isinstance(scope.type_of(each), m.Boolean | m.Integer | m.Enumeration) for each in values), "print"
-            )
-        case m.Send() | m.Receive():
-            _check_message(statement, context)
-        case m.Choose(target, low, high):
-            need(not target.path and 0 <= low < high <= low + _MOST_CHOICES, "a choice has a bad range")
-            _check_counter(target, low, high, scope)
-        case m.CountUp(counter, low, high):
-            _check_counter(counter, low, values_of(scope.type_of(high))[-1], scope)
-            need(isinstance(scope.type_of(high), m.Integer), "a count must end at a number")
-        case m.Start(name, _, arguments):
-            scope.check_arguments(named(scope.program.processes, name).parameters, arguments)
-        case m.Timeout() | m.Join():
-            need(not context.in_atomic, "an atomic block waits for the other processes")
-        case m.Goto(label):
-            need(not context.in_atomic or label not in context.labels_behind, "an atomic block jumps back")
-        case m.Call(name, arguments):
-            procedure = named(scope.program.procedures, name)
-            scope.check_arguments(procedure.parameters, arguments)
-            stored = m.written_by(scope.expanded(procedure.body))
-            for parameter, argument in zip(procedure.parameters, arguments, strict=True):
-                need(isinstance(argument, m.Place) or parameter.name not in stored, "a value is stored into")
-            _check_body(scope.called(statement), context)
-        case m.If(options) | m.Loop(options):
-            _check_options(options, context)
-            need(isinstance(statement, m.If) or not context.in_atomic, "an atomic block may loop for ever")
-        case _ if inner:
-            _check_holder(statement, context)
-
-
-def _check_counter(counter: m.Place, low: int, high: int, scope: Scope) -> None:
-    need(not counter.path and low <= high, "a counter has a bad range")
-    for value in (low, high):
-        scope.check(m.Number(value), scope.type_of(counter))
-
-
-def _check_message(statement: m.Send | m.Receive, context: _Context) -> None:
-    scope, channel = context.scope, statement.channel
-    if isinstance(statement, m.Send):
-        scope.check_message(channel, statement.values)
-        is_plain = not statement.is_sorted
-        need(is_plain or all(isinstance(each, m.Integer) for each in scope.channel(channel).fields), "a bad sort")
-    else:
-        scope.check_message(channel, statement.pattern, stores=True)
-        is_plain = not (statement.anywhere or statement.keeps)
-        stores = [each.name for each in statement.pattern if isinstance(each, m.Place)]
-        need(len(set(stores)) == len(stores), "a receive stores into one variable twice")
-        need(m.written_by(statement).isdisjoint(m.names_in(channel)), "a receive changes its own channel")
-    need(not scope.is_rendezvous(statement) or (is_plain and not context.in_block), "a rendezvous must be plain")
-
-
-def _check_options(options: Sequence[m.Body], context: _Context) -> None:
-    need(options and all(options), "a body is empty")
-    need(not any(isinstance(option[0], m.Else) for option in options[:-1]), "else must be the last option")
-    for option in options:
-        is_else = isinstance(option[0], m.Else)
-        need(not context.in_block or is_else or isinstance(option[0], m.Await), "a branch in a block has no guard")
-        _check_body((m.SKIP, *option[1:]) if is_else else option, context)
-        first = context.scope.expanded(option[0])
-        while (inner := m.bodies_of(first)) and not isinstance(first, m.For | m.Scoped):
-            need(not isinstance(first, m.While) and type(inner[-1][0]) is not m.Else, "an option starts with an else")
-            first = inner[0][0]
-    has_else = isinstance(options[-1][0], m.Else)
-    need(has_else or not context.in_block, "a branch in a block has no else")
-    need(len(options) > 1 or not has_else, "else is the only option")
-
-
-def _check_holder(statement: m.Statement, context: _Context) -> None:
-    scope, body = context.scope, m.bodies_of(statement)[0]
-    whole = scope.expanded(body)
-    need(body and not isinstance(body[0], m.Break | m.Goto), "a body is empty, or only a jump")
-    need(isinstance(statement, m.Labelled) or not m.every(m.Labelled, statement), "a label is inside a block")
-    match statement:
-        case m.Labelled(label):
-            need(len(body) == 1, "a label must have one statement")
-            context = context._replace(labels_behind=context.labels_behind | {label})
-        case m.Block():
-            need(not any(each.anywhere for each in m.every(m.Receive, whole) if each is not whole[0]), "a late search")
-            context = context._replace(in_block=True)
-        case m.Atomic():
-            ways = {type(node) for node in m.walk(whole) if _is_rendezvous(node, whole, scope)}
-            need(len(ways) < 2, "an atomic block could pass its turn on for ever")
-            need(not m.every(m.Unless, whole), "an atomic block has an escape")
-            context = context._replace(in_atomic=True)
-        case m.While(condition):
-            scope.check(condition, BOOLEAN)
-            need(context.in_block or not context.in_atomic, "an atomic block may loop for ever")
-        case m.For(counter, low, high):
-            _check_counter(counter, low, high + 1, scope)
-            need(low <= high and counter.name not in m.written_by(whole), "a loop changes its own counter")
-            context = context._replace(scope=scope.with_variables([m.Variable(counter.name, m.Integer(low, high))]))
-        case m.Scoped(variable):
-            need(len(variable.initial) == 1 and variable.name not in scope.types, "a scoped variable is wrong")
-            need(isinstance(variable.type, m.Boolean | m.Integer | m.Enumeration), "a scoped variable is wrong")
-            _check_statement(m.Await(m.operation("==", variable.initial[0], variable.initial[0])), context)
-            scope.check(variable.initial[0], variable.type)
-            context = context._replace(scope=scope.with_variables([variable]))
-        case m.Unless(_, escape):
-            need(escape and isinstance(escape[0], m.Await | m.Receive), "an escape must start by waiting")
-            _check_body(escape, context)
-    _check_body(body, context, may_start_freely=isinstance(statement, m.Unless) and isinstance(body[0], m.Unless))
-
-
-def _is_rendezvous(node: m.Node, around: m.Body, scope: Scope) -> bool:
-    """Without looking at its index, which may use a counter or a variable that is declared further in."""
-    if not isinstance(node, m.Send | m.Receive):
+def has_fixed_pids(program: m.Program) -> bool:
+    """Whether each copy's number in SPIN is its place in the program, though a process that ends frees its own."""
+    started, names = m.started(program), [each.name for each in program.processes]
+    if not started:
+        return True
+    order = [name for name in dict.fromkeys(each.process for each in m.every(m.Start, program))]
+    if names[-len(order) - 1 :] != [m.STARTER, *order]:
         return False
-    return any(not each.capacity for each in m.every(m.Channel, scope.types.get(node.channel.name)))
+    starter = named(program.processes, m.STARTER)
+    starts = tuple(m.every(m.Start, starter))
+    is_sorted = list(starts) == sorted(
+        m.every(m.Start, program), key=lambda each: (order.index(each.process), each.copy)
+    )
+    return is_sorted and (len(starts) == 1 or m.Atomic(starts) in m.every(m.Atomic, starter))
+
+
+def _check_starts(program: m.Program) -> None:
+    started, joins = m.started(program), m.every(m.Join, program)
+    for name in started:
+        named(program.processes, name)
+    knows_pids = any(each.result for each in m.every(m.Start, program))
+    for process in program.processes:
+        if process.name == m.STARTER:
+            need(process.copies == 1 and not process.provided and process.name not in started, "init is not plain")
+        need(process.name in started or not process.parameters, f"{process.name} has parameters, but is never started")
+        need(process.name not in {each.process for each in m.every(m.Start, process)}, "a process starts itself")
+        need(not (process.provided and joins), "a process that may not end is waited for")
+        knows_pids |= process.name in started and m.SELF in m.walk(process)
+    knows_pids |= bool(m.every(m.At, program.claim))
+    need(not knows_pids or has_fixed_pids(program), "a started process's number is used, but may vary")
+    need(started.isdisjoint(each.process for each in m.every(m.At, program.claim)), "a started process's label is read")
+    first = program.processes[0]
+    need(not joins or (first.name == m.STARTER and m.every(m.Join, first) == joins), "only a first init can wait")
 
 
 def _check_flow(flow: Flow, scope: Scope) -> None:
@@ -310,6 +199,7 @@ def _check_flow(flow: Flow, scope: Scope) -> None:
         if m.Else() in firsts:
             peers = scope.expanded(tuple(edge.action for edge in edges if not edge.rank))
             is_plain = not any(isinstance(node, m.Send | m.Receive | m.Poll | m.Timeout) for node in m.walk(peers))
+            is_plain &= not any(isinstance(each, m.Block) and m.Else() in m.walk(each) for each in peers)
             need(is_plain and firsts.count(m.Else()) == 1, "an else is beside a channel or another else")
         need(location not in flow.jump_targets or not isinstance(firsts[0], m.Block), "a jump leads to a block")
     for edge in flow.edges:

@@ -7,7 +7,9 @@ from typing import Any
 from .. import model as m
 from ..evidence.scope import BOOLEAN, constant, values_of
 from .murphi_expressions import Expressions
-from .rules import Copies, Rule, System, Take
+from .rules.layout import LOCATION, Copies
+from .rules.steps import Take
+from .rules.system import Rule, System
 from .text import indented, switched
 
 IDLE_RULE = "at_rest"
@@ -109,12 +111,16 @@ class _Writer:
         if self._has("aliases"):
             location = next(each for each in m.every(m.Place, rule.guard[0]))
             write.aliases = {
-                m.Place(location.name, location.path[: len(location.path) - (location.path[-1:] == ("pc_",))]): "own_"
+                m.Place(
+                    location.name, location.path[: len(location.path) - (location.path[-1:] == (LOCATION,))]
+                ): "own_"
             }
         own = "".join(f"var {each.name}: {write.type_text(each.type)}; " for each in rule.constants)
         body = self._body([*(m.Assign(m.Place(each.name), each.initial[0]) for each in rule.constants), *rule.body])
         lines = _framed(
-            f'rule "{rule.name}" {write.text(m.joined("and", rule.guard))} ==> {own}begin', body, self._end("rule")
+            f'rule "{rule.name}" {write.text(m.joined("and", list(rule.guard)))} ==> {own}begin',
+            body,
+            self._end("rule"),
         )
         aliases, write.aliases = write.aliases, {}
         for place, name in aliases.items():
@@ -155,14 +161,10 @@ class _Writer:
 
     def _for(self, loop: m.For) -> list[str]:
         """Murphi's own counter lasts only as long as the loop, so the program's is set from it."""
-        write, name = self._write, f"round_{len(m.every(m.For, loop))}"
-        values = (
-            f" {write.becomes} {loop.low} to {loop.high} by 1"
-            if self._has("stepped-loops")
-            else f": {loop.low}..{loop.high}"
-        )
+        write, name, low, high = self._write, f"round_{len(m.every(m.For, loop))}", loop.low, m.parts(loop.high)[0]
+        values = f" {write.becomes} {low} to {high} by 1" if self._has("stepped-loops") else f": {low}..{high}"
         body = [f"{write.text(loop.counter)} {write.becomes} {name};", *self._body(loop.body)]
-        last = self._statement(m.Assign(loop.counter, m.Number(loop.high + 1)))
+        last = self._statement(m.Assign(loop.counter, m.Number(high + 1)))
         return [*_framed(f"for {name}{values} do", body, self._end("for")), *last]
 
     def _branches(self, options: Sequence[Any]) -> Iterator[str]:

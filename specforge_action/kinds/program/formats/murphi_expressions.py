@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from .. import model as m
 from ..evidence.operators import ARITHMETIC, BITWISE
-from .rules import Copies, System
+from .rules.layout import Copies
+from .rules.system import System
 from .text import ATOM, Sizes, Text, infix
 
 _COMPARING, _NEGATING, _SIGN = 5, 4, 8

@@ -42,6 +42,11 @@ def _indented(lines: Sequence[Line], by: int = 2) -> list[Line]:
     return [line.framed(" " * by) for line in lines]
 
 
+def _can_be_passed(arguments: m.Node) -> bool:
+    """SPIN 6.5.2 garbles a conditional or a poll in an inline's argument."""
+    return not any(isinstance(node, m.Poll) or m.parts(node)[:1] == ("if",) for node in m.walk(arguments))
+
+
 class _Writer:
     def __init__(self, program: m.Program) -> None:
         self._program, self._globals = program, Scope(program)
@@ -89,10 +94,14 @@ class _Writer:
         write.scope, write.first_pid = self._globals.inside(process), pids.get(process.name, 0)
         self._late = self._late_variables(process)
         self._declarations |= self._late.keys()
-        early = [each for each in process.variables if each not in self._late.values()]
+        write.passed = self._declare.passed_to(process.name)
+        built_in = {m.PRIORITY, *(each.counter.name for each in m.every(m.Each, process))}
+        early = [each for each in process.variables if each not in self._late.values() and each.name not in built_in]
+        early += self._declare.starters_channels if process.name == m.STARTER else []
         start = [*self._declare.variables(early), *self._declare.exclusive_uses(process)]
         body = [*(Line(f"{line};") for line in start), *self._sequence(process.body, (process.name,))]
-        heading = self._heading(process, is_active=process.name in pids)
+        write.passed = ()
+        heading = self._heading(process, is_active=process.name not in m.started(self._program))
         if self._has("comments"):
             return [Line(f"{heading} {{ // {process.name} starts here"), *_indented(body), Line("} /* and ends */")]
         return self._braced(heading, body)
@@ -103,19 +112,23 @@ class _Writer:
             count = f"[{self._write.sizes.computed(process.copies)}]" if process.copies > 1 else ""
             keyword = "D_proctype" if self._has("deterministic-procs") and self._is_straight(process) else "proctype"
             words = ["active", count] * is_active + [keyword]
-            words.append(f"{process.name}({self._declare.parameters(process.parameters)})")
-        if process.priority > 1 and is_active:
-            words.append(f"priority {process.priority}")
+            words.append(f"{process.name}({self._declare.parameters(process)})")
+        if is_active:
+            words.append(self._priority(process))
         if process.provided:
             words.append(f"provided ({self._write.text(process.provided)})")
         return " ".join(filter(None, words))
 
+    def _priority(self, process: m.Process) -> str:
+        priority = m.priority_of(process)
+        return f"priority {m.parts(priority.initial[0])[0]}" if priority else ""
+
     def _is_straight(self, process: m.Process) -> bool:
-        choices = (m.If, m.Loop, m.Choose, m.CountUp, m.Unless, m.Send, m.Receive)
+        choices = (m.If, m.Loop, m.Choose, m.CountUp, m.Unless, m.Send, m.Receive, m.Each)
         return not any(isinstance(node, choices) for node in m.walk(self._globals.expanded(process.body)))
 
     def _late_variables(self, process: m.Process) -> dict[Origin, m.Variable]:
-        late, seen = {}, m.names_in(process.body[0])
+        late, seen = {}, m.names_in((process.body[0], process.variables))
         plain = [each for each in process.variables if not each.initial and self._starts_at_zero(each.type)]
         for statement, origin in placed(process.body, (process.name,))[1:] if self._has("late-declarations") else ():
             if isinstance(statement, m.Assign) and statement.target.name not in seen | m.names_in(statement.value):
@@ -168,15 +181,27 @@ class _Writer:
             case m.Atomic():
                 return self._braced("atomic", first)
             case m.Labelled(label):
-                return [first[0].framed(f"{label}: "), *first[1:]]
+                second = f"also_{label}: " if self._has("double-labels") else ""
+                labels = f"{label}: {second}" if self._has("few-brackets") else f"{second}{label}: "
+                return [first[0].framed(labels), *first[1:]]
             case m.For():
                 return self._braced(self._for_heading(statement), first, origin)
+            case m.Each(_, channel, item):
+                return self._braced(f"for ({self._write.text(item)} in {self._write.text(channel)})", first, origin)
             case m.While(condition):
-                guard = Line(f":: {self._write.condition(condition).text} ->", (origin,))
-                return [Line("do"), guard, *_indented(first, 3), Line(":: else -> break", (origin,)), Line("od")]
+                return self._while(condition, first, origin)
         *before, last = self._braced("", first)
         opening, *after = self._braced("unless", others[0])
         return [*before, Line(f"{last.text} {opening.text}", last.origins + opening.origins), *after]
+
+    def _while(self, condition: m.Expression, body: list[Line], origin: Origin) -> list[Line]:
+        guard = Line(f":: {self._write.condition(condition).text} ->", (origin,))
+        is_in_process = origin[0] not in (each.name for each in self._program.procedures)
+        if self._has("goto-loops") and self._in_block and is_in_process:
+            label = f"again_{'_'.join(map(str, origin[1:]))}"
+            body = [*body[:-1], body[-1].framed(after=";"), Line(f"goto {label}")]
+            return [Line(f"skip; {label}: if"), guard, *_indented(body, 3), Line(":: else"), Line("fi")]
+        return [Line("do"), guard, *_indented(body, 3), Line(":: else -> break", (origin,)), Line("od")]
 
     def _block(self, body: m.Body, lines: list[Line], origin: Origin) -> list[Line]:
         if any(isinstance(node, m.While | m.For) for node in m.walk(self._globals.expanded(body[-1]))):
@@ -197,7 +222,10 @@ class _Writer:
         opening, closing = ("if", "fi") if isinstance(statement, m.If) else ("do", "od")
         could_probe, lines = self._may_probe, []
         self._may_probe = could_probe and statement.options[-1][0] != m.Else()
-        for number, option in enumerate(statement.options):
+        options = list(enumerate(statement.options))
+        if self._has("early-else") and options[-1][1][0] == m.Else():
+            options.insert(len(options) - 2, options.pop())
+        for number, option in options:
             written = self._sequence(option, origin, number)
             if self._has("braces-in-blocks" if self._in_block else "braces") and not isinstance(
                 option[0], m.Else | m.Break | m.Goto
@@ -213,9 +241,14 @@ class _Writer:
         counter = self._write.text(loop.counter)
         for place in m.every(m.Place, loop.body) if self._has("for-in") and not loop.low else ():
             array = self._write.scope.types.get(place.name)
-            if isinstance(array, m.Array) and array.index == m.Integer(0, loop.high) and not m.every(m.Channel, array):
+            if (
+                isinstance(array, m.Array)
+                and m.Number(values_of(array.index)[-1]) == loop.high
+                and isinstance(array.index, m.Integer)
+                and not m.every(m.Channel, array)
+            ):
                 return f"for ({counter} in {place.name})"
-        return f"for ({counter} : {loop.low} .. {loop.high})"
+        return f"for ({counter} : {loop.low} .. {self._write.text(loop.high)})"
 
     def _simple(self, statement: m.Statement, origin: Origin) -> str:
         write = self._write
@@ -239,9 +272,11 @@ class _Writer:
                 return f"select ({write.text(target)} : {low} .. {high})"
             case m.CountUp(counter, low, high):  # with two plain numbers, SPIN would choose in one step
                 return f"select ({write.text(counter)} : {low} .. ({write.text(high)}))"
-            case m.Start(name, _, arguments):
-                priority = named(self._program.processes, name).priority
-                return f"run {name}({', '.join(map(write.text, arguments))})" + f" priority {priority}" * (priority > 1)
+            case m.Start(name, _, arguments, result):
+                channels = map(m.Place, self._declare.passed_to(name))
+                run = f"run {name}({', '.join(map(write.text, (*arguments, *channels)))})"
+                run = f"{run} {self._priority(named(self._program.processes, name))}".rstrip()
+                return f"{write.text(result)} = {run}" if result else run
             case m.Call(name, arguments):
                 return f"{name}({', '.join(map(write.argument, arguments))})"
             case m.Goto(label):
@@ -254,12 +289,14 @@ class _Writer:
         if not isinstance(write.scope.type_of(assign.target), m.Scalar):
             pairs = zip(write.scope.leaves_of(assign.target), write.scope.leaves_of(value), strict=True)
             return "; ".join(f"{write.text(left)} = {write.text(right)}" for left, right in pairs)
+        if assign.target.name == m.PRIORITY and self._has("synonyms"):
+            return f"set_priority(_pid, {write.text(value)})"
         if variable := self._late.get(origin):
             return " ".join(self._declare.parts_of(m.Variable(variable.name, variable.type, (value,))))
         if self._has("increments") and (step := step_of(assign)) and step[1] == m.Number(1):
             return target + 2 * step[0]
         is_in_process = origin[0] not in (each.name for each in self._program.procedures)
-        if isinstance(value, m.Apply) and self._has("inline-returns") and is_in_process:
+        if isinstance(value, m.Apply) and self._has("inline-returns") and is_in_process and _can_be_passed(value):
             self._returning.add(value.name)
             return f"{target} = get_{value.name}({', '.join(map(write.argument, value.arguments))})"
         return f"{target} = {write.text(value)}"

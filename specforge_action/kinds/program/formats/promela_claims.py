@@ -2,18 +2,18 @@
 
 from .. import model as m
 from .promela_expressions import Expressions
-from .text import ATOM
+from .text import ATOM, separate_claims
 
 MONITOR = "the_monitor"
 
 
 def has_monitor(program: m.Program) -> bool:
-    """One more process would be noticed by a time-out, a join or a priority, and it can't remember."""
+    """One more process would be noticed by a time-out, a join, a priority or a new pid, and it can't remember."""
     claim = program.claim
     if not claim or claim.after or claim.until or "monitors" not in program.spellings:
         return False
-    is_noticed = any(isinstance(node, m.Timeout | m.Join) for node in m.walk(program))
-    return not is_noticed and all(process.priority == 1 for process in program.processes)
+    is_noticed = any(isinstance(node, m.Timeout | m.Join | m.Start) for node in m.walk(program))
+    return not is_noticed and not m.has_priorities(program)
 
 
 def claim_lines(claim: m.Claim, write: Expressions) -> list[str]:
@@ -23,9 +23,7 @@ def claim_lines(claim: m.Claim, write: Expressions) -> list[str]:
         return [f"active proctype {MONITOR}() {{ {body} }}"]
     if write.has("never-claims"):
         return _never(claim, write, holds, broken)
-    conjuncts: tuple[m.Expression, ...] = (claim.holds,)
-    if write.has("several-claims") and isinstance(claim.holds, m.Operation) and claim.holds.symbol == "and":
-        conjuncts = claim.holds.operands
+    conjuncts = separate_claims(write.program, claim)
     formulas = [_Formulas(write).of(m.Claim(each, claim.after, claim.until)) for each in conjuncts]
     if len(formulas) == 1 and write.has("few-brackets"):
         return [f"ltl {{ {formulas[0]} }}"]

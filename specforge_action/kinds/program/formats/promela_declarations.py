@@ -1,10 +1,11 @@
 """Declarations in Promela, with the hints to SPIN that a program can truly carry."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .. import model as m
-from ..evidence.scope import Scope, constant, values_of
-from .promela_expressions import Expressions, first_pids
+from ..evidence.scope import Scope, constant, named, values_of
+from .promela_expressions import PASSED, Expressions, first_pids
 
 _WIDEST_UNSIGNED = 30  # bits
 
@@ -14,6 +15,7 @@ class Declarations:
         self._write, self._program, self._scope = expressions, expressions.program, expressions.scope
         # A message's field can't be `unsigned`.
         self._sent = m.every(m.Variable, tuple(m.every(m.Channel, self._program)))
+        self.starters_channels = list(filter(self._can_be_local, self._program.variables))
 
     def types(self) -> Iterator[str]:
         write, nodes = self._write, m.walk(self._program)
@@ -28,7 +30,27 @@ class Declarations:
             yield f"typedef {record.name} {{ {'; '.join(self.variables(record.fields))} }};"
 
     def globals(self) -> list[str]:
-        return [f"{line};" for line in self.variables(self._program.variables, are_global=True)]
+        variables = [each for each in self._program.variables if each not in self.starters_channels]
+        return [f"{line};" for line in self.variables(variables, are_global=True)]
+
+    def passed_to(self, name: str) -> list[str]:
+        """The channels that a started process gets as parameters, though in the program they are globals."""
+        program = self._program
+        if not self._write.has("channel-parameters") or name not in m.started(program):
+            return []
+        used = m.names_in(named(program.processes, name).body)
+        return [each.name for each in program.variables if isinstance(each.type, m.Channel) and each.name in used]
+
+    def _can_be_local(self, variable: m.Variable) -> bool:
+        """Whether only init and the processes that it starts name this channel. Init outlives those."""
+        program = self._program
+        children = {
+            start.process for each in program.processes if each.name == m.STARTER for start in m.every(m.Start, each)
+        }
+        family = {m.STARTER, *(name for name in children if variable.name in self.passed_to(name))}
+        outsiders = [replace(each, body=()) if each.name in family else each for each in program.processes]
+        is_named_outside = variable.name in m.names_in(replace(program, processes=tuple(outsiders)))
+        return self._write.has("local-channels") and len(family) > 1 and not is_named_outside
 
     def variables(self, variables: Sequence[m.Variable], are_global: bool = False) -> list[str]:
         lines, last_type = list[str](), ""
@@ -43,8 +65,10 @@ class Declarations:
             last_type = type_name
         return lines
 
-    def parameters(self, variables: Sequence[m.Variable]) -> str:
-        return "; ".join(f"{self._write.type_name(each.type)} {each.name}" for each in variables)
+    def parameters(self, process: m.Process) -> str:
+        parameters = [f"{self._write.type_name(each.type)} {each.name}" for each in process.parameters]
+        channels = ", ".join(PASSED + name for name in self.passed_to(process.name))
+        return "; ".join([*parameters, f"chan {channels}"] if channels else parameters)
 
     def parts_of(self, variable: m.Variable) -> tuple[str, str]:
         """Its type's name, and the rest of its declaration."""
@@ -75,7 +99,9 @@ class Declarations:
             return ""
         if name in m.names_in((program.claim, program.functions, tuple(each.provided for each in program.processes))):
             return "show "
-        bodies = tuple(self._scope.expanded(process.body) for process in program.processes)
+        bodies = tuple(self._scope.expanded(process) for process in program.processes)
+        if any(name in m.names_in(each.variables) for each in program.processes):
+            return ""
         if _is_scratch(name, bodies) and self.parts_of(variable)[0] in ("byte", "short", "int"):
             return "hidden "
         users = sum(
@@ -86,7 +112,11 @@ class Declarations:
     def exclusive_uses(self, process: m.Process) -> list[str]:
         """`xr` and `xs`, for the channels that only this process receives from, or sends to."""
         program = self._program
-        has_subtle_order = m.every(m.Unless, program) or any(p.provided or p.priority > 1 for p in program.processes)
+        has_subtle_order = m.every(m.Unless, program) or m.has_priorities(program)
+        has_subtle_order = has_subtle_order or any(each.provided for each in program.processes)
+        measures = any(isinstance(n, m.Poll | m.Each) or m.parts(n)[:1] == ("len",) for n in m.walk(program))
+        if measures and not self._write.has("exclusive-lengths"):  # SPIN 6.5.2 then gets any length wrong
+            return []
         has_one_pid = process.copies == 1 and process.name in first_pids(program)
         if not self._write.has("channel-assertions") or not has_one_pid or has_subtle_order:
             return []
@@ -101,7 +131,7 @@ class Declarations:
         return lines
 
 
-def _is_scratch(name: str, bodies: tuple[m.Body, ...]) -> bool:
+def _is_scratch(name: str, bodies: tuple[m.Process, ...]) -> bool:
     """Whether it is used only inside blocks, each of which sets it first."""
 
     def mentions(tree: object) -> int:

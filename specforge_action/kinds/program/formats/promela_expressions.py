@@ -1,10 +1,11 @@
 """Expressions and types in Promela."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from string import ascii_letters
 
 from .. import model as m
 from ..evidence.scope import BOOLEAN, Scope, instances, named, values_of
+from ..evidence.wellformed import has_fixed_pids
 from .text import ATOM, Sizes, Text, infix
 
 _INFIX = {
@@ -12,17 +13,17 @@ _INFIX = {
     "<": ("<", 7), "<=": ("<=", 7), ">": (">", 7), ">=": (">=", 7), "<<": ("<<", 8), ">>": (">>", 8), "+": ("+", 9),
     "-": ("-", 9), "*": ("*", 10), "/": ("/", 10), "%": ("%", 10), "quotient": ("/", 10), "remainder": ("%", 10),
 }  # fmt: skip
+PASSED = "in_"  # before the name of a channel that is a parameter
 _PREFIX = 11
 _ZERO = m.Number(0)
 _BYTE, _SHORT = range(256), range(-(2**15), 2**15)
 
 
 def first_pids(program: m.Program) -> dict[str, int]:
-    """Of each process that runs from the start."""
-    started = {start.process for start in m.every(m.Start, program.processes)}
-    pids, count = {}, 0
+    """Of each process that always has the same."""
+    unknown, pids, count = set() if has_fixed_pids(program) else m.started(program), {}, 0
     for process in program.processes:
-        if process.name not in started:
+        if process.name not in unknown:
             pids[process.name] = count
             count += process.copies
     return pids
@@ -40,6 +41,7 @@ class Expressions:
         self.scope, self.sizes, self.program = scope, sizes, scope.program
         self.first_pid = 0  # of the process that is being written
         self.macro_parameters: Sequence[str] = ()
+        self.passed: Collection[str] = ()  # the channels that this process has as parameters
         self._spellings = scope.program.spellings
         self.mtypes = {each for each in scope.enumerations.values() if is_mtype(each, scope.program)}
 
@@ -81,6 +83,8 @@ class Expressions:
                 probes = {("==", 0): "empty", (">", 0): "nempty", ("==", capacity): "full", ("<", capacity): "nfull"}
                 if self.has("channel-probes") and (symbol, size) in probes:
                     return Text(f"{probes[symbol, size]}({self.text(channel)})")
+            case m.Poll(channel, pattern, anywhere):
+                return Text(f"{self.text(channel)}{'??' if anywhere else '?'}[{self.message(pattern)}]", _PREFIX)
             case m.Operation("!=" | "==" as symbol, (left, right)) if right == _ZERO and self.has("bare-truths"):
                 return self.written(left) if symbol == "!=" else _prefixed("!", self.written(left))
         return self.written(expression)
@@ -98,8 +102,9 @@ class Expressions:
                 return Text(self._place(expression))
             case m.LinkTo(family, index):
                 return self.written(m.Place(family, (index,)))
-            case m.Poll(channel, pattern, anywhere):
-                return Text(f"{self.text(channel)}{'??' if anywhere else '?'}[{self.message(pattern)}]", _PREFIX)
+            case m.Poll():  # in SPIN 6.5.2 its value may be neither 0 nor 1
+                poll = self.condition(expression)
+                return poll if self.has("bare-polls") else Text(f"({poll.text} -> 1 : 0)")
             case m.At(process, copy, label):
                 is_alone = named(self.program.processes, process).copies == 1 and self.has("few-brackets")
                 return Text(f"{process}{'' if is_alone else f'[{first_pids(self.program)[process] + copy}]'}@{label}")
@@ -125,6 +130,10 @@ class Expressions:
         return self.text(item.value) if is_constant else f"eval({self.text(item.value)})"
 
     def _place(self, place: m.Place) -> str:
+        if place.name == m.PRIORITY:
+            return "get_priority(_pid)" if self.has("synonyms") else "_priority"
+        if place.name in self.passed:
+            return PASSED + place.name
         first = place.path[0] if place.path else None
         if isinstance(first, m.Place) and isinstance(self.scope.types.get(first.name), m.Link):
             return first.name

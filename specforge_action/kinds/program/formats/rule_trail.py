@@ -10,7 +10,8 @@ from ...translation import Trail
 from ..evidence.interpreter import Move, State
 from .following import Follower, Misprint, Reached
 from .murphi import IDLE_RULE, printed_values
-from .rules import Copies, Rule, System
+from .rules.layout import Copies
+from .rules.system import Rule, System
 from .tla import FAILED
 from .tla_expressions import Expressions
 from .tla_values import parse, unparsed

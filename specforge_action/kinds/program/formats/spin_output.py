@@ -18,7 +18,11 @@ _LOCAL = re.compile(r"(?P<name>[\w:]+)\((?P<pid>\d+)\):(?P<rest>.*)")
 _QUEUE = re.compile(r"\t\tqueue (\d+) \((.*)\): (.*)")
 _START = re.compile(r"Starting (\w+) with pid (\d+)(?: priority \d+)?")
 _ERROR = re.compile(r"spin: .*Error: (.*)|\t(transition failed)|.*\d+: ((?:stop )?error.*|.*no matching stmnt.*)")
-_ASIDE = re.compile(r"spin: |ltl |starting claim|Never claim moves|using statement|warning:|MSC:| *\d+: (proc|claim)|$")
+_ASIDE = re.compile(
+    r"spin:|ltl |starting claim|Never claim moves|using statement|warning:|MSC:| *\d+: (proc|claim|setting priority)|$"
+)
+# A poll in a message's field is printed in the middle of the line for that message.
+_POLL_IN_A_SEND = re.compile(r"^( *(\d+):\tproc .* Sen[dt] [^\t\n]*?) *\2:\tproc .* \[Recv\] .*\n", re.MULTILINE)
 _END = "spin: trail ends"
 _FAILED_ASSERTION = "assertion violated"
 
@@ -109,6 +113,9 @@ class _Reader:
 def read_replay(lines: Sequence[str]) -> Replay:
     """Raises Misprint if SPIN met an error of its own before any assertion failed."""
     reader = _Reader(any(line.startswith("starting claim") for line in lines))
-    for line in _whole(lines):
+    text, polls = "\n".join(lines), 1
+    while polls:
+        text, polls = _POLL_IN_A_SEND.subn(r"\1", text)
+    for line in _whole(text.split("\n")):
         reader.read(line)
     return reader.replay

@@ -14,11 +14,12 @@ from ..evidence.scope import leaves
 from .following import Follower, Misprint, Reached
 from .promela import PRINT_MARK, Promela
 from .promela_claims import MONITOR
-from .promela_expressions import first_pids, is_mtype
+from .promela_expressions import PASSED, first_pids, is_mtype
 from .spin_output import Event, Printed, Replay, Values, read_replay
 from .values import place_text
 
 _JUMP = re.compile(r"goto .*|break|\.\(goto\)")
+_SPINS_OWN = re.compile(r":_f0r_t3mp")  # the counter of a loop over a channel
 _NUMBER, _LOOK = r"\d+", "[Recv]"
 
 Told = tuple[m.Statement, State, Message]
@@ -56,7 +57,7 @@ class _SpinFollower(Follower):
         for runner in self.interpreter.runners:
             name = runner.process.name
             started = [who for who in self._replay.started if who.startswith(f"{name}(")]
-            if name in pids:
+            if name not in m.started(program):
                 runners[f"{name}({pids[name] + runner.copy})"] = runner
             elif runner.copy < len(started):
                 runners[started[runner.copy]] = runner
@@ -80,6 +81,9 @@ class _SpinFollower(Follower):
                     name = place_text(place, scope, True)
                     name = name.rpartition(".")[2] if isinstance(of_type, m.Channel) else name
                     places.setdefault(prefix + name, []).append((evaluator.slots[variable.name] + at, of_type))
+        for prefix, _, _ in owners[1:]:  # a global channel may be written as a local or a parameter
+            for name in (each.name for each in program.variables if isinstance(each.type, m.Channel)):
+                places[prefix + name] = places[prefix + PASSED + name] = places[name]
         return places
 
     def onward(self, position: int, state: State) -> Iterator[Reached | Misprint]:
@@ -139,6 +143,8 @@ class _SpinFollower(Follower):
 
     def _difference(self, values: Values, state: State) -> str:
         for name, text in values:
+            if _SPINS_OWN.search(name):
+                continue
             if name not in self._places:
                 return f"SPIN prints {shorten(name)}, which the program doesn't have"
             right = [self._contents(state, *place) for place in self._places[name]]

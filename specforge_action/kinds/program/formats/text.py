@@ -79,3 +79,9 @@ class Sizes:
             return self.plain(size)
         forms = ("{} * 2 - {}", f"({{}} + {{}}) {division} 2", "(({} + 7) % 7) + {} * 0", "-1 + {} + ({} % 1) + 1")
         return forms[size % len(forms) if size < 7 else 0].format(self.plain(size), size)
+
+
+def separate_claims(program: m.Program, claim: m.Claim) -> tuple[m.Expression, ...]:
+    """What must hold, as one condition or as several."""
+    is_conjunction = isinstance(claim.holds, m.Operation) and claim.holds.symbol == "and"
+    return m.parts(claim.holds)[1] if is_conjunction and "several-claims" in program.spellings else (claim.holds,)

@@ -9,8 +9,10 @@ from itertools import count
 from typing import Any
 
 from .. import model as m
+from ..evidence.flow import as_while
 from ..evidence.scope import BOOLEAN
-from .rules import Rule, System, Take
+from .rules.steps import Take
+from .rules.system import Rule, System
 from .text import ATOM, step_of, switched
 from .tla_expressions import Expressions
 
@@ -131,10 +133,8 @@ class _Writer:
                 yield m.If(tuple((option[0], *self._assignments(option[1:])) for option in options))
             case m.While(condition, body):
                 yield m.While(condition, self._assignments(body))
-            case m.For(counter, low, high, body):
-                step = m.Assign(counter, m.operation("+", counter, m.Number(1)))
-                yield m.Assign(counter, m.Number(low))
-                yield m.While(m.operation("<=", counter, m.Number(high)), (*self._assignments(body), step))
+            case m.For():
+                yield from self._assignments(as_while(statement))
 
     def _action(self, rule: Rule) -> list[str]:
         write, body = self._write, self._bodies[rule.name]

@@ -5,7 +5,8 @@ from typing import Any
 
 from .. import model as m
 from ..evidence.scope import BOOLEAN, constant, values_of
-from .rules import Copies, System
+from .rules.layout import Copies
+from .rules.system import System
 from .text import ATOM, Sizes, Text, infix, one_of
 
 _LOOSE, _LOGIC, _NEGATING, _COMPARING = 0, 3, 4, 5

@@ -11,7 +11,7 @@ from ..evidence.interpreter import Interpreter
 from .murphi import to_murphi
 from .promela import to_promela
 from .rule_trail import lift_rumur_trail, lift_tlc_trail
-from .rules import System
+from .rules.system import System
 from .spin_trail import lift_spin_trail
 from .tla import to_tla
 

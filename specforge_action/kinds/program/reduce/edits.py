@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...chunks import chunks
 from .. import model as m
-from ..evidence.scope import IllFormed, Scope, constant, values_of
-from .trees import bodies, located, replaced, without_statements
+from ..evidence.scope import Scope, constant, values_of
+from .trees import Path, bodies, located, replaced, without_statements
 
 Programs = Iterator[m.Program]
 _CONSTANTS = (m.Number, m.Truth, m.Member)
@@ -49,7 +50,9 @@ def fewer_processes(program: m.Program) -> Programs:
             program, lambda it, name=process.name: type(it) is m.Start and it.process == name and it.copy
         )
         yield replaced(alone, (0, at), replace(process, copies=1))
-        yield replaced(program, (0, at), replace(process, provided=None, priority=1))
+        yield replaced(program, (0, at), replace(process, provided=None))
+        others = tuple(each for each in process.variables if each.name != m.PRIORITY)
+        yield replaced(program, (0, at), replace(process, variables=others))
     active = without_statements(program, lambda it: isinstance(it, m.Start | m.Join))
     processes = (replace(each, variables=each.parameters + each.variables, parameters=()) for each in active.processes)
     yield replace(active, processes=tuple(processes))
@@ -63,16 +66,40 @@ def earlier_ends(program: m.Program) -> Programs:
             yield replaced(bare, (0, at, 1), (*process.body[: -(-len(process.body) // share)], _FAIL))
 
 
+def _scopes(program: m.Program) -> Iterator[tuple[Path, Any, tuple[m.Variable, ...]]]:
+    """The program and each process, with its own variables. Processes may use the same names."""
+    yield (), program, program.variables
+    for at, process in enumerate(program.processes):
+        yield (0, at), process, (*process.parameters, *process.variables)
+
+
 def fewer_variables(program: m.Program) -> Programs:
     """Each goes with the statements that mention it, such as both ends of a channel."""
-    variables = [*program.variables, *(each for process in program.processes for each in process.variables)]
-    channels = [each.name for each in variables if m.every(m.Channel, each)]
-    for names in ([name] for name in channels), chunks([each.name for each in variables], from_whole=False):
-        for chunk in names:
-            yield without_statements(program, lambda it, chunk=chunk: _mentions(it, set(chunk)))
+    for path, scope, variables in _scopes(program):
+        channels = [[each.name] for each in variables if m.every(m.Channel, each)]
+        for chunk in (*channels, *chunks([each.name for each in variables], from_whole=False)):
+            yield replaced(program, path, without_statements(scope, partial(_mentions, set(chunk))))
 
 
-def _mentions(statement: m.Statement, names: set[str]) -> bool:
+def fewer_arguments(program: m.Program) -> Programs:
+    for at, process in enumerate(program.processes):
+        for position, parameter in enumerate(process.parameters):
+
+            def shortened(node: m.Node, name: str = process.name, position: int = position) -> m.Node:
+                is_its_start = isinstance(node, m.Start) and node.process == name
+                return replace(node, arguments=_without(node.arguments, position)) if is_its_start else node  # type: ignore[call-arg, attr-defined]
+
+            fewer = replace(process, parameters=_without(process.parameters, position))
+            yield m.rewritten(
+                replaced(program, (0, at), replace(fewer, variables=(parameter, *fewer.variables))), shortened
+            )
+
+
+def _without(items: tuple[Any, ...], position: int) -> tuple[Any, ...]:
+    return items[:position] + items[position + 1 :]
+
+
+def _mentions(names: set[str], statement: m.Statement) -> bool:
     is_simple = not m.bodies_of(statement) and not isinstance(statement, m.Assert)
     return is_simple and not names.isdisjoint(m.names_in(statement))
 
@@ -109,7 +136,11 @@ def _stand_ins(statement: m.Statement, scope: Scope) -> Iterator[m.Body]:
             yield from ((type(statement)(options[:at] + options[at + 1 :]),) for at in range(len(options)))
         case m.Call():
             yield scope.called(statement)
-        case m.Choose(target, low, high) | m.For(target, low, high):
+        case m.For(counter, low, _, body):
+            yield (m.Assign(counter, m.Number(low)), *body)
+        case m.Start():
+            yield (replace(statement, result=None),)
+        case m.Choose(target, low, high):
             yield from ((m.Assign(target, m.Number(value)),) for value in (high, low))
             yield (replace(statement, high=high - 1),)
         case m.CountUp(target, low):
@@ -145,11 +176,10 @@ def _simpler(expression: m.Expression, scope: Scope) -> Iterator[Any]:
 
 def simpler_types(program: m.Program) -> Programs:
     for change in (_unwrapped, _without_fields, _narrower_messages, _plainer_values):
-        for _, variable in (pair for pair in located(program) if isinstance(pair[1], m.Variable)):
-            try:
-                yield from change(program, variable)
-            except IllFormed:
-                continue
+        for path, scope, variables in _scopes(program):
+            owner, place = (program, ()) if change is _without_fields else (scope, path)
+            for variable in variables:
+                yield from (replaced(program, place, each) for each in change(owner, variable))
 
 
 def _changed(
@@ -208,5 +238,5 @@ def _plainer_values(program: m.Program, variable: m.Variable) -> Programs:
 
 EDITS = (
     *(fewer_properties, fewer_processes, earlier_ends, fewer_statements, fewer_variables, flatter_statements),
-    *(fewer_spellings, simpler_types, simpler_expressions),
+    *(fewer_spellings, fewer_arguments, simpler_types, simpler_expressions),
 )

@@ -31,13 +31,14 @@ def _text(program: m.Program, language: Use) -> list[bytes]:
     return list(translate(program, language, "Model").files.values())
 
 
-def _plainly_spelt(program: m.Program, language: Use) -> m.Program:
+def _plainly_spelt(posed: Posed, key: Key) -> Iterator[m.Program]:
     """Without the spellings that make no difference to its text."""
+    program, language = posed
     text = _text(program, language)
     for name in program.spellings:
         plainer = replace(program, spellings=tuple(each for each in program.spellings if each != name))
         program = plainer if _text(plainer, language) == text else program
-    return program
+    yield program
 
 
 def _other_spelling(position: int, posed: Posed, key: Key) -> Iterator[Variation[m.Program]]:
@@ -48,7 +49,7 @@ def _other_spelling(position: int, posed: Posed, key: Key) -> Iterator[Variation
 
 
 class ProgramReducer(Reducer[Posed, m.Program]):
-    edits = tuple(partial(_drafts, edit) for edit in EDITS)
+    edits = (*(partial(_drafts, edit) for edit in EDITS), _plainly_spelt)
     variations = tuple(partial(_other_spelling, position) for position in range(3))
 
     def __init__(self, language: Use) -> None:
@@ -59,11 +60,17 @@ class ProgramReducer(Reducer[Posed, m.Program]):
 
     def size(self, draft: m.Program) -> tuple[int, ...]:
         nodes = m.walk(draft)
-        settings = sum(node.copies + node.priority for node in draft.processes) + draft.forbids_deadlock
+        settings = sum(node.copies for node in draft.processes) + draft.forbids_deadlock
         options = sum(part is True for node in nodes if isinstance(node, m.Statement) for part in m.parts(node))
-        rounds = sum(node.high for node in nodes if isinstance(node, m.For | m.Choose))
+        rounds = sum(node.high for node in nodes if isinstance(node, m.Choose))
         weighty = sum(isinstance(node, m.Call | m.Apply | m.Scoped | m.Enumeration | m.Start) for node in nodes)
-        return weighty, len(nodes), settings + options + rounds + len(draft.spellings), len(m.every(m.Place, draft))
+        return (
+            weighty,
+            len(nodes),
+            settings + options + rounds + len(draft.spellings),
+            sum(len(each.parameters) for each in draft.processes),
+            len(m.every(m.Place, draft)),
+        )
 
     def content_hash(self, draft: m.Program) -> str:
         return content_hash(to_data(draft))
@@ -78,4 +85,4 @@ class ProgramReducer(Reducer[Posed, m.Program]):
                 draft, own = fitted, searched_key(fitted, _MOST_STATES)
         except (IllFormed, TooLarge):
             return None
-        return Posed(_plainly_spelt(draft, self._language), self._language), own
+        return Posed(draft, self._language), own

@@ -1,6 +1,6 @@
 """Finding and replacing one part of a program, and clearing away what that leaves unused."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -69,14 +69,18 @@ def _tidied_once(program: m.Program) -> m.Program:
     used = {m.parts(each)[0] for each in nodes if isinstance(each, m.Place | m.Apply | m.Call | m.Link | m.LinkTo)}
     labels = {each.label for each in nodes if isinstance(each, m.Goto | m.At)}
 
-    def kept(declarations: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(each for each in declarations if each.name in used and each.name not in empty)
+    def kept(declarations: tuple[Any, ...], names: Collection[Any] = used) -> tuple[Any, ...]:
+        return tuple(each for each in declarations if each.name in names and each.name not in empty)
 
     def unlabelled(node: m.Node) -> m.Node:
         is_idle = isinstance(node, m.Labelled) and node.label not in labels
         return node.body[0] if is_idle and not (program.forbids_deadlock and node.label.startswith("end")) else node  # type: ignore[attr-defined]
 
-    processes = tuple(replace(each, variables=kept(each.variables)) for each in program.processes if each.body)
+    processes = tuple(
+        replace(each, variables=kept(each.variables, {m.PRIORITY, *m.names_in(each)}))
+        for each in program.processes
+        if each.body
+    )
     return replace(
         program,
         processes=m.rewritten(processes, unlabelled),
