@@ -40,6 +40,7 @@ SPELLINGS = (
         "double-labels",
         "early-else",
         "goto-loops",
+        "same-scoped-names",
         "local-channels",
     ),
 )

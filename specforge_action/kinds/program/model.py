@@ -401,10 +401,14 @@ def with_parts(tree: T, new: list[Any]) -> T:
 
 def walk(tree: Any) -> list[Any]:
     """Every node in it, outermost first."""
-    found = [tree]
-    for each in found:
-        found += parts(each)
-    return [each for each in found if isinstance(each, Node)]
+    nodes, waiting = [], [tree]
+    for each in waiting:
+        if type(each) is tuple:
+            waiting += each
+        elif isinstance(each, Node):
+            nodes.append(each)
+            waiting += each.__dict__.values()
+    return nodes
 
 
 def every(kind: type[T], tree: Any) -> list[T]:

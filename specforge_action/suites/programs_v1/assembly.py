@@ -7,12 +7,12 @@ from typing import Any
 
 from ...kinds.program import model as m
 from ..stream import Stream
-from .episodes import EPISODES
+from .episodes import EPISODES, RELAY
 from .processes import add_actors, add_spinner, add_starts, finish
 from .sketch import Sketch
 from .statements import Writer, add_function, add_procedure
 
-_MOST_EPISODES, _MOST_ALONE = 12, 4
+_MOST_EPISODES, _MOST_ALONE = 12, 5
 _JUMPED_FROM = (m.Loop, m.While, m.For, m.Each, m.CountUp)
 
 
@@ -24,11 +24,16 @@ def drawn_program(stream: Stream, features: Collection[str], shape: str, room: i
     for feature, add in (("functions", add_function), ("procedures", add_procedure)):
         for _ in range(stream.between(0, 2) if sketch.has(feature) else 0):
             add(sketch)
-    add_actors(sketch, EPISODES[shape].needs_two)
+    add_actors(
+        sketch, [2] if shape == RELAY else [2, 2, 2, 2, 3] if EPISODES[shape].needs_two else [1, 2, 2, 2, 2, 2, 3]
+    )
     writers = [Writer(sketch, actor) for actor in sketch.actors]
-    if len(writers) > 1 and stream.chance(0.6):
-        _add_prologue(writers)
-    _add_episodes(writers, shape, room)
+    if shape == RELAY:
+        EPISODES[shape].episode(*stream.shuffled(writers))
+    else:
+        if len(writers) > 1 and stream.chance(0.8):
+            _add_prologue(writers)
+        _add_episodes(writers, shape, room)
     for writer in writers:
         finish(writer)
     add_starts(sketch)
@@ -45,7 +50,7 @@ def _usable(sketch: Sketch, has_two: bool) -> list[str]:
 def _add_prologue(writers: Sequence[Writer]) -> None:
     """One process works alone while the others wait, which adds statements without multiplying states."""
     first, sketch = writers[-1], writers[-1].sketch
-    for _ in range(first.stream.between(1, _MOST_ALONE)):
+    for _ in range(first.stream.between(2, _MOST_ALONE)):
         EPISODES[first.stream.pick(_usable(sketch, has_two=False))].episode(first, first)
     ready = sketch.add_global(m.Variable(sketch.name("ready"), m.Boolean()), is_reserved=True)
     for writer in writers:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...kinds.program import model as m
+from ...kinds.program.evidence.operators import BINARY
 from ...kinds.program.evidence.scope import BOOLEAN, constant, leaves
 from ..stream import Stream
 from .survey import Sighting, Survey
@@ -45,8 +46,10 @@ def _all_have(gauges: Sequence[Gauge], values: Values) -> m.Expression:
 class View:
     """The values of some gauges, in each state where a probe or the claim is checked."""
 
-    def __init__(self, stream: Stream, gauges: Sequence[Gauge], sightings: Sequence[Sighting]) -> None:
-        self._stream, self._sightings = stream, sightings
+    def __init__(
+        self, stream: Stream, features: Collection[str], gauges: Sequence[Gauge], sightings: Sequence[Sighting]
+    ) -> None:
+        self._stream, self._features, self._sightings = stream, features, sightings
         self.columns: dict[Gauge, list[int]] = {}
         evaluators = {each.evaluator for each in sightings}
         for gauge in sorted(stream.shuffled(gauges), key=lambda each: not each.is_telling)[:_MOST_GAUGES]:
@@ -70,8 +73,25 @@ class View:
         """It pins up to so many of the gauges that have one value, and limits some that have several."""
         if not self._sightings:
             return m.FALSE
-        fixed = [gauge.has(column[0]) for gauge, column in self.columns.items() if gauge not in self.varying]
+        fixed = [self._pinned(gauge, column[0]) for gauge, column in self.columns.items() if gauge not in self.varying]
         return m.joined("and", [*fixed[:most_fixed], self._limits(self.varying[: self._stream.between(1, 4)])])
+
+    def _pinned(self, gauge: Gauge, value: int) -> m.Expression:
+        """Often through an operator, at the very value where a slip in that operator would show."""
+        stream, subject = self._stream, gauge.expression
+        if not isinstance(gauge.type, m.Integer) or stream.chance(0.6):
+            return gauge.has(value)
+        if stream.chance(0.5):
+            margin = int(value > 0 and stream.chance(0.5))
+            above, below = (">", "<") if margin else (">=", "<=")
+            tests = (above, value - margin), (below, value + margin)
+            return m.joined("and", [m.operation(symbol, subject, m.Number(end)) for symbol, end in tests])
+        has_bits = "bit-operators" in self._features and gauge.type.low >= 0
+        symbol = stream.pick(["+", "*", *(["/", "%"] * (gauge.type.low >= 0)), *(["&", "|", "^", ">>"] * has_bits)])
+        number = stream.between(2, 3)
+        return m.operation(
+            "==", m.operation(symbol, subject, m.Number(number)), m.Number(BINARY[symbol](value, number))
+        )
 
     def _limits(self, gauges: Sequence[Gauge]) -> m.Expression:
         if not gauges:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ...kinds.program import model as m
 from ...kinds.program.evidence.scope import BOOLEAN
-from .dependence import dependence
-from .messaging import handshake, messages, one_message, polling, reply, rounds, selection, sorting
-from .sketch import Sketch
+from .dependence import dependence, relay
+from .messaging import handshake, messages, one_message, one_offer, polling, reply, rounds, selection, sorting
+from .sinks import seen_by
+from .sketch import Actor, Sketch
 from .statements import PROBE, Statements, Writer, plus
 
 Episode = Callable[[Writer, Writer], None]  # the two are the same where there is one process
@@ -54,6 +55,30 @@ def broken_atomic(one: Writer, other: Writer) -> None:
     one.add(one.atomic(0, [one.assignment(), m.Await(flag)]))
 
 
+def sealed(one: Writer, other: Writer) -> None:
+    """A variable is set only inside an atomic block, so the other process must never see that."""
+    flag = _flag(one.sketch)
+    with one.inside("in_atomic"):
+        one.add([m.Atomic((m.Assign(flag, m.TRUE), *one.some(2), one.ending_with(m.Assign(flag, m.FALSE))))])
+    other.actor.body += [m.Assign(seen_by(other, BOOLEAN), flag), PROBE]
+
+
+def twice(one: Writer, _: Writer) -> None:
+    """A procedure with labels or variables of its own, which is called twice."""
+    inner = Writer(one.sketch, Actor("", is_process=False))
+    label, skipped = one.sketch.name("hop"), inner.assignment()
+    away: m.Body = (inner.guard(True), m.Goto(label))
+    away = (m.Atomic(away),) if one.sketch.wants("atomic") else away
+    body = (
+        inner.assignment(),
+        m.If((away, (m.Else(), skipped))),
+        inner.assignment(),
+        m.Labelled(label, (inner.assignment(),)),
+    )
+    call, calls = one.call_of(body), seen_by(one)
+    one.add([call, plus(calls, 1), call])
+
+
 def jumps(one: Writer, _: Writer) -> None:
     label, stream = one.sketch.name("L"), one.stream
     if stream.chance(0.5):  # backwards
@@ -85,6 +110,8 @@ def escape(one: Writer, other: Writer) -> None:
             return one.guard()
         if way == 1 and sketch.has("channels"):
             return one_message(other, one)
+        if way == 3 and one is not other and sketch.wants("rendezvous", 0.6):
+            return one_offer(one, other)
         flag = _flag(sketch)
         if way == 2 or one is other:
             body.insert(1, m.Assign(flag, m.TRUE))
@@ -93,14 +120,14 @@ def escape(one: Writer, other: Writer) -> None:
         return m.Await(flag)
 
     inner = trigger()
-    outer = (inner if isinstance(inner, m.Await) and stream.chance(0.5) else trigger()) if stream.chance(0.35) else None
+    outer = (inner if isinstance(inner, m.Await) and stream.chance(0.5) else trigger()) if stream.chance(0.45) else None
     if sketch.wants("timeouts", 0.4) and not outer:
         inner, body = m.Timeout(), [*body, m.Await(_flag(sketch)) if stream.chance(0.5) else one.guard()]
     can_be_atomic = not any(isinstance(node, m.Loop | m.While) for node in m.walk(tuple(body)))
     if can_be_atomic and sketch.wants("atomic", 0.5):
         body = [m.Atomic(tuple(body))]
     seen = sketch.add_local(one.actor, m.Variable(sketch.name("seen"), m.Integer(0, 2)), is_reserved=True)
-    guarded = m.Unless(tuple(body), (inner, m.Assign(seen, m.Number(1))))
+    guarded = m.Unless(tuple(body), (inner, m.Assign(seen, m.Number(1)), PROBE))
     if outer:
         guarded = m.Unless((guarded, one.assignment()), (outer, m.Assign(seen, m.Number(2))))
     one.add([guarded])
@@ -118,7 +145,9 @@ def time_out(one: Writer, other: Writer) -> None:
     """It waits for a flag that may never be set."""
     flag = _flag(one.sketch)
     other.add([m.If(((m.Assign(flag, m.TRUE),), (other.assignment(),)))])
-    one.add([m.If(((m.Await(flag), one.assignment()), (m.Timeout(), *one.probed([one.assignment()]))))])
+    seen = seen_by(one)
+    wait: m.Statement = m.If(((m.Await(flag), one.assignment()), (m.Timeout(), m.Assign(seen, m.Number(1)), PROBE)))
+    one.add([m.Atomic((one.assignment(), wait)) if one.sketch.wants("atomic", 0.5) else wait])
 
 
 class Kind(NamedTuple):
@@ -128,6 +157,7 @@ class Kind(NamedTuple):
     weight: int = 1  # after a program's first episode
 
 
+RELAY = "relay"  # it fills a program by itself
 EPISODES = {
     "arithmetic": Kind(_alone(lambda one: one.some(0, 3))),
     "branches": Kind(_alone(lambda one: one.stream.pick([one.branch, one.switch, one.free_choice])(1))),
@@ -150,6 +180,9 @@ EPISODES = {
     "escape": Kind(escape, ("escapes",), weight=2),
     "rounds": Kind(rounds, ("channels", "records", "for-loops")),
     "gate": Kind(gate, ("provided",), needs_two=True, weight=2),
-    "dependence": Kind(dependence, weight=6),
-    "time_out": Kind(time_out, ("timeouts",)),
+    "dependence": Kind(dependence, weight=3),
+    "sealed": Kind(sealed, ("atomic",), needs_two=True),
+    "twice": Kind(twice, ("procedures", "gotos"), weight=2),
+    "time_out": Kind(time_out, ("timeouts",), weight=2),
+    RELAY: Kind(relay, needs_two=True, weight=0),
 }

@@ -10,10 +10,10 @@ CONSTRUCT_SHARES = {
     "for-loops": 0.5, "functions": 0.3, "gotos": 0.4, "invariants": 0.36, "keeping-receives": 0.3,
     "label-references": 0.4, "negative-numbers": 0.4, "polls": 0.5, "printing": 0.3, "priorities": 0.08,
     "procedures": 0.45, "provided": 0.1, "quantifiers": 0.3, "random-receives": 0.5, "records": 0.45, "rendezvous": 0.5,
-    "scoped-variables": 0.3, "sorted-sends": 0.6, "started-processes": 0.3, "temporal-claims": 0.5, "timeouts": 0.2,
+    "scoped-variables": 0.4, "sorted-sends": 0.6, "started-processes": 0.3, "temporal-claims": 0.5, "timeouts": 0.2,
     "wide-numbers": 0.4,
     # These are rare, since a released checker gets them wrong, and such a task then shows no other fault.
-    "array-arguments": 0.1, "dependent-stores": 0.5, "global-indexes": 0.3, "conditional-arguments": 0.15, "nested-guards": 0.05, "enum-arguments": 0.2, "global-arguments": 0.3, "indirect-enums": 0.3,
+    "array-arguments": 0.1, "dependent-stores": 0.5, "global-indexes": 0.15, "conditional-arguments": 0.15, "nested-guards": 0.05, "enum-arguments": 0.2, "global-arguments": 0.3, "indirect-enums": 0.3,
 
 }  # fmt: skip
 SPELLING_SHARES = {
@@ -26,15 +26,17 @@ SPELLING_SHARES = {
     "no-semicolons": 0.25, "numbered-locations": 0.4, "process-records": 0.4, "sets": 0.5, "several-claims": 0.4,
     "specification": 0.5, "stepped-loops": 0.4, "switches": 0.6, "symmetry": 0.5, "synonyms": 0.3, "type-invariant": 0.4,
     "undefined-slots": 0.5, "unicode": 0.15, "upper-case": 0.25, "visibility": 0.3, "wide-types": 0.15,
-    "channel-parameters": 0.6, "double-labels": 0.2, "early-else": 0.3, "goto-loops": 0.3, "local-channels": 0.6,
+    "channel-parameters": 0.6, "double-labels": 0.2, "early-else": 0.3, "goto-loops": 0.3, "same-scoped-names": 0.6, "local-channels": 0.6,
     "braces-in-blocks": 0.03, "bare-masks": 0.1, "bare-polls": 0.1, "exclusive-lengths": 0.06,
 }  # fmt: skip
+_OF_A_RICH_PROGRAM = ("arrays", "atomic", "channel-assertions", "channels", "conditionals", "procedures")
 _NOT_WITH_PRIORITIES = ("atomic", "escapes", "rendezvous", "timeouts")
 _ONLY_WITH_INVARIANTS = ("label-references", "temporal-claims")
 
 
-def drawn_features(stream: Stream, needed: Collection[str], skipped: Collection[str]) -> set[str]:
+def drawn_features(stream: Stream, needed: Collection[str], skipped: Collection[str], is_rich: bool) -> set[str]:
     drawn = {name for name, share in (CONSTRUCT_SHARES | SPELLING_SHARES).items() if stream.chance(share)}
+    drawn |= {name for name in _OF_A_RICH_PROGRAM if is_rich and stream.chance(0.6)}
     drawn = drawn.difference(skipped).union(needed)
     if "priorities" in drawn:
         drawn -= set(_NOT_WITH_PRIORITIES) if set(needed).isdisjoint(_NOT_WITH_PRIORITIES) else {"priorities"}

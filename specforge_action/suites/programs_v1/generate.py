@@ -24,7 +24,7 @@ from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .assembly import drawn_program
 from .crowds import with_crowd
-from .episodes import EPISODES
+from .episodes import EPISODES, RELAY
 from .features import SPELLING_SHARES, drawn_features
 from .hints import hint
 from .naming import with_shared_names
@@ -33,10 +33,11 @@ from .properties import Properties
 from .survey import Survey
 
 _WORTH_A_POOL = 16
-_CROWD_EVERY = 10  # pairs of tasks
+_CROWD_EVERY, _RELAY_EVERY = 10, 4  # pairs of tasks
 _FEWEST_STATES = 8
 _LOOK_AT_EVERY_PROCESS = ("deadlock", "label-references", "priorities", "started-processes", "timeouts")
-_TRIES_AT_A_PROPERTY, _TRIES_AT_OUTLINING = 3, 2
+_HIDE_AN_ORDER = ("copies", "invariants", "priorities")
+_TRIES_AT_A_PROPERTY, _TRIES_AT_OUTLINING = 3, 3
 
 
 class _Level(NamedTuple):
@@ -45,7 +46,7 @@ class _Level(NamedTuple):
     crowded_states: int  # 0 for no crowds
 
 
-_LEVELS = {"easy": _Level(30, 200, 0), "medium": _Level(110, 1200, 40_000), "hard": _Level(400, 6000, 300_000)}
+_LEVELS = {"easy": _Level(30, 200, 0), "medium": _Level(130, 1300, 40_000), "hard": _Level(400, 6000, 300_000)}
 
 
 class Programs(Generator):
@@ -72,20 +73,29 @@ def _is_crowded(difficulty: str, index: int) -> bool:
     return bool(_LEVELS[difficulty].crowded_states) and index // 2 % _CROWD_EVERY == _CROWD_EVERY - 1
 
 
+def _shape_at(index: int, skipped: Collection[str], has_relays: bool) -> str:
+    """A relay shows most when it is violated, so more of those are."""
+    if has_relays and index // 2 % (_RELAY_EVERY if index % 2 else 3 * _RELAY_EVERY) == 0:
+        return RELAY
+    shapes = [name for name, kind in EPISODES.items() if kind.weight and set(kind.needs).isdisjoint(skipped)]
+    return shapes[index // 2 % len(shapes)]
+
+
 def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, retry: int = 0) -> Task:
     stream, violated, pair = Stream("programs-v1", seed, difficulty, index, retry), index % 2 == 1, index // 2
     level, is_crowded = _LEVELS[difficulty], _is_crowded(difficulty, index)
     if is_crowded:
         skipped = (*skipped, *_LOOK_AT_EVERY_PROCESS)
-    shapes = [name for name, kind in EPISODES.items() if set(kind.needs).isdisjoint(skipped)]
-    shape = shapes[(pair - pair // _CROWD_EVERY) % len(shapes)]
+    shape = _shape_at(index, skipped, has_relays=difficulty != "easy" and not is_crowded)
+    if shape == RELAY:
+        skipped = (*skipped, *_HIDE_AN_ORDER, *["deadlock"] * violated)
     while True:
-        features = drawn_features(stream, EPISODES[shape].needs, skipped)
+        features = drawn_features(stream, EPISODES[shape].needs, skipped, is_rich=shape == RELAY)
         try:
             found = _labelled(stream, features, shape, _LEVELS["easy"] if is_crowded else level, violated)
         except (IllFormed, TooLarge):
             continue
-        if found and features_of(found[0]).isdisjoint(skipped):
+        if found and not (skipped and features_of(found[0]).intersection(skipped)):
             break
     program, key = found
     if is_crowded:
@@ -117,6 +127,5 @@ def _labelled(
 
 def _polished(stream: Stream, program: m.Program, features: Collection[str]) -> m.Program:
     for _ in range(_TRIES_AT_OUTLINING if "procedures" in features else 0):
-        outlined = with_a_run_outlined(stream, program)
-        program = outlined if features_of(outlined) - features_of(program) <= set(features) else program
+        program = with_a_run_outlined(stream, program, features)
     return replace(with_shared_names(program), spellings=tuple(name for name in SPELLING_SHARES if name in features))

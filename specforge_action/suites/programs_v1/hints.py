@@ -24,6 +24,9 @@ HINTS = {
     "rounds": "loops over a channel",
     "gate": "a process that may move only while a condition holds",
     "dependence": "which reads and stores the analyses of dead, unread and shared variables see",
+    "sealed": "that an atomic block stays atomic through each kind of statement",
+    "twice": "labels in a procedure that is called twice",
+    "relay": "which steps a reduction takes for safe",
     "crowd": "the reductions, and the table of visited states",
 }
 

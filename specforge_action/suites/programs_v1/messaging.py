@@ -186,6 +186,13 @@ def one_message(sender: Writer, receiver: Writer) -> m.Receive:
     return _receive(receiver, line)
 
 
+def one_offer(sender: Writer, receiver: Writer) -> m.Send:
+    """A rendezvous, which the receiver may or may not wait for now."""
+    line = _line(sender, 0)
+    receiver.actor.body.append(m.If(((_receive(receiver, line),), (receiver.assignment(),))))
+    return m.Send(line.place, _values(sender, line))
+
+
 def rounds(one: Writer, _: Writer) -> None:
     """A loop over the messages in a channel."""
     sketch, record = one.sketch, one.sketch.record()

@@ -1,18 +1,19 @@
 """Moves runs of statements into procedures, so that every kind of statement and argument turns up in one."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from ...kinds.program import model as m
 from ...kinds.program.evidence.scope import IllFormed, Scope
-from ...kinds.program.evidence.wellformed import check_program
+from ...kinds.program.evidence.statements import Context, check_body
 from ..stream import Stream
 
 _STAYS = (m.Labelled, m.Goto, m.Start, m.Join, m.Each, m.Choose, m.Link, m.LinkTo)
-_MOST_PARAMETERS = 5
+_MOST_PARAMETERS = 6
 
 
-def with_a_run_outlined(stream: Stream, program: m.Program) -> m.Program:
+def with_a_run_outlined(stream: Stream, program: m.Program, features: Collection[str]) -> m.Program:
     """It means the same. The program is unchanged if the run that was drawn can't be moved."""
     process = stream.pick(program.processes)
     start = stream.between(0, len(process.body) - 1)
@@ -21,24 +22,27 @@ def with_a_run_outlined(stream: Stream, program: m.Program) -> m.Program:
         return program
     name = f"step{len(program.procedures) + 1}"
     try:
-        body, arguments = _Abstraction(stream, Scope(program), process, name).of(run)
-        call = m.Call(name, tuple(arguments))
+        body, arguments = _Abstraction(stream, Scope(program).inside(process), process, name).of(run)
+        call, procedure = m.Call(name, tuple(arguments)), m.Procedure(name, tuple(arguments.values()), body)
         shorter = replace(process, body=(*process.body[:start], call, *process.body[start + len(run) :]))
-        outlined = replace(
-            program,
-            processes=tuple(shorter if each is process else each for each in program.processes),
-            procedures=(*program.procedures, m.Procedure(name, tuple(arguments.values()), body)),
-        )
-        check_program(outlined)
+        processes = tuple(shorter if each is process else each for each in program.processes)
+        outlined = replace(program, processes=processes, procedures=(*program.procedures, procedure))
+        scope = Scope(outlined, checks_ranges=True)
+        check_body(body, Context(scope.with_variables(procedure.parameters)))
+        scope.copies = process.copies
+        check_body((call,), Context(scope.with_variables([*process.parameters, *process.variables])))
     except IllFormed:
         return program
-    return outlined if len(arguments) <= _MOST_PARAMETERS else program
+    has_conditional = any(each.symbol == "if" for each in m.every(m.Operation, call))
+    is_allowed = len(arguments) <= _MOST_PARAMETERS and (not has_conditional or "conditional-arguments" in features)
+    return outlined if is_allowed else program
 
 
 class _Abstraction:
     def __init__(self, stream: Stream, scope: Scope, process: m.Process, name: str) -> None:
-        self._stream, self._scope, self._name = stream, scope.inside(process), name
+        self._stream, self._scope, self._name = stream, scope, name
         self._locals = {each.name for each in (*process.parameters, *process.variables)}
+        self._inner: set[str] = set()  # the variables that the run declares itself
         self._arguments: dict[m.Expression, m.Variable] = {}
 
     def of(self, run: m.Body) -> tuple[m.Body, dict[m.Expression, m.Variable]]:

@@ -9,9 +9,9 @@ _NAMES = ("P", "Q", "R")
 _PRIORITIES = m.Integer(1, 3)
 
 
-def add_actors(sketch: Sketch, needs_two: bool) -> None:
+def add_actors(sketch: Sketch, counts: list[int]) -> None:
     stream = sketch.stream
-    names = _NAMES[: stream.pick([2, 2, 2, 2, 3] if needs_two else [1, 2, 2, 2, 2, 2, 3])]
+    names = _NAMES[: stream.pick(counts)]
     sketch.has_fixed_pids = sketch.wants("atomic", 0.5)
     for name in names:
         has_copies = name == names[0] and len(names) < len(_NAMES) and sketch.has("copies")

@@ -78,7 +78,7 @@ class Properties:
         telling |= {name for name in m.written_by(process.body[: at + 1]) if name.startswith("seen")}
         is_private = own and self._stream.chance(0.3)  # then a reduction may move it
         shared = [] if is_private else self._readable(self._program.variables)
-        return View(self._stream, gauges_of([*shared, *own], telling), self._survey.at_probes[number])
+        return View(self._stream, self._features, gauges_of([*shared, *own], telling), self._survey.at_probes[number])
 
     def _claim(self, violated: bool) -> m.Claim | None:
         stream, interpreter = self._stream, self._survey.interpreter
@@ -88,9 +88,16 @@ class Properties:
         ):
             if runner.process.name not in m.started(self._program):
                 gauges += [
-                    Gauge(m.At(runner.process.name, runner.copy, at), BOOLEAN, True) for at in runner.flow.labels
+                    Gauge(m.At(runner.process.name, runner.copy, at), BOOLEAN, True)
+                    for at in runner.flow.labels
+                    if at.isalnum()
                 ]
-        view = View(stream, gauges, [each for each in self._survey.everywhere if interpreter.is_observed(each.state)])
+        view = View(
+            stream,
+            self._features,
+            gauges,
+            [each for each in self._survey.everywhere if interpreter.is_observed(each.state)],
+        )
         if not view.varying:
             return None
         if "temporal-claims" in self._features:
@@ -113,5 +120,5 @@ def _temporal_claim(stream: Stream, view: View) -> m.Claim | None:
 def _resting(process: m.Process, stops: Collection[_Stop]) -> m.Process:
     body = list(process.body)
     for position in (position for name, position in stops if name == process.name):
-        body[position] = m.Labelled(f"endAt{position}", (body[position],))
+        body[position] = m.Labelled(f"end{process.name}{position}", (body[position],))
     return replace(process, body=tuple(body))

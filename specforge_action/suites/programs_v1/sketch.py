@@ -48,6 +48,7 @@ class Sketch:
         self.variables: list[m.Variable] = []
         self.functions: list[m.Function] = []
         self.procedures: list[m.Procedure] = []
+        self.private_procedures: list[m.Procedure] = []  # which only the episode that made them may call
         self.actors: list[Actor] = []
         self.reserved: set[str] = set()  # globals that only the episode which made them may store into
         self.unread: set[str] = set()  # variables that no other episode, and no property, may even read
@@ -68,7 +69,9 @@ class Sketch:
 
     def program(self) -> m.Program:
         processes = tuple(actor.process() for actor in self.actors)
-        return m.Program(processes, tuple(self.variables), tuple(self.functions), tuple(self.procedures))
+        return m.Program(
+            processes, tuple(self.variables), tuple(self.functions), (*self.procedures, *self.private_procedures)
+        )
 
     def visible(self, actor: Actor) -> list[m.Variable]:
         shared = [] if actor.is_private else self.variables

@@ -180,11 +180,18 @@ class Writer:
             each.variable for each in m.every(m.Scoped, tuple(self.actor.body)) if each.variable.name not in taken
         ]
         name = self.sketch.name("t")
-        if earlier and self.stream.chance(0.6):  # the same name in two scopes
+        if earlier and self.stream.chance(0.2):  # the same name in two scopes
             name, of_type = earlier[-1].name, earlier[-1].type  # type: ignore[assignment]
-        variable = m.Variable(name, of_type, (self.draw.of(of_type, 1),))
+        variable = m.Variable(name, of_type, (self.draw.of(of_type, self.stream.between(0, 1)),))
         with self.borrowing(variable):
-            return [m.Scoped(variable, tuple(self.some(depth)))]
+            body = self.some(depth)
+            if self.actor.is_process:
+                body.append(
+                    m.Assign(
+                        self.sketch.add_local(self.actor, m.Variable(self.sketch.name("seen"), of_type)), m.Place(name)
+                    )
+                )
+        return [m.Scoped(variable, tuple(body))]
 
     def call(self, depth: int) -> Statements:
         if not self.sketch.procedures:
@@ -221,6 +228,21 @@ class Writer:
     def atomic(self, depth: int, first: Statements | None = None) -> Statements:
         with self.inside("in_atomic"):
             return [m.Atomic(self.probed([*(first or [self.assignment()]), *self.some(depth)]))]
+
+    def ending_with(self, assign: m.Assign) -> m.Statement:
+        """Any statement for an atomic block whose last step is this one."""
+        sketch, ways = self.sketch, list[Callable[[], m.Statement]]([lambda: assign])
+        ways.append(lambda: m.If(((m.Await(m.operation("!=", assign.target, assign.value)), assign), (m.Else(),))))
+        ways += [lambda: m.Block((assign,))] * sketch.has("blocks") + [lambda: m.Atomic((assign,))]
+        if sketch.has("scoped-variables"):
+            variable = m.Variable(sketch.name("t"), self.draw.type_of(assign.target), (assign.value,))
+            ways.append(lambda: m.Scoped(variable, (m.Assign(assign.target, m.Place(variable.name)),)))
+        ways += [lambda: self.call_of((assign,))] * 2 * sketch.has("procedures")
+        return self.stream.pick(ways)()
+
+    def call_of(self, body: m.Body) -> m.Call:
+        self.sketch.private_procedures.append(m.Procedure(self.sketch.name("op"), (), body))
+        return m.Call(self.sketch.private_procedures[-1].name, ())
 
     def add(self, statements: Statements) -> None:
         self.actor.body += statements

@@ -1,5 +1,6 @@
 """A process as a graph: locations, and edges that are each one step. Stored traces name edges by their numbers."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from .. import model as m
@@ -85,6 +86,13 @@ class _Builder:
             self.sequence(option, own := self.location(), after, way_out)
             self.edges[here] += [edge._replace(source=here) for edge in self.edges[own]]
 
+    def _with_own_labels(self, body: m.Body) -> m.Body:
+        """Each call of a procedure has its own."""
+        suffix = f"#{len(self.edges)}"
+        return m.rewritten(
+            body, lambda it: replace(it, label=it.label + suffix) if isinstance(it, m.Labelled | m.Goto) else it
+        )
+
     def _after_step(self, action: m.Action, origin: Origin, here: int) -> int:
         self._built.append(after := self.location())
         self.edges[here].append(Edge(here, action, after, origin))
@@ -122,7 +130,7 @@ class _Builder:
                 start_value = m.Assign(m.Place(variable.name), variable.initial[0])
                 self.sequence([(start_value, origin), *bodies[0]], here, after, way_out)
             case m.Call(name):
-                self.sequence(placed(self.scope.called(statement), (name,)), here, after, None)
+                self.sequence(placed(self._with_own_labels(self.scope.called(statement)), (name,)), here, after, None)
             case m.Atomic():
                 self.sequence(bodies[0], here, after, way_out)
                 inner = set(self._built[first_inner:]) - {here}

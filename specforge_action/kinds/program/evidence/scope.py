@@ -157,7 +157,7 @@ class Scope:
 
     def expanded(self, tree: T) -> T:
         """For looking through: each call becomes an `If` of one option."""
-        if not self.program.procedures:
+        if not self.program.procedures or not m.every(m.Call, tree):
             return tree
         return m.rewritten(
             tree, lambda node: m.If((self.expanded(self.called(node)),)) if type(node) is m.Call else node

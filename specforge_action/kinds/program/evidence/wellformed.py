@@ -28,12 +28,10 @@ def check_program(program: m.Program) -> None:
     for position, procedure in enumerate(program.procedures):
         need(_uses_only(m.every(m.Call, procedure), program.procedures[:position]), "a procedure is used too early")
         need(
-            not any(
-                isinstance(node, m.Labelled | m.Goto | m.Start | m.Each | m.Join | m.Choose)
-                for node in m.walk(procedure)
-            ),
+            not any(isinstance(node, m.Start | m.Each | m.Join | m.Choose) for node in m.walk(procedure)),
             "a bad procedure",
         )
+        _check_labels(procedure)
         check_body(procedure.body, Context(scope.with_variables(procedure.parameters)))
     for variable in program.variables:
         _check_variable(variable, scope, is_local=False)
@@ -131,8 +129,7 @@ def _check_process(process: m.Process, outer: Scope) -> None:
     whole = outer.expanded(process.body)
     scoped = {(each.variable.name, each.variable.type) for each in m.every(m.Scoped, whole)}
     need(len(scoped) == len(dict(scoped)), "scoped variables with one name differ in type")
-    labels = {each.label for each in m.every(m.Labelled, process)}
-    need(all(each.label in labels for each in m.every(m.Goto, process)), "a goto has no label")
+    _check_labels(process)
     inner = Scope(outer.program).inside(process)
     _check_flow(flow_of(process, inner), inner)
     for each in m.every(m.Each, whole):
@@ -147,6 +144,11 @@ def _check_process(process: m.Process, outer: Scope) -> None:
     if m.has_priorities(outer.program):
         is_plain = not any(isinstance(node, m.Atomic | m.Unless | m.Timeout | m.Join) for node in m.walk(whole))
         need(is_plain and not any(map(inner.is_rendezvous, m.walk(whole))), "priorities go only with plain steps")
+
+
+def _check_labels(owner: m.Process | m.Procedure) -> None:
+    labels = {each.label for each in m.every(m.Labelled, owner)}
+    need(all(each.label in labels for each in m.every(m.Goto, owner)), "a goto has no label")
 
 
 def _sets_a_link(statement: m.Statement) -> bool:
@@ -195,7 +197,11 @@ def _check_flow(flow: Flow, scope: Scope) -> None:
     for location, edges in by_source.items():
         firsts = [edge.action for edge in edges]
         if any(edge.rank for edge in edges):
-            need(not any(map(scope.is_rendezvous, firsts)), "a rendezvous is beside an else or an escape")
+            offers = [edge for edge in edges if scope.is_rendezvous(edge.action)]
+            only_escapes = all(
+                edge.rank < 0 and isinstance(edge.action, m.Send) and not edge.keeps_turn for edge in offers
+            )
+            need(only_escapes, "a rendezvous is beside an else or an escape")
         if m.Else() in firsts:
             peers = scope.expanded(tuple(edge.action for edge in edges if not edge.rank))
             is_plain = not any(isinstance(node, m.Send | m.Receive | m.Poll | m.Timeout) for node in m.walk(peers))

@@ -209,13 +209,18 @@ class _Writer:
         return [line.framed(origin=origin) for line in self._braced("d_step", lines)]
 
     def _scoped(self, scoped: m.Scoped, origin: Origin) -> list[Line]:
-        variable, outer = scoped.variable, self._write.scope
-        declaration = " ".join(self._declare.parts_of(variable))
+        write, outer = self._write, self._write.scope
+        variable, name = scoped.variable, scoped.variable.name
+        owner = next((each for each in self._program.procedures if each.name == origin[0]), None)
+        if self._has("same-scoped-names") and not m.every(m.Call, owner):  # no scope may hide another's name
+            name = f"{'u' if owner else 't'}_{len(write.scoped_names)}"
+        declaration = " ".join(self._declare.parts_of(m.Variable(name, variable.type, variable.initial)))
         self._titles[origin] = declaration
         self._declarations.add(origin)
-        self._write.scope = outer.with_variables([variable])
+        write.scope, write.scoped_names[variable.name] = outer.with_variables([variable]), name
         body = self._sequence(scoped.body, origin)
-        self._write.scope = outer
+        write.scope = outer
+        del write.scoped_names[variable.name]
         return self._braced("", [Line(f"{declaration};", (origin,)), *body])
 
     def _options(self, statement: m.If | m.Loop, origin: Origin) -> list[Line]:

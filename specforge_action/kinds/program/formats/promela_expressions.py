@@ -41,6 +41,7 @@ class Expressions:
         self.scope, self.sizes, self.program = scope, sizes, scope.program
         self.first_pid = 0  # of the process that is being written
         self.macro_parameters: Sequence[str] = ()
+        self.scoped_names: dict[str, str] = {}
         self.passed: Collection[str] = ()  # the channels that this process has as parameters
         self._spellings = scope.program.spellings
         self.mtypes = {each for each in scope.enumerations.values() if is_mtype(each, scope.program)}
@@ -132,6 +133,8 @@ class Expressions:
     def _place(self, place: m.Place) -> str:
         if place.name == m.PRIORITY:
             return "get_priority(_pid)" if self.has("synonyms") else "_priority"
+        if place.name in self.scoped_names:
+            return self.scoped_names[place.name]
         if place.name in self.passed:
             return PASSED + place.name
         first = place.path[0] if place.path else None

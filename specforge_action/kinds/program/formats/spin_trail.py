@@ -19,7 +19,7 @@ from .spin_output import Event, Printed, Replay, Values, read_replay
 from .values import place_text
 
 _JUMP = re.compile(r"goto .*|break|\.\(goto\)")
-_SPINS_OWN = re.compile(r":_f0r_t3mp")  # the counter of a loop over a channel
+_UNCHECKED = re.compile(r":(?:_f0r_t3mp|[tu]_\d)")  # the counter of a loop over a channel, and scoped variables
 _NUMBER, _LOOK = r"\d+", "[Recv]"
 
 Told = tuple[m.Statement, State, Message]
@@ -143,7 +143,7 @@ class _SpinFollower(Follower):
 
     def _difference(self, values: Values, state: State) -> str:
         for name, text in values:
-            if _SPINS_OWN.search(name):
+            if _UNCHECKED.search(name):
                 continue
             if name not in self._places:
                 return f"SPIN prints {shorten(name)}, which the program doesn't have"

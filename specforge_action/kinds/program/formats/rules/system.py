@@ -33,6 +33,11 @@ def _not(condition: m.Expression) -> m.Expression:
     return m.operation("not", condition)
 
 
+def _for_some_partner(rule: Rule) -> m.Expression:
+    guard, last = m.joined("and", list(rule.guard)), rule.parameters[-1:]
+    return m.Quantified(False, last[0], guard) if last and last[0].name == _PARTNER else guard
+
+
 class System:
     def __init__(self, interpreter: Interpreter) -> None:
         self.interpreter, self.source = interpreter, interpreter.program
@@ -66,10 +71,10 @@ class System:
             action, own = steps.seen_by(role, edge.action), (role.name, number)
             rule = Rule(rule_name(own), (own,), role.parameters, self._is_ready(role, edge))
             if runner.evaluator.scope.is_rendezvous(edge.action):
+                rule = rule._replace(guard=(*rule.guard, *map(_not, self._rivals(role, edge))))
                 yield from self._handshakes(rule, role, edge, action) if isinstance(action, m.Send) else ()
                 continue
-            rivals = [each.action for each in runner.flow.at(edge.source) if each.rank < edge.rank]
-            guard = [_not(steps.guard(steps.seen_by(role, each))) for each in rivals if each != m.Timeout()]
+            guard = [_not(each) for each in self._rivals(role, edge)]
             guard.append(steps.guard(action))
             if isinstance(action, m.Join):
                 others = (other for other in layout.firsts if other is not runner)
@@ -81,6 +86,16 @@ class System:
             body = (*steps.body((action,), constants), *self._arrival(role, edge))
             parameters, is_timeout = rule.parameters + choice, action == m.Timeout()
             yield Rule(rule.name, rule.edges, parameters, (*rule.guard, *guard), tuple(constants), body, is_timeout)
+
+    def _rivals(self, role: Role, edge: Edge) -> Iterator[m.Expression]:
+        """The guards of the edges that would go before this one."""
+        for rival in role.first.flow.at(edge.source):
+            if rival.rank < edge.rank and rival.action != m.Timeout():
+                action = self._steps.seen_by(role, rival.action)
+                if isinstance(action, m.Send) and role.first.evaluator.scope.is_rendezvous(rival.action):
+                    yield from map(_for_some_partner, self._handshakes(Rule("", (), (), ()), role, rival, action))
+                else:
+                    yield self._steps.guard(action)
 
     def _handshakes(self, half: Rule, sender: Role, sent: Edge, send: m.Send) -> Iterator[Rule]:
         for runner in self._layout.firsts:
@@ -104,10 +119,7 @@ class System:
         """Whether one of its rules, other than a time-out, is enabled if it has the turn."""
         name, parameters = f"{role.name}_can_move", self._layout.role(role.first, _SELF).parameters
         if name not in self._helpers:
-            guards = []
-            for rule in (each for each in self._unscheduled[role.first] if not each.is_timeout):
-                guard, last = m.joined("and", list(rule.guard)), rule.parameters[-1:]
-                guards.append(m.Quantified(False, last[0], guard) if last and last[0].name == _PARTNER else guard)
+            guards = [_for_some_partner(rule) for rule in self._unscheduled[role.first] if not rule.is_timeout]
             self._helpers[name] = m.Function(name, parameters, self._steps.without_polls(m.joined("or", guards)))
         return m.Apply(name, (role.copy,) if parameters else ())
 
