@@ -10,7 +10,7 @@ from ..basics.errors import EXIT_PASSED, InputError
 from ..basics.text import for_log
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
-from ..suites import CIRCUITS, FRESH
+from ..suites import CIRCUITS, FRESH, PROGRAMS
 from ..system import console
 from ..system.files import ancestors, write_atomically
 from .arguments import Invocation
@@ -32,6 +32,8 @@ _SUGGESTED_FOR_A_SOLVER = {
     "max-wrong-verdicts": "0",
     "max-newly-wrong": "0",
 }
+# Released checkers have faults that these programs show.
+_ONLY_NEW_FAULTS = {"max-wrong-verdicts": "none", "max-unreplayed-claims": "none", "max-newly-failing": "0"}
 _KEPT_TASKS_README = "Each task file here is added to every check. Keep shrunk failures here.\n"
 _WORKFLOW = """\
 name: {name}
@@ -72,8 +74,11 @@ def _settings_text(settings: Settings) -> str:
         for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
         if not (settings.tasks and name in TASK_SET_NAMES) and not (settings.ask != "verdict" and "wrong" in name)
     }
-    if settings.suite == CIRCUITS.name and not settings.tasks:
-        suggested["suite"] = CIRCUITS.name
+    if settings.suite in (CIRCUITS.name, PROGRAMS.name) and not settings.tasks:
+        suggested["suite"] = settings.suite
+    has_old_faults = settings.solver and suggested.get("suite") == PROGRAMS.name
+    if has_old_faults:
+        suggested |= _ONLY_NEW_FAULTS
     command = "check" if settings.solver else "score"
     lines = [f"# Read by the Action and by `{NAME} {command}`. Every setting: {DOCS}/settings.md"]
     for name, text in (suggested | dict(settings.typed)).items():
@@ -84,6 +89,10 @@ def _settings_text(settings: Settings) -> str:
         lines.append("# To catch a checker's bugs, use `suite: corners-v1` with `n: 300`, or gate the solver itself.")
     if suggested.get("suite") == CIRCUITS.name and not settings.skip_features:
         lines.append(f"# If the checker lacks some of AIGER 1.9, name that in `skip-features`: {DOCS}/circuits.md")
+    if has_old_faults:
+        lines.append(
+            f"# Only faults that the base doesn't have fail the check. Old ones are listed: {DOCS}/programs.md"
+        )
     return "\n".join(lines) + "\n"
 
 

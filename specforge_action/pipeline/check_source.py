@@ -18,6 +18,7 @@ from ..scoring.comparison import NoComparison
 from ..scoring.gates import Gate
 from ..scoring.labels import new_label_notices, settled, with_verdicts_of_base
 from ..scoring.speed import LEAST_TASKS, Speed, slowdown_gate, total_time_notices
+from ..settings.adapters import ADAPTERS
 from ..settings.definitions import OPTIONS, Settings
 from ..shrink.shrinker import Budget
 from ..sides.base_commit import BaseCommit, Incomparable
@@ -35,7 +36,7 @@ from ..solvers.solver import Solved
 from ..solvers.solving import costs_of
 from ..submission.answer import has_answer
 from ..submission.reader import Submission
-from ..suites import CIRCUITS, CORNERS
+from ..suites import CORNERS
 from ..system import console
 from ..system.git import GitError, git_text
 from ..system.processes import scratch_folder
@@ -123,10 +124,9 @@ class CheckSource(Source):
         gates = [slowdown_gate(speed, limit)] if speed and limit else []
         if self.settings.max_new_crashes is not None:
             gates += time_out_gates(head, base)
-        if self.use is Use.AIGER and task_set.suite == CORNERS.name:
-            self._note(
-                [Notice("notice", f"For a checker that reads AIGER, `suite: {CIRCUITS.name}` catches far more.")]
-            )
+        if (fitting := ADAPTERS[self.settings.adapter].suite) and task_set.suite == CORNERS.name:
+            language = self.use.name if self.use is Use.AIGER else "this language"
+            self._note([Notice("notice", f"For a checker that reads {language}, `suite: {fitting}` catches far more.")])
         costs = costs_of(list(head.answers.values()))
         costs["retried_time_outs"] = {"head": head.recovered, "base": base.recovered if base else []}
         if self._can_run_head and (version := head.solver.version()):

@@ -111,7 +111,7 @@ class Settings:
         "For stories-v1: verdict, model (write the machine) or repair (mend it).",
         loosens=Loosening("another question"))
     skip_features = Option(Group.TASKS, values.names, "", (*_CHOOSING, "fuzz"),
-        "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names.",
+        "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names.",
         loosens=Loosening("less is tested", lambda old, new: _lacks_some(new, old)))
     tasks = Option(Group.TASKS, paths, "", _CHOOSING,
         "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag.",

@@ -120,7 +120,7 @@ def escape(one: Writer, other: Writer) -> None:
         return m.Await(flag)
 
     inner = trigger()
-    outer = (inner if isinstance(inner, m.Await) and stream.chance(0.5) else trigger()) if stream.chance(0.45) else None
+    outer = (inner if isinstance(inner, m.Await) and stream.chance(0.7) else trigger()) if stream.chance(0.45) else None
     if sketch.wants("timeouts", 0.4) and not outer:
         inner, body = m.Timeout(), [*body, m.Await(_flag(sketch)) if stream.chance(0.5) else one.guard()]
     can_be_atomic = not any(isinstance(node, m.Loop | m.While) for node in m.walk(tuple(body)))

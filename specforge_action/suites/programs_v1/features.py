@@ -6,11 +6,11 @@ from ..stream import Stream
 
 CONSTRUCT_SHARES = {
     "arrays": 0.6, "atomic": 0.6, "bit-operators": 0.35, "blocks": 0.5, "channel-links": 0.3, "channels": 0.7,
-    "choices": 0.4, "conditionals": 0.4, "copies": 0.25, "deadlock": 0.75, "enums": 0.5, "escapes": 0.3,
+    "choices": 0.4, "conditionals": 0.4, "copies": 0.25, "deadlock": 0.75, "enums": 0.5, "escapes": 0.35,
     "for-loops": 0.5, "functions": 0.3, "gotos": 0.4, "invariants": 0.36, "keeping-receives": 0.3,
-    "label-references": 0.4, "negative-numbers": 0.4, "polls": 0.5, "printing": 0.3, "priorities": 0.08,
-    "procedures": 0.45, "provided": 0.1, "quantifiers": 0.3, "random-receives": 0.5, "records": 0.45, "rendezvous": 0.5,
-    "scoped-variables": 0.4, "sorted-sends": 0.6, "started-processes": 0.3, "temporal-claims": 0.5, "timeouts": 0.2,
+    "label-references": 0.4, "negative-numbers": 0.4, "polls": 0.7, "printing": 0.3, "priorities": 0.08,
+    "procedures": 0.45, "provided": 0.1, "quantifiers": 0.3, "random-receives": 0.65, "records": 0.45, "rendezvous": 0.5,
+    "scoped-variables": 0.4, "sorted-sends": 0.6, "started-processes": 0.35, "temporal-claims": 0.5, "timeouts": 0.3,
     "wide-numbers": 0.4,
     # These are rare, since a released checker gets them wrong, and such a task then shows no other fault.
     "array-arguments": 0.1, "dependent-stores": 0.5, "global-indexes": 0.15, "conditional-arguments": 0.15, "nested-guards": 0.05, "enum-arguments": 0.2, "global-arguments": 0.3, "indirect-enums": 0.3,

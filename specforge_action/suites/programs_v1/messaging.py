@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ...kinds.program import model as m
-from ...kinds.program.evidence.scope import BOOLEAN, fits
+from ...kinds.program.evidence.scope import BOOLEAN, constant, fits, values_of
 from .expressions import is_data
 from .features import may_measure_channels
-from .statements import Statements, Writer
+from .statements import PROBE, Statements, Writer
 
 
 class _Line(NamedTuple):
@@ -117,17 +117,18 @@ def sorting(one: Writer, other: Writer) -> None:
 
 def polling(one: Writer, other: Writer) -> None:
     """The receiver looks at a channel, which the sender may or may not have filled."""
-    line = _line(one, one.stream.pick([1, 2, 2]), [one.sketch.scalar() for _ in range(one.stream.between(1, 2))])
-    tags = [one.sketch.value(line.type.fields[0]) for _ in range(line.type.capacity)]
+    line = _line(one, one.stream.pick([1, 2, 2]), [one.sketch.scalar() for _ in range(one.stream.pick([1, 2, 2]))])
+    first = line.type.fields[0]
+    tags = [constant(first, value) for value in one.stream.sample(values_of(first)[:4], line.type.capacity)]
     one.actor.body += [m.Send(line.place, _values(one, line, tag)) for tag in tags]
     length, capacity = m.operation("len", line.place), m.Number(line.type.capacity)
     tests = [("==", m.Number(0)), (">", m.Number(0)), ("==", capacity), ("<", capacity)]
     looks: list[m.Expression] = [m.operation(symbol, length, size) for symbol, size in tests]
     if one.sketch.has("polls"):
-        pattern = _receive(other, line, _tag(other, line, one.stream.pick(tags))).pattern
+        pattern = _receive(other, line, _tag(other, line, one.stream.pick([*tags, tags[-1]]))).pattern
         looks[1] = m.Poll(line.place, pattern, one.sketch.wants("random-receives", 0.8))
         seen = one.sketch.add_local(other.actor, m.Variable(one.sketch.name("seen"), BOOLEAN), is_reserved=True)
-        other.actor.body.append(m.Assign(seen, looks[1]))
+        other.actor.body += [m.Assign(seen, looks[1]), PROBE]
     chosen = [looks[2], *one.stream.sample([looks[0], looks[1], looks[1], looks[3]], 2)]
     other.add([m.If(tuple((m.Await(look), *other.probed([other.assignment()])) for look in chosen))])
 

@@ -53,7 +53,7 @@ class Sinks:
 
     def drawn(self) -> Sink:
         ways: list[tuple[str, Callable[[], Sink]]] = [
-            *(("", self._assigned), ("", self._assigned), ("", self._branch), ("", self._grouped)),
+            *(("", self._assigned), ("", self._assigned), ("", self._branch), ("", self._grouped), ("", self._grouped)),
             *(("channels", self._matched), ("channels", self._sent), ("channels", self._sent)),
             *(("scoped-variables", self._scoped), ("escapes", self._escaped)),
             *(("for-loops", self._looped), ("choices", self._counted)),
@@ -83,6 +83,10 @@ class Sinks:
 
     def _grouped(self) -> Sink:
         inner = self._stream.pick([self._assigned, self._branch])()
+        if self._stream.chance(0.5):  # in an option that is not the first
+            never = private(self._writer, BOOLEAN)
+            guard = m.Else() if self._stream.chance(0.5) else m.Await(m.operation("not", never))
+            inner = inner._replace(statements=[m.If(((m.Await(never),), (guard, *inner.statements)))])
         return inner._replace(statements=after_a_private_step(self._writer, inner.statements))
 
     def _indexed(self) -> Sink:

@@ -245,7 +245,11 @@ class Writer:
         return m.Call(self.sketch.private_procedures[-1].name, ())
 
     def add(self, statements: Statements) -> None:
-        self.actor.body += statements
+        first, *rest = statements
+        if isinstance(first, m.Assign | m.Receive | m.Send | m.Block | m.Atomic) and self.stream.chance(0.3):
+            # The search tries it, goes back, and then looks at what it has undone.
+            first = m.If(((first,), (PROBE, first)))
+        self.actor.body += [first, *rest]
         if self.stream.chance(0.6):
             self.actor.body.append(PROBE)
 
