@@ -10,7 +10,7 @@ inputs:
   submission:
     description: "The answers to score: a file, or several files or globs, one per line. Default: submission.json."
   suite:
-    description: "corners-v1 gates a checker, and circuits-v1 one that reads AIGER. fresh-v1 ranks solvers, and stories-v1 tests reading. classic is easily passed. Default: classic, or corners-v1 with `defaults: check`."
+    description: "corners-v1 gates a checker, circuits-v1 one that reads AIGER, and programs-v1 SPIN, Rumur or TLC. fresh-v1 ranks solvers, and stories-v1 tests reading. classic is easily passed. Default: classic, or corners-v1 with `defaults: check`."
   seed:
     description: "Any text, such as a commit hash or a secret. classic takes only an integer. Default: 0, or HEAD's commit hash with `defaults: check`."
   n:
@@ -22,7 +22,7 @@ inputs:
   ask:
     description: "For stories-v1: verdict, model (write the machine) or repair (mend it). Default: verdict."
   skip-features:
-    description: "For circuits-v1: what the checker doesn't support, separated by commas. info lists the names."
+    description: "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:
     description: "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:

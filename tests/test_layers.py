@@ -113,7 +113,7 @@ def test_a_frozen_suite_uses_no_search_but_its_own(suite):
     own = [name for name in GRAPH if name.startswith(f"suites/{suite}")]
     used = {each for name in own for each in GRAPH[name] if top(each) not in ("suites", "basics", "documents", "task")}
     assert [
-        name for name in used if not re.fullmatch(r"kinds/(\w+/)?(model|evidence/\w+|builder|writer|key)", name)
+        name for name in used if not re.fullmatch(r"kinds/(\w+/)?(model|evidence/\w+|builder|writer|key|posed)", name)
     ] == []
     assert any("FROZEN" in (PACKAGE / f"{name}.py").read_text() for name in own)
 
@@ -123,8 +123,9 @@ def test_the_table_of_uses_is_true():
     machine, table, prose = (task.frozen() for task in (*api.generate(1), *stories))
     (circuit,), _ = read_tasks([("c.aag", b"aag 1 1 0 1 0\n2\n2\n")])
     (file,), _ = read_tasks([("m.pml", b"init { skip }")], ".pml")
+    program = api.generate(1, suite="programs-v1", difficulty="easy")[0].frozen()
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     for use in Use:
-        cells = ["yes" if task.allows(use) else "no" for task in (machine, prose, circuit, file)]
+        cells = ["yes" if task.allows(use) else "no" for task in (machine, prose, circuit, file, program)]
         assert f"| {use.name} | {' | '.join(cells)} |" in page
         assert table.allows(use) == machine.allows(use)

@@ -7,6 +7,7 @@ from ..basics.errors import InputError
 from ..github.base_commit import may_be_merge, pull_request_head, stated_base, why_no_base
 from ..github.runner import Runner
 from ..settings.definitions import Settings
+from ..suites import PROGRAMS
 from ..system.git import GitError, commit_of, git_list, git_text
 from .git_commit import resolve_ref
 from .origin import Clone, Origin
@@ -104,6 +105,16 @@ def _of_working_tree(settings: Settings) -> str:
     if (found := _fork_from_default_branch(head)) is None:
         raise NoBase("nothing has changed, and no default branch was found (try --baseline git:BRANCH)")
     branch, fork = found
+    if fork == head and settings.suite == PROGRAMS.name and not settings.tasks:
+        return _before_the_last_change(head, settings)
     if fork == head:
         raise NoBase(f"nothing has changed since {branch} (try --baseline git:HEAD~1)")
     return fork
+
+
+def _before_the_last_change(head: str, settings: Settings) -> str:
+    """Released checkers have faults that programs show, so even a first run needs a base to tell old ones from new."""
+    is_being_set_up = settings.file and not git_list("ls-files", "-z", "--", settings.file)
+    with contextlib.suppress(GitError):
+        return head if is_being_set_up or not _parents(head) else commit_of(f"{head}~1")
+    raise NoBase("nothing has changed, and the commit before is not in this clone")

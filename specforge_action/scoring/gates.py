@@ -58,7 +58,7 @@ def evaluate(
     if isinstance(baseline, Comparison) and has_unlabelled and policy.max_changed_verdicts is not None:
         gates.append(_changed_verdicts(baseline.changed_verdicts, policy.max_changed_verdicts))
     if policy.max_unreplayed_claims is not None:
-        gates.append(_evidence(score, policy.max_unreplayed_claims))
+        gates.append(_evidence(score, policy.max_unreplayed_claims, baseline))
     if isinstance(baseline, Comparison) and policy.max_new_crashes is not None:
         gates.append(_new_crashes(baseline.new_crashes(score), policy.max_new_crashes))
     if (
@@ -113,7 +113,7 @@ def _new_crashes(blamed: list[Judgement], limit: int) -> Gate:
     return Gate("max-new-crashes", len(blamed) <= limit, f"{found} (limit {limit:,})", blamed, found)
 
 
-def _evidence(score: Score, limit: int) -> Gate:
+def _evidence(score: Score, limit: int, baseline: Comparison | NoComparison) -> Gate:
     blamed = [
         each for each in score.uncredited if each.unreplayed_claim or each.rejected_proof or each.rejected_machine
     ]
@@ -125,7 +125,10 @@ def _evidence(score: Score, limit: int) -> Gate:
     found = [count(number, kind) for kind, number in kinds.items() if number]
     found = found or [count(0, "rejected machine" if score.machines else "unreplayed claim")]
     brief = " and ".join(found)
-    return Gate("max-unreplayed-claims", len(blamed) <= limit, f"{brief} (limit {limit:,})", blamed, brief)
+    at_base = {each.task.id for each in baseline.base.uncredited} if isinstance(baseline, Comparison) else set()
+    are_old = blamed and all(each.task.id in at_base for each in blamed)
+    fix = "The base fails these too. To gate only on new ones, set `max-unreplayed-claims: none`." if are_old else ""
+    return Gate("max-unreplayed-claims", len(blamed) <= limit, f"{brief} (limit {limit:,})", blamed, brief, fix)
 
 
 def _threshold(policy: GatePolicy, score: Score) -> Gate:

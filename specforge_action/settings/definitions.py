@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ..basics.errors import InputError, Notice
 from ..basics.limits import TASKS
 from ..basics.text import show
-from ..suites import ASKS, CIRCUITS, CLASSIC, CORNERS, DIFFICULTIES, SUITES, VIEWS
+from ..suites import ASKS, CIRCUITS, CLASSIC, CORNERS, DIFFICULTIES, PROGRAMS, SUITES, VIEWS
 from . import values
 from .adapters import ADAPTERS, FORMATS
 from .option import OPTIONS as OPTIONS
@@ -60,7 +60,8 @@ def _is_easier(old: str, new: str) -> bool:
 
 
 def _is_easier_suite(old: str, new: str) -> bool:
-    return bool(SUITES[new].caveat) or (old in (CORNERS.name, CIRCUITS.name) and new != CIRCUITS.name)
+    for_one_language = (CIRCUITS.name, PROGRAMS.name)
+    return bool(SUITES[new].caveat) or (old in (CORNERS.name, *for_one_language) and new not in for_one_language)
 
 
 _WIDER = Loosening("a wider tolerance", _is_raised)
@@ -94,8 +95,8 @@ class Settings:
         "The answers to score: a file, or several files or globs, one per line.",
         loosens=Loosening("another file is scored"), is_reproduced=False)
     suite = Option(Group.TASKS, one_of(*SUITES), CLASSIC.name, (*_CHOOSING, "fuzz"),
-        "corners-v1 gates a checker, and circuits-v1 one that reads AIGER. fresh-v1 ranks solvers, and stories-v1 "
-        "tests reading. classic is easily passed.",
+        "corners-v1 gates a checker, circuits-v1 one that reads AIGER, and programs-v1 SPIN, Rumur or TLC. fresh-v1 "
+        "ranks solvers, and stories-v1 tests reading. classic is easily passed.",
         under_check=CORNERS.name, loosens=Loosening("an easier suite", _is_easier_suite))
     seed = Option(Group.TASKS, text, "0", (*_CHOOSING, "fuzz"),
         "Any text, such as a commit hash or a secret. classic takes only an integer.",

@@ -1,46 +1,22 @@
 """Concurrent programs as a kind of task. docs/programs.md says what each of these features is."""
 
-# What a program does. `features.py` finds these in it.
+# What a program does. `evidence/features.py` finds these in it.
 CONSTRUCTS = (
-    *("arrays", "atomic", "bit-operators", "blocks", "channel-links", "channels", "choices", "conditionals"),
-    *("copies", "deadlock", "enums", "escapes", "for-loops", "functions", "gotos", "invariants", "keeping-receives"),
-    *("label-references", "negative-numbers", "polls", "printing", "priorities", "procedures", "provided"),
-    *("quantifiers", "random-receives", "records", "rendezvous", "scoped-variables", "sorted-sends"),
-    *("started-processes", "temporal-claims", "timeouts", "wide-numbers"),
-    *(
-        "array-arguments",
-        "enum-arguments",
-        "dependent-stores",
-        "global-indexes",
-        "conditional-arguments",
-        "nested-guards",
-        "global-arguments",
-        "indirect-enums",
-    ),
-)
+    "array-arguments", "arrays", "atomic", "bit-operators", "blocks", "channel-links", "channels", "choices",
+    "conditional-arguments", "conditionals", "copies", "deadlock", "dependent-stores", "enum-arguments", "enums",
+    "escapes", "for-loops", "functions", "global-arguments", "global-indexes", "gotos", "indirect-enums", "invariants",
+    "keeping-receives", "label-references", "negative-numbers", "nested-guards", "polls", "printing", "priorities",
+    "procedures", "provided", "quantifiers", "random-receives", "records", "rendezvous", "scoped-variables",
+    "sorted-sends", "started-processes", "temporal-claims", "timeouts", "wide-numbers",
+)  # fmt: skip
 # How it is written. A program names its own.
 SPELLINGS = (
-    *("action-properties", "aliases", "bare-truths", "braces", "c-operators", "channel-assertions", "channel-probes"),
-    *("characters", "comments", "constant-expressions", "declaration-lists", "defined-enums", "deterministic-procs"),
-    *("error-statements", "few-brackets", "for-in", "increments", "inline-returns", "late-declarations", "long-ends"),
-    *("ltl-duals", "ltl-releases", "ltl-words", "message-brackets", "monitors", "named-constants", "named-types"),
-    *("narrow-types", "never-claims", "no-semicolons", "numbered-locations", "process-records", "sets"),
-    *("several-claims", "specification", "stepped-loops", "switches", "symmetry", "synonyms", "type-invariant"),
-    *(
-        "undefined-slots",
-        "unicode",
-        "upper-case",
-        "visibility",
-        "wide-types",
-        "braces-in-blocks",
-        "bare-masks",
-        "bare-polls",
-        "exclusive-lengths",
-        "channel-parameters",
-        "double-labels",
-        "early-else",
-        "goto-loops",
-        "same-scoped-names",
-        "local-channels",
-    ),
-)
+    "action-properties", "aliases", "bare-masks", "bare-polls", "bare-truths", "braces", "braces-in-blocks",
+    "c-operators", "channel-assertions", "channel-parameters", "channel-probes", "characters", "comments",
+    "constant-expressions", "declaration-lists", "defined-enums", "deterministic-procs", "double-labels", "early-else",
+    "error-statements", "exclusive-lengths", "few-brackets", "for-in", "goto-loops", "increments", "inline-returns",
+    "late-declarations", "local-channels", "long-ends", "ltl-duals", "ltl-releases", "ltl-words", "message-brackets",
+    "monitors", "named-constants", "named-types", "narrow-types", "never-claims", "no-semicolons", "numbered-locations",
+    "process-records", "same-scoped-names", "sets", "several-claims", "specification", "stepped-loops", "switches",
+    "symmetry", "synonyms", "type-invariant", "undefined-slots", "unicode", "upper-case", "visibility", "wide-types",
+)  # fmt: skip

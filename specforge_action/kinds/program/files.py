@@ -1,4 +1,4 @@
-"""A program in a file of a checker's language. A last comment holds the program itself, so that the file is still a task."""
+"""A program in a checker's language. A last comment holds the program itself, so that the file is still a task."""
 
 import json
 import re

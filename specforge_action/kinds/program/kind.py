@@ -19,7 +19,7 @@ from .rows import PROGRAM_KEY, ProgramReader
 
 _ADVICE = {
     "false_positive": "The reason says where its trace leaves the program. Check how the solver reads that statement.",
-    "false_negative_unreplayed": "Every step, value and message in the checker's trace must be one that the program gives.",
+    "false_negative_unreplayed": "Each step, value and message in a trace must be one that the program gives.",
     "unproved": "A program has no form of proof. Leave `require-proofs` off for programs.",
 }
 _MISPRINTED = "the trace is wrong"
@@ -122,7 +122,7 @@ class ProgramKind(Kind[Posed]):
         return self, model, ProgramReducer(model.language)
 
     def likeness(self, model: Posed) -> Hashable:
-        return self.features(model)
+        return frozenset(self.features(model))
 
     def describe(self, model: Posed, key: Key) -> Description:
         from .describe import describe

@@ -420,7 +420,7 @@ def rewritten(tree: T, change: Callable[[Any], Any]) -> T:
     if not isinstance(tree, Node | tuple):
         return tree
     new = with_parts(tree, [rewritten(each, change) for each in parts(tree)])
-    return change(new) if isinstance(new, Node) else new  # type: ignore[no-any-return]
+    return change(new) if isinstance(new, Node) else new
 
 
 def substituted(tree: T, values: Mapping[str, Expression]) -> T:

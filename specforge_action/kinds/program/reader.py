@@ -10,7 +10,9 @@ from . import SPELLINGS
 from . import model as m
 from .evidence.scope import IllFormed, need
 
-_NODES = {name: each for name, each in vars(m).items() if isinstance(each, type) and issubclass(each, m.Node)}
+_NODES: dict[str, type] = {
+    name: each for name, each in vars(m).items() if isinstance(each, type) and issubclass(each, m.Node)
+}
 
 
 def from_data(data: Any) -> m.Program:

@@ -77,8 +77,8 @@ def _through_a_window(reader: Writer, storer: Writer) -> Scene:
     shared = sketch.add_global(m.Variable(sketch.name("h"), SMALL))
     sketch.unread.add(shared.name)
     last = storer.ending_with(m.Assign(shared, _ONE))
-    window = [m.Atomic((m.Assign(shared, m.Number(2)), last)), m.Assign(shared, m.Number(0))]
-    return list(window), Sink([m.Assign(seen, shared)], seen, 1)
+    window: Statements = [m.Atomic((m.Assign(shared, m.Number(2)), last)), m.Assign(shared, m.Number(0))]
+    return window, Sink([m.Assign(seen, shared)], seen, 1)
 
 
 def _scene(reader: Writer, storer: Writer) -> Scene:

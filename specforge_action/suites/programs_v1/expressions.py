@@ -168,7 +168,7 @@ class Expressions:
             symbol = stream.pick(["and", "and", "or", "or", "not", "implies", "==", "!="])
             count = 1 if symbol == "not" else stream.pick([2, 2, 3]) if symbol in ("and", "or") else 2
             return m.operation(symbol, *(self.condition(depth - 1) for _ in range(count)))
-        special = [
+        special: list[Callable[[], m.Expression | None]] = [
             self._within_bounds,
             self._quantified,
             self._poll,

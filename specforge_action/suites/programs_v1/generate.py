@@ -17,7 +17,6 @@ from ...kinds.program.evidence.wellformed import check_program
 from ...kinds.program.key import searched_key
 from ...kinds.program.posed import Posed
 from ...kinds.program.writer import to_data
-from ...task import HINT
 from ...task import Task as KeyedTask
 from ..generator import Generator, Request
 from ..public_task import PublicTask as Task
@@ -26,7 +25,6 @@ from .assembly import drawn_program
 from .crowds import with_crowd
 from .episodes import EPISODES, RELAY
 from .features import SPELLING_SHARES, drawn_features
-from .hints import hint
 from .naming import with_shared_names
 from .outlining import with_a_run_outlined
 from .properties import Properties
@@ -103,8 +101,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
         program, shape = with_crowd(stream, program, key.states or 1, level.crowded_states, is_private), "crowd"
         key = searched_key(program, level.most_states)
     task_id = f"program_{content_hash(to_data(program))[:14]}"
-    kind, meta = KINDS["program"].kind(), {HINT: hint(shape)}
-    return Task.of_program(KeyedTask(task_id, kind, Posed(program), key, shape, difficulty, seed, meta))
+    return Task.of_program(KeyedTask(task_id, KINDS["program"].kind(), Posed(program), key, shape, difficulty, seed))
 
 
 def _labelled(

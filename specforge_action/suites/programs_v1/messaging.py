@@ -55,14 +55,18 @@ def _receive(writer: Writer, line: _Line, tag: m.Expression | None = None) -> m.
     pattern = [m.Match(tag) if tag else _store(writer, first)]
     for field in others:
         pattern.append(_store(writer, field, [each.name for each in pattern if isinstance(each, m.Place)]))
-    if len(pattern) > 1 and isinstance(index := pattern[0], m.Place) and not index.path and first == BOOLEAN:
-        if (
-            writer.sketch.has("arrays")
-            and writer.sketch.has("dependent-stores")
-            and isinstance(others[0], m.Integer | m.Boolean)
-        ):  # one field says where the next goes
-            array = m.Variable(writer.sketch.name("seen"), m.Array(BOOLEAN, others[0]))
-            pattern[1] = m.Place(writer.sketch.add_local(writer.actor, array).name, (index,))
+    sketch, index = writer.sketch, pattern[0]
+    is_index = first == BOOLEAN and isinstance(index, m.Place) and not index.path
+    may_depend = sketch.has("arrays") and sketch.has("dependent-stores")
+    if (
+        is_index
+        and may_depend
+        and isinstance(index, m.Place)
+        and others
+        and isinstance(others[0], m.Integer | m.Boolean)
+    ):
+        array = sketch.add_local(writer.actor, m.Variable(sketch.name("seen"), m.Array(BOOLEAN, others[0])))
+        pattern[1] = m.Place(array.name, (index,))  # the first field says where the second goes
     return m.Receive(line.place, tuple(pattern))
 
 
@@ -204,6 +208,6 @@ def rounds(one: Writer, _: Writer) -> None:
     item, counter = sketch.add_local(one.actor, m.Variable(sketch.name("v"), record)), one.counter(capacity)
     sketch.unread.add(counter.name)
     with one.borrowing(m.Variable(item.name, record)):
-        for _ in range(one.stream.between(1, 2)):
+        for _message in range(one.stream.between(1, 2)):
             one.actor.body += [one.assignment(), m.Send(channel, (item,))]
         one.add([m.Each(counter, channel, item, (one.assignment(),))])

@@ -36,7 +36,7 @@ def add_actors(sketch: Sketch, counts: list[int]) -> None:
 
 
 def _add_computed_local(sketch: Sketch, actor: Actor) -> None:
-    """From its parameters if it has any, and otherwise from globals, which only a process that is there at the start may read."""
+    """From its parameters, or from globals if the process runs from the start."""
     of_type = sketch.integer()
     draw = Expressions(sketch, Actor("", borrowed=actor.parameters, is_process=False, is_private=actor.is_started))
     value = draw.of(of_type, 1)

@@ -1,7 +1,7 @@
 """Gives a surveyed program a property that depends on the values which it computes.
 
-Each probe becomes an assertion that holds. A violated program has one more thing: a probe or a claim that forbids a rare
-combination of values, or one place where a process gets stuck and may not.
+Each probe becomes an assertion that holds. A violated program has one more thing: a probe or a claim that forbids a
+rare combination of values, or one place where a process gets stuck and may not.
 """
 
 from collections import Counter

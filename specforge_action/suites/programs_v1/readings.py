@@ -51,7 +51,7 @@ def _wrappings(writer: Writer, reading: Reading) -> Iterator[Callable[[], Readin
         symbol, test = stream.pick(["and", "or", "not"]), m.operation("==", inner, m.Number(after))
         if symbol == "not":
             return Reading(m.operation("count", m.operation("not", test)), 1, 0)
-        operands = stream.shuffled([test, private(writer, BOOLEAN, m.Truth(symbol == "and"))])
+        operands: list[m.Expression] = stream.shuffled([test, private(writer, BOOLEAN, m.Truth(symbol == "and"))])
         return Reading(m.operation("count", m.operation(symbol, *operands)), 0, 1)
 
     def conditional() -> Reading:

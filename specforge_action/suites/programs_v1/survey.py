@@ -42,7 +42,7 @@ class Survey:
         self._bits: dict[tuple[int, int, int | None], int] = {}  # the lower of each step's two
         self.states, self._arcs = [self.interpreter.initial], list[list[tuple[Move, int, int]]]()
         self._explore(most_states)
-        self._all = 4 ** len(self._bits) - 1
+        self._all: int = 4 ** len(self._bits) - 1
         masks = self._masks()
         self.dead_ends = [state for state, arcs in zip(self.states, self._arcs, strict=True) if not arcs]
         self.everywhere = [Sighting(self.interpreter.globals, *pair) for pair in zip(self.states, masks, strict=True)]

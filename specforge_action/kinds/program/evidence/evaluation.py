@@ -83,9 +83,10 @@ class Evaluator:
         if symbol in ("and", "or") and len(operands) > 2:
             return self._operation(symbol, (operands[0], m.Operation(symbol, tuple(operands[1:]))))
         if symbol in EQUALITIES and not isinstance(self.scope.type_of(operands[0]), m.Scalar):
-            first, *others = (self.flattened([each]) for each in operands)
+            readers: list[Reader] = [self.flattened([each]) for each in operands]
         else:
-            first, *others = map(self.value, operands)
+            readers = list(map(self.value, operands))
+        first, *others = readers
         if not others:
             unary: Callable[[Any], int] = len if symbol == "len" else UNARY[symbol]
             return lambda state: unary(first(state))
@@ -128,7 +129,9 @@ class Evaluator:
         return lambda state: next((at for at, each in enumerate(queue(state)[:reach]) if matches(state, each)), None)
 
     def storer(self, receive: m.Receive) -> Callable[[list[Any], Message], None]:
-        stores = [(self.slot(item), *span) for item, *span in self._fields(receive) if isinstance(item, m.Place)]
+        stores = [
+            (self.slot(item), start, end) for item, start, end in self._fields(receive) if isinstance(item, m.Place)
+        ]
 
         def store(state: list[Any], message: Message) -> None:
             for slot, start, end in stores:

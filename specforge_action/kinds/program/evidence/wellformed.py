@@ -1,4 +1,4 @@
-"""Which programs are valid. Besides types and names, this leaves out what the three languages would read differently."""
+"""Which programs are valid. This also leaves out whatever the three languages would read differently."""
 
 import re
 from collections import Counter
@@ -59,7 +59,8 @@ def _check_names(program: m.Program) -> None:
     shared += [member for each in types if isinstance(each, m.Enumeration) for member in each.members]
     shared += {field.name for each in types if isinstance(each, m.Record) for field in each.fields}
     inner = {node.variable.name for node in nodes if isinstance(node, m.Scoped | m.Quantified)}
-    for owner in (*program.functions, *program.procedures, *program.processes):
+    scopes: list[m.Function | m.Procedure | m.Process] = [*program.functions, *program.procedures, *program.processes]
+    for owner in scopes:
         own = [each.name for each in (*owner.parameters, *getattr(owner, "variables", ()))]
         own += [each.label for each in m.every(m.Labelled, owner)]
         for name, times in Counter([*shared, *inner, *own]).items():
@@ -121,7 +122,8 @@ def _check_process(process: m.Process, outer: Scope) -> None:
     for each in process.parameters:
         need(not each.initial and not m.every(m.Channel, each) and not m.every(m.Array, each), "a bad parameter")
     links = [each.name for each in process.variables if isinstance(each.type, m.Link)]
-    set_first = [each.target.name for each in process.body[: len(links)] if _sets_a_link(each)]
+    first = [each for each in process.body[: len(links)] if isinstance(each, m.Assign)]
+    set_first = [each.target.name for each in first if isinstance(each.value, m.LinkTo)]
     need(links == set_first, "a process must start by setting its links")
     if process.provided:
         outer.check(process.provided, BOOLEAN)
@@ -132,12 +134,9 @@ def _check_process(process: m.Process, outer: Scope) -> None:
     _check_labels(process)
     inner = Scope(outer.program).inside(process)
     _check_flow(flow_of(process, inner), inner)
-    for each in m.every(m.Each, whole):
-        mentions = [place for place in m.every(m.Place, process) if place == each.counter]
-        need(
-            len(mentions) == 1 and m.Variable(each.counter.name, scope.type_of(each.counter)) in process.variables,
-            "a counter is shared",
-        )
+    for counter in (loop.counter for loop in m.every(m.Each, whole)):
+        is_own = m.Variable(counter.name, scope.type_of(counter)) in process.variables
+        need(is_own and m.every(m.Place, process).count(counter) == 1, "a loop's counter is used elsewhere")
     if priority := m.priority_of(process):
         is_fixed = [type(each) for each in priority.initial] == [m.Number]
         need(is_fixed and fits(priority.type, m.Integer(1, _MOST_COPIES)), "a priority is out of range")
@@ -151,16 +150,12 @@ def _check_labels(owner: m.Process | m.Procedure) -> None:
     need(all(each.label in labels for each in m.every(m.Goto, owner)), "a goto has no label")
 
 
-def _sets_a_link(statement: m.Statement) -> bool:
-    return isinstance(statement, m.Assign) and isinstance(statement.value, m.LinkTo)
-
-
 def has_fixed_pids(program: m.Program) -> bool:
     """Whether each copy's number in SPIN is its place in the program, though a process that ends frees its own."""
     started, names = m.started(program), [each.name for each in program.processes]
     if not started:
         return True
-    order = [name for name in dict.fromkeys(each.process for each in m.every(m.Start, program))]
+    order = list(dict.fromkeys(each.process for each in m.every(m.Start, program)))
     if names[-len(order) - 1 :] != [m.STARTER, *order]:
         return False
     starter = named(program.processes, m.STARTER)

@@ -79,6 +79,6 @@ class Follower:
                 continue
             if run.is_faulty:
                 return run
-            said = f"the checker reports “{shorten(complaint, 120)}”, but " if complaint else ""
+            said = f"it reports “{shorten(complaint, 80)}”, yet " if complaint else ""
             misprint = Misprint(f"{said}nothing is wrong after its {count(len(run.names()), 'step')}")
         raise misprint or Misprint("it is cut short")

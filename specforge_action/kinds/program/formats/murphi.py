@@ -125,9 +125,9 @@ class _Writer:
         aliases, write.aliases = write.aliases, {}
         for place, name in aliases.items():
             lines = _framed(f"alias {name}: {write.text(place)} do", lines, self._end("alias"))
-        if rule.parameters:
-            quantifiers = "; ".join(f"{each.name}: {write.type_text(each.type)}" for each in rule.parameters)
-            lines = _framed(f"ruleset {quantifiers} do", lines, self._end("ruleset"))
+        quantifiers = [f"{each.name}: {write.type_text(each.type)}" for each in rule.parameters]
+        for each in reversed(quantifiers) if self._has("long-ends") else filter(None, ["; ".join(quantifiers)]):
+            lines = _framed(f"ruleset {each} do", lines, self._end("ruleset"))
         return lines
 
     def _body(self, statements: Sequence[Any]) -> list[str]:
@@ -136,6 +136,9 @@ class _Writer:
     def _statement(self, statement: Any) -> list[str]:
         write = self._write
         match statement:
+            case m.Assign(target, value) if self._has("aliases") and target.path[1:]:
+                store = [f"part_ {write.becomes} {write.text(value)};"]
+                return _framed(f"alias part_: {write.text(target)} do", store, self._end("alias"))
             case m.Assign(target, value):
                 return [f"{write.text(target)} {write.becomes} {write.text(value)};"]
             case m.Assert(condition) if self._has("error-statements"):
@@ -209,6 +212,8 @@ class _Writer:
         queue, last = self._write.type_text(channel), channel.capacity - 1
         shift = f"for k_: 1..{last} do if k_ > at_ then queue_.slots[k_ - 1] := queue_.slots[k_]; end; end;"
         body = [*([shift] if last else []), self._emptied(f"queue_.slots[{last}]"), "queue_.count := queue_.count - 1;"]
+        if self._has("undefined-slots") and isinstance(channel.fields[0], m.Scalar):
+            body.insert(0, 'assert !isundefined(queue_.slots[at_].f_0) "the slot is in use";')
         heading = f"procedure take_{queue}(var queue_: {queue}; at_: 0..{last}); begin"
         self._helpers[f"take_{queue}"] = _framed(heading, body, "end")
         return f"take_{queue}"

@@ -128,11 +128,11 @@ class _Writer:
         return not any(isinstance(node, choices) for node in m.walk(self._globals.expanded(process.body)))
 
     def _late_variables(self, process: m.Process) -> dict[Origin, m.Variable]:
-        late, seen = {}, m.names_in((process.body[0], process.variables))
+        late, seen = dict[Origin, m.Variable](), m.names_in((process.body[0], process.variables))
         plain = [each for each in process.variables if not each.initial and self._starts_at_zero(each.type)]
         for statement, origin in placed(process.body, (process.name,))[1:] if self._has("late-declarations") else ():
             if isinstance(statement, m.Assign) and statement.target.name not in seen | m.names_in(statement.value):
-                late |= {origin: each for each in plain if each.name == statement.target.name}
+                late.update((origin, each) for each in plain if each.name == statement.target.name)
             seen |= m.names_in(statement)
         return late
 
@@ -196,7 +196,7 @@ class _Writer:
 
     def _while(self, condition: m.Expression, body: list[Line], origin: Origin) -> list[Line]:
         guard = Line(f":: {self._write.condition(condition).text} ->", (origin,))
-        is_in_process = origin[0] not in (each.name for each in self._program.procedures)
+        is_in_process = origin[0] not in [each.name for each in self._program.procedures]
         if self._has("goto-loops") and self._in_block and is_in_process:
             label = f"again_{'_'.join(map(str, origin[1:]))}"
             body = [*body[:-1], body[-1].framed(after=";"), Line(f"goto {label}")]
@@ -300,7 +300,7 @@ class _Writer:
             return " ".join(self._declare.parts_of(m.Variable(variable.name, variable.type, (value,))))
         if self._has("increments") and (step := step_of(assign)) and step[1] == m.Number(1):
             return target + 2 * step[0]
-        is_in_process = origin[0] not in (each.name for each in self._program.procedures)
+        is_in_process = origin[0] not in [each.name for each in self._program.procedures]
         if isinstance(value, m.Apply) and self._has("inline-returns") and is_in_process and _can_be_passed(value):
             self._returning.add(value.name)
             return f"{target} = get_{value.name}({', '.join(map(write.argument, value.arguments))})"

@@ -83,7 +83,8 @@ class _RuleFollower(Follower):
             if name not in printed:
                 return f"{self.checker} leaves out {name}"
             if printed[name] != right[name]:
-                return f"{self.checker} gives {name} as {show(unparsed(printed[name]))}, but it is {show(unparsed(right[name]))}"
+                said, meant = (show(unparsed(each[name])) for each in (printed, right))
+                return f"{self.checker} gives {name} as {said}, but it is {meant}"
         return ""
 
 

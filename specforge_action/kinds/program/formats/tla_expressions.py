@@ -11,8 +11,8 @@ from .text import ATOM, Sizes, Text, infix, one_of
 
 _LOOSE, _LOGIC, _NEGATING, _COMPARING = 0, 3, 4, 5
 _INFIX = {
-    "implies": ("=>", 1), "or": ("\\/", _LOGIC), "and": ("/\\", _LOGIC), "==": ("=", _COMPARING), "!=": ("#", _COMPARING),
-    "+": ("+", 7), "-": ("-", 7), "*": ("*", 8), "/": ("\\div", 6), "%": ("%", 6),
+    "implies": ("=>", 1), "or": ("\\/", _LOGIC), "and": ("/\\", _LOGIC), "==": ("=", _COMPARING),
+    "!=": ("#", _COMPARING), "+": ("+", 7), "-": ("-", 7), "*": ("*", 8), "/": ("\\div", 6), "%": ("%", 6),
     **{symbol: (symbol, _COMPARING) for symbol in ("<", "<=", ">", ">=")},
 }  # fmt: skip
 _SYNONYMS = {"/\\": "\\land", "\\/": "\\lor", "~": "\\lnot ", "#": "/=", "<=": "\\leq", ">=": "\\geq", "=>": "=>"}
@@ -134,6 +134,12 @@ class Expressions:
                 return Text((f"{self.record}." if name in self.changing else "") + name + self.path(expression))
             case m.Apply(name, arguments):
                 return Text(f"{name}({', '.join(map(self.text, arguments))})" if arguments else name)
+            case m.Quantified(is_all, variable, body) if self.has("sets"):
+                whole = self.set_of(variable.type)
+                part = f"{{{variable.name} \\in {whole} : {self.text(body)}}}"
+                return Text(f"({whole}) \\subseteq {part}" if is_all else f"{part} # {{}}", _COMPARING)
+            case m.Operation("!=", (m.Place() as place, m.Number() | m.Member() as value)) if self.has("sets"):
+                return Text(f"{self.text(place)} \\notin {{{self.text(value)}}}", _COMPARING)
             case m.Quantified(is_all, variable, body):
                 heading = f"\\{'A' if is_all else 'E'} {variable.name} \\in {self.set_of(variable.type)}"
                 return Text(f"{heading} : {self.text(body)}", _LOOSE)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from ...chunks import chunks
 from .. import model as m
 from ..evidence.scope import Scope, constant, values_of
 from .trees import Path, bodies, located, replaced, without_statements
 
+T = TypeVar("T")
 Programs = Iterator[m.Program]
 _CONSTANTS = (m.Number, m.Truth, m.Member)
 _FAIL = m.Assert(m.FALSE)
@@ -35,7 +36,8 @@ def fewer_properties(program: m.Program) -> Programs:
     yield replace(program, claim=None, forbids_deadlock=False)
     if claim := program.claim:
         yield replace(program, claim=m.Claim(claim.holds))
-        yield from (replace(program, claim=replace(claim, **{part: None})) for part in ("after", "until"))
+        yield replace(program, claim=m.Claim(claim.holds, claim.after))
+        yield replace(program, claim=m.Claim(claim.holds, None, claim.until))
     if claim or program.forbids_deadlock:
         for at, process in enumerate(bare.processes):
             last = m.Assert(claim.holds) if claim else _FAIL
@@ -86,8 +88,9 @@ def fewer_arguments(program: m.Program) -> Programs:
         for position, parameter in enumerate(process.parameters):
 
             def shortened(node: m.Node, name: str = process.name, position: int = position) -> m.Node:
-                is_its_start = isinstance(node, m.Start) and node.process == name
-                return replace(node, arguments=_without(node.arguments, position)) if is_its_start else node  # type: ignore[call-arg, attr-defined]
+                if isinstance(node, m.Start) and node.process == name:
+                    return replace(node, arguments=_without(node.arguments, position))
+                return node
 
             fewer = replace(process, parameters=_without(process.parameters, position))
             yield m.rewritten(
@@ -121,9 +124,7 @@ def flatter_statements(program: m.Program) -> Programs:
         for scoped in m.every(m.Scoped, process):
             variables = (*process.variables, m.Variable(scoped.variable.name, scoped.variable.type))
             start = m.Assign(m.Place(scoped.variable.name), scoped.variable.initial[0])
-            opened = m.rewritten(
-                process, lambda n, old=scoped, new=m.If(((start, *scoped.body),)): new if n == old else n
-            )  # type: ignore[misc]
+            opened = _changed(process, scoped, m.If(((start, *scoped.body),)))
             yield replaced(program, (0, at), replace(opened, variables=variables))
 
 
@@ -148,7 +149,8 @@ def _stand_ins(statement: m.Statement, scope: Scope) -> Iterator[m.Body]:
         case m.Send():
             yield (replace(statement, is_sorted=False),)
         case m.Receive():
-            yield from ((replace(statement, **{option: False}),) for option in ("anywhere", "keeps"))
+            yield (replace(statement, anywhere=False),)
+            yield (replace(statement, keeps=False),)
         case m.Print(values):
             yield from ((m.Print((each,)),) for each in values)
 
@@ -182,10 +184,8 @@ def simpler_types(program: m.Program) -> Programs:
                 yield from (replaced(program, place, each) for each in change(owner, variable))
 
 
-def _changed(
-    program: m.Program, old: m.Node, new: m.Node, place: Callable[[Any], Any] = lambda node: node
-) -> m.Program:
-    return m.rewritten(m.rewritten(program, lambda node: new if node == old else node), place)
+def _changed(tree: T, old: m.Node, new: m.Node, then: Callable[[Any], Any] = lambda node: node) -> T:
+    return m.rewritten(m.rewritten(tree, lambda node: new if node == old else node), then)
 
 
 def _unwrapped(program: m.Program, variable: m.Variable) -> Programs:
@@ -219,7 +219,7 @@ def _narrower_messages(program: m.Program, variable: m.Variable) -> Programs:
                 return m.with_parts(node, [place, items[:at] + items[at + 1 :], *options])
 
             narrow = m.Channel(channel.capacity, channel.fields[:at] + channel.fields[at + 1 :])
-            yield _changed(program, variable, _changed(variable, channel, narrow), narrowed)  # type: ignore[arg-type]
+            yield _changed(program, variable, _changed(variable, channel, narrow), narrowed)
 
 
 def _plainer_values(program: m.Program, variable: m.Variable) -> Programs:

@@ -1,4 +1,4 @@
-"""An edit changes the values that a program computes, and so may change its label. This fits the property to them again."""
+"""An edit changes what a program computes, and so may change its label. This fits the property to the new values."""
 
 from dataclasses import replace
 

@@ -62,7 +62,8 @@ def tidied(program: m.Program) -> m.Program:
 
 
 def _tidied_once(program: m.Program) -> m.Program:
-    empty = {each.name for each in (*program.processes, *program.procedures) if not each.body}
+    owners: list[m.Process | m.Procedure] = [*program.processes, *program.procedures]
+    empty = {each.name for each in owners if not each.body}
     if empty:
         program = without_statements(program, lambda it: isinstance(it, m.Start | m.Call) and m.parts(it)[0] in empty)
     nodes = m.walk(program)
@@ -73,8 +74,9 @@ def _tidied_once(program: m.Program) -> m.Program:
         return tuple(each for each in declarations if each.name in names and each.name not in empty)
 
     def unlabelled(node: m.Node) -> m.Node:
-        is_idle = isinstance(node, m.Labelled) and node.label not in labels
-        return node.body[0] if is_idle and not (program.forbids_deadlock and node.label.startswith("end")) else node  # type: ignore[attr-defined]
+        if not isinstance(node, m.Labelled) or node.label in labels:
+            return node
+        return node if program.forbids_deadlock and node.label.startswith("end") else node.body[0]
 
     processes = tuple(
         replace(each, variables=kept(each.variables, {m.PRIORITY, *m.names_in(each)}))

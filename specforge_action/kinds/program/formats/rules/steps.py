@@ -90,7 +90,7 @@ class Steps:
             case m.If(options):
                 guards = [*(m.Await(self.guard(option[0])) for option in options[:-1]), m.Else()]
                 bodies = [self.body(option, constants) for option in options]
-                branches = tuple((guard, *body) for guard, body in zip(guards, bodies, strict=True))
+                branches: Any = tuple((guard, *body) for guard, body in zip(guards, bodies, strict=True))
                 return (m.If(branches),) if len(branches) > 1 else bodies[0]
             case m.While(condition, body):
                 return (m.While(condition, self.body(body, constants)),)
