@@ -14,6 +14,7 @@ from . import (
     locating,
     mutants,
     own_files,
+    programs,
     shortcuts,
     speed,
     stories,
@@ -31,6 +32,7 @@ QUICK = {
     "generation": speed.generation,
     "corners": speed.corners,
     "circuit-suite": circuit_suite.generation,
+    "programs": programs.generation,
     "stories": stories.speed,
     "check": gating.own_time,
     "fuzz": gating.fuzzing_cost,
@@ -55,6 +57,8 @@ SLOW = {
     "held-out": held_out.held_out,
     "held-out-circuits": circuit_suite.held_out,
     "shrinking-circuits": circuit_suite.shrinking,
+    "programs-agreement": programs.agreement,
+    "programs-planted": programs.planted,
 }
 
 

@@ -96,7 +96,11 @@ def add_starts(sketch: Sketch) -> None:
             [m.Atomic(tuple(starts))] if sketch.wants("atomic", 0.4) and PROBE not in m.walk(tuple(starts)) else starts
         )
         sketch.actors.insert(stream.pick([0, stream.between(0, len(sketch.actors))]), starter)
-    can_wait = not sketch.has("priorities") and not any(actor.provided for actor in sketch.actors)
+    can_wait = (
+        not sketch.has("priorities")
+        and not sketch.has("invariants")
+        and not any(actor.provided for actor in sketch.actors)
+    )
     if can_wait and sketch.actors[0] is starter and stream.chance(0.6):
         starter.body += [m.Join(), PROBE]
 

@@ -181,6 +181,7 @@ def _check_starts(program: m.Program) -> None:
     knows_pids |= bool(m.every(m.At, program.claim))
     need(not knows_pids or has_fixed_pids(program), "a started process's number is used, but may vary")
     need(started.isdisjoint(each.process for each in m.every(m.At, program.claim)), "a started process's label is read")
+    need(not (joins and program.claim), "init would wait for the claim too")
     first = program.processes[0]
     need(not joins or (first.name == m.STARTER and m.every(m.Join, first) == joins), "only a first init can wait")
 
