@@ -10,6 +10,7 @@ from ..basics.errors import EXIT_PASSED, InputError
 from ..basics.text import for_log
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
+from ..settings.profiles import ONLY_NEW_FAULTS
 from ..suites import CIRCUITS, FRESH, PROGRAMS
 from ..system import console
 from ..system.files import ancestors, write_atomically
@@ -32,8 +33,6 @@ _SUGGESTED_FOR_A_SOLVER = {
     "max-wrong-verdicts": "0",
     "max-newly-wrong": "0",
 }
-# Released checkers have faults that these programs show.
-_ONLY_NEW_FAULTS = {"max-wrong-verdicts": "none", "max-unreplayed-claims": "none", "max-newly-failing": "0"}
 _KEPT_TASKS_README = "Each task file here is added to every check. Keep shrunk failures here.\n"
 _WORKFLOW = """\
 name: {name}
@@ -78,7 +77,7 @@ def _settings_text(settings: Settings) -> str:
         suggested["suite"] = settings.suite
     has_old_faults = settings.solver and suggested.get("suite") == PROGRAMS.name
     if has_old_faults:
-        suggested |= _ONLY_NEW_FAULTS
+        suggested |= ONLY_NEW_FAULTS
     command = "check" if settings.solver else "score"
     lines = [f"# Read by the Action and by `{NAME} {command}`. Every setting: {DOCS}/settings.md"]
     for name, text in (suggested | dict(settings.typed)).items():

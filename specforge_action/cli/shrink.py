@@ -111,7 +111,8 @@ def main(invocation: Invocation) -> int:
     small = shrinker.best.task
     console.out(render_small(shrunk))
     languages = (*MODEL_SUFFIXES, *OWN_SUFFIXES)
-    said = [f"Wrote {output}: {small.size.full}, after {count(shrinker.calls + 1, 'call')}."]
+    written = small.shown_in(os.path.splitext(output)[1].lower())
+    said = [f"Wrote {output}: {written.size.full}, after {count(shrinker.calls + 1, 'call')}."]
     if small.allows(Use.ROW) and not output.lower().endswith((".yml", ".yaml", *languages)):
         said.append(f"Its id is {shorten(small.id)}.")
     if not shrinker.is_finished:
@@ -119,7 +120,8 @@ def main(invocation: Invocation) -> int:
     console.out(for_log(" ".join(said)))
     needed = small.kind.file_suffix(small.model)
     if output.lower().endswith(languages) and not output.lower().endswith(needed):
-        message = f"The failure was seen on a {needed} file, and may not show on {output}. Give -o that suffix."
+        fix = f"Give -o a name that ends in {needed}."
+        message = f"The failure was seen on a {needed} file, and may not show on {output}. {fix}"
         announce(invocation.runner, [Notice("warning", message)])
     if lacking := _out_of_reach(small, output):
         message = f"{output} needs {listing(lacking, 3)} in the same place beside it. Copy that, or it can't be solved."

@@ -20,7 +20,7 @@ class Use(Enum):
     TLA = "`tlc`"
     TEXT = "`adapter: text`"
     SHRINK = "`shrink`"
-    ROW = "`generate` and `export`"
+    ROW = "`generate` and `export --format jsonl`"
     PACK = "training packs"
     AUDIT = "`audit`"
 

@@ -65,7 +65,9 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
     notices += label_notices(head.score.tasks)
     notices += trace_notices(head.score, comparison)
-    notices += feature_notices(head.score, bool(task_set.suite and SUITES[task_set.suite].features))
+    has_regressed = not isinstance(comparison, NoComparison) and bool(comparison.newly_failing)
+    is_skippable = bool(task_set.suite and SUITES[task_set.suite].features)
+    notices += feature_notices(head.score, is_skippable and not has_regressed)
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     is_unguarded = (

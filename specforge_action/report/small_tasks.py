@@ -48,7 +48,8 @@ def _is_text(data: bytes) -> bool:
 def render_small(shrunk: Shrunk, is_located: bool = False) -> str:
     small, task = shrunk.small, shrunk.small.task
     described = task.kind.describe(task.model, task.key)
-    margin = "  | " if task.path else "    "  # a line of Promela may start with "::", as a workflow command does
+    looks_like_a_command = any(line.lstrip().startswith("::") for line in described.lines)  # as Promela's options do
+    margin = "  | " if task.path or looks_like_a_command else "    "
     notes = (*shrunk.needs, _suggestion(shrunk, described, is_located), _FLAKY if shrunk.is_flaky else "")
     lines = [
         f"{UNCREDITED[small.outcome].title}, shrunk from {_origin(shrunk)}:",

@@ -8,17 +8,20 @@ from .outcomes import Outcome
 from .score import Score
 
 _CHANCE = 0.01  # at most, that so many failures would all have the feature by luck
+_FEW_FEATURES = 12  # with more to choose from, luck has more tries
 
 
 def feature_notices(score: Score, skippable: bool) -> list[Notice]:
-    """`skippable` says whether `skip-features` applies to these tasks."""
+    """`skippable` says whether `skip-features` is the thing to advise."""
     if not any(each.task.features for each in score.uncredited):
         return []
     having = Counter(name for task in score.tasks for name in task.features)
+    if len(having) > _FEW_FEATURES:
+        having = _beyond_luck(score, having)
     # Giving up on a few hard tasks must not hide what the other failures share.
     broken = [each for each in score.uncredited if each.outcome is not Outcome.UNANSWERED or each.broke_down]
     for which, group in (("without credit", score.uncredited), ("with a wrong answer or a crash", broken)):
-        failed = [each.task.features for each in group]
+        failed = [having.keys() & each.task.features for each in group]
         if failed and (name := _shared(failed, having, score.n)):
             names, found = [name], f"the feature {name}, as {having[name]:,} of {score.n:,} do"
         elif 0 < len(failed) < score.n and (names := _unsupported(failed, having)):
@@ -28,6 +31,13 @@ def feature_notices(score: Score, skippable: bool) -> list[Notice]:
         fix = f" If the checker doesn't support that, add it to the settings: `skip-features: {','.join(names)}`."
         return [Notice("notice", f"Every task {which} ({len(failed):,}) has {found}.{fix if skippable else ''}")]
     return []
+
+
+def _beyond_luck(score: Score, having: Counter[str]) -> Counter[str]:
+    """The features that cost every task which has them, and that too many tasks have for that to be luck."""
+    lost = Counter(name for each in score.uncredited for name in each.task.features)
+    share = len(score.uncredited) / score.n
+    return Counter({name: n for name, n in having.items() if lost[name] == n and len(having) * share**n <= _CHANCE})
 
 
 def _shared(failed: Sequence[Collection[str]], having: Counter[str], n: int) -> str | None:

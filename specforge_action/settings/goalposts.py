@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..basics.text import shorten
+from ..suites import PROGRAMS
 from .definitions import OPTIONS, Settings
 from .option import Typed
+from .profiles import ONLY_NEW_FAULTS
 
 
 class Change(NamedTuple):
@@ -26,6 +28,7 @@ def changes(base_file: Mapping[str, Typed], now: Settings) -> list[Change]:
         shown = [shorten((side.text(name) or "unset").replace("\n", ", ")) for side in (base, head)]
         if name == "seed" and (now.hide_seed or base.hide_seed):
             shown = ["(hidden)", "(hidden)"]
-        loosens = OPTIONS[name].loosens
+        is_as_set_up = not base_file and head.suite == PROGRAMS.name and name in ONLY_NEW_FAULTS
+        loosens = None if is_as_set_up else OPTIONS[name].loosens
         found.append(Change(name, shown[0], shown[1], loosens.how if loosens and loosens.applies(old, new) else ""))
     return found

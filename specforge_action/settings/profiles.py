@@ -10,6 +10,8 @@ from .definitions import OPTIONS, TASK_SET_NAMES, Settings
 CHECK_DEFAULTS = {name: option.under_check for name, option in OPTIONS.items() if option.under_check}
 ACTION_DEFAULTS = {name: option.in_action for name, option in OPTIONS.items() if option.in_action}
 _CHECK_TASKS = {name: text for name, text in CHECK_DEFAULTS.items() if name in TASK_SET_NAMES}
+# What `init` writes for programs, which show faults in released checkers.
+ONLY_NEW_FAULTS = {"max-wrong-verdicts": "none", "max-unreplayed-claims": "none", "max-newly-failing": "0"}
 _HEAD_SEED = "HEAD's commit hash"
 _WITH_NETWORK = {"allow-network": CHECK_DEFAULTS["allow-network"]}
 

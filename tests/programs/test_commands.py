@@ -12,7 +12,11 @@ from specforge_action.basics.errors import InputError
 from specforge_action.kinds.program import model as m
 from specforge_action.kinds.program.formats.following import Misprint
 from specforge_action.kinds.program.formats.tla_values import parse
+from specforge_action.report.result import Shrunk
+from specforge_action.report.small_tasks import render_small
+from specforge_action.scoring.features import feature_notices
 from specforge_action.scoring.outcomes import judge
+from specforge_action.scoring.score import Score
 from specforge_action.shrink.shrinker import Budget, Shrinker
 from specforge_action.submission.answer import read_answer
 from specforge_action.taskfiles.reading import read_tasks
@@ -64,7 +68,7 @@ def test_explain_shows_the_checkers_own_language(cli, adapter, word):
 @pytest.mark.parametrize("suffix", [".pml", ".m", ".tla"])
 def test_a_kept_file_keeps_its_label_until_its_text_is_edited(suffix):
     data = BROKEN.file("first" + suffix)
-    pasted = b"\xef\xbb\xbf" + data.replace(b"\n", b"  \r\n") + b"\r\n"
+    pasted = b"\xef\xbb\xbf" + data.replace(b"\n", b"  \r\n") + data.splitlines()[-1][:2] + b" a note\r\n\r\n"
     (task,), warnings = read_tasks([("renamed" + suffix, pasted)], suffix)
     assert (task.id, task.key.violated, task.key.basis, warnings) == ("renamed", True, "checked", [])
     (task,), (warning,) = read_tasks([("edited" + suffix, data.replace(b"1", b"2", 1))], suffix)
@@ -145,6 +149,7 @@ def test_a_team_gets_a_green_first_run_a_red_bug_its_line_and_a_task_to_keep(cli
     first = cli("check")
     assert first.code == 0
     assert "exit code 9 from spin -a" in first.out
+    assert "loosens" not in first.text
     commit()
     assert cli("check").code == 0
 
@@ -159,3 +164,21 @@ def test_a_team_gets_a_green_first_run_a_red_bug_its_line_and_a_task_to_keep(cli
     assert cli("check", "--only", "missed").code == 1
     git("revert", "-n", "HEAD")
     assert cli("check", "--only", "missed").code == 0
+
+
+def test_a_shrunk_program_is_printed_as_it_is_written():
+    task = task_of(program([m.If(((put(x, 1),), (put(x, 2),))), m.Assert(op("==", x, 1))]))
+    missed = judge(task, read_answer(False), False)
+    assert "  |   :: x = 2\n" in render_small(Shrunk(missed, missed, False, False))
+
+
+def test_skipping_is_advised_only_for_a_feature_that_always_costs_the_task():
+    tasks = generated(1, "easy", 20)
+
+    def advice(is_lost):
+        answers = [read_answer("unknown" if is_lost(task.frozen()) else task.answer()) for task in tasks]
+        score = Score([judge(task.frozen(), answer, False) for task, answer in zip(tasks, answers, strict=True)])
+        return " ".join(notice.message for notice in feature_notices(score, True))
+
+    assert "`skip-features: atomic`" in advice(lambda task: "atomic" in task.features)
+    assert [each.id for each in tasks if advice(lambda task, lost=each.id: task.id == lost)] == []

@@ -117,3 +117,13 @@ def test_every_value_and_rule_in_a_trace_of_states_is_read(name):
     wrong += [trail._replace(parameters={0: {"chosen_value": "3"}})] * (name == "rumur")
     assert len(wrong) > 40
     assert [each for each in wrong if "trace" in lift(result._replace(trail=each))] == []
+
+
+@pytest.mark.parametrize("name", CHECKERS[1:])
+def test_an_assertion_that_holds_is_named_as_that(name):
+    result, _ = trail_of(name)
+    sound = RELAY.model._replace(
+        program=m.rewritten(RELAY.model.program, lambda node: m.Assert(m.TRUE) if type(node) is m.Assert else node)
+    )
+    entry = RELAY.kind.translate(sound, ADAPTERS[name].reads, "Model").lift(result)
+    assert "says that an assertion fails there, but it holds" in entry["witness_error"]

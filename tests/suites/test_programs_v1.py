@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from collections import Counter
 from statistics import median
 
 import pytest
@@ -40,8 +41,10 @@ def assert_it_is_varied(tasks):
     assert set(m.Statement.__args__) | set(m.Expression.__args__) | set(m.Type.__args__) <= used
     assert len({name for task in tasks for name in task.features}) > 0.9 * len(PROGRAMS.features)
     assert median(task.key.states for task in tasks if task.shape == "crowd") > 20_000
-    faults = {replay(Interpreter(task.model.program), task.key.evidence).fault for task in tasks if task.key.violated}
-    assert faults == {"an assertion fails", "the claim is false", "there is a deadlock"}
+    faults = Counter(
+        replay(Interpreter(task.model.program), task.key.evidence).fault for task in tasks if task.key.violated
+    )
+    assert min(faults[each] for each in ("an assertion fails", "the claim is false", "there is a deadlock")) >= 4
 
 
 def test_stored_traces_keep_their_meaning():

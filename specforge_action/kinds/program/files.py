@@ -9,7 +9,10 @@ from ..uses import Use
 
 _MARK = "specforge-program"
 _COMMENTS = {Use.PROMELA: "//", Use.MURPHI: "--", Use.TLA: "\\*"}
-_HELD = re.compile(rf"(?P<text>.*)^\S+ {_MARK} (?P<seal>\w+) (?P<row>[^\n]*)\s*", re.DOTALL | re.MULTILINE)
+_HELD = re.compile(
+    rf"(?P<text>.*)^\S+ {_MARK} (?P<seal>\w+) (?P<row>[^\n]*)(?:\n[ \t]*(?:(?://|--|\\\*)[^\n]*|\r?))*",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def _seal(text: str) -> str:
@@ -26,7 +29,7 @@ def has_mark(data: bytes) -> bool:
 
 
 def row_in(data: bytes) -> Any:
-    """None if the text above the comment has been edited, since the comment is then about another program."""
+    """None if the model has been edited, since the comment is then about another program."""
     held = _HELD.fullmatch(data.decode(errors="replace"))
     if not held or held["seal"] != _seal(held["text"]):
         return None

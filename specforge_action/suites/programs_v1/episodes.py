@@ -141,6 +141,22 @@ def gate(one: Writer, other: Writer) -> None:
     one.add(one.some(1))
 
 
+def stuck(one: Writer, other: Writer) -> None:
+    """One process waits for something that the other may or may not do."""
+    sketch, stream, flag = one.sketch, one.stream, _flag(one.sketch)
+    mark = len(other.actor.body)
+    if sketch.wants("rendezvous", 0.3):
+        wait: m.Statement = one_offer(one, other)
+    else:
+        wait = one_message(other, one) if sketch.wants("channels", 0.4) else m.Await(flag)
+        favour = other.actor.body[mark:] or [m.Assign(flag, m.TRUE)]
+        guard = other.guard(beside_else=True) if stream.chance(0.3) else other.assignment()
+        other.actor.body[mark:] = [m.If(tuple(stream.shuffled([tuple(favour), (guard,)])))]
+    if sketch.wants("atomic", 0.3) and not isinstance(wait, m.Send):
+        wait = m.Atomic((wait, one.assignment()))
+    one.actor.body += [m.If(((wait,), (m.Await(_flag(sketch)),))) if stream.chance(0.3) else wait, PROBE]
+
+
 def time_out(one: Writer, other: Writer) -> None:
     """It waits for a flag that may never be set."""
     flag = _flag(one.sketch)
@@ -158,6 +174,7 @@ class Kind(NamedTuple):
 
 
 RELAY = "relay"  # it fills a program by itself
+STUCK = "stuck"  # when a program of this shape is violated, that is by a deadlock
 EPISODES = {
     "arithmetic": Kind(_alone(lambda one: one.some(0, 3))),
     "branches": Kind(_alone(lambda one: one.stream.pick([one.branch, one.switch, one.free_choice])(1))),
@@ -184,5 +201,6 @@ EPISODES = {
     "sealed": Kind(sealed, ("atomic",), needs_two=True),
     "twice": Kind(twice, ("procedures", "gotos"), weight=2),
     "time_out": Kind(time_out, ("timeouts",), weight=2),
+    STUCK: Kind(stuck, ("deadlock",), needs_two=True, weight=0),
     RELAY: Kind(relay, needs_two=True, weight=0),
 }

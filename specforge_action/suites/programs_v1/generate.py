@@ -23,7 +23,7 @@ from ..public_task import PublicTask as Task
 from ..stream import Stream
 from .assembly import drawn_program
 from .crowds import with_crowd
-from .episodes import EPISODES, RELAY
+from .episodes import EPISODES, RELAY, STUCK
 from .features import SPELLING_SHARES, drawn_features
 from .naming import with_shared_names
 from .outlining import with_a_run_outlined
@@ -31,7 +31,7 @@ from .properties import Properties
 from .survey import Survey
 
 _WORTH_A_POOL = 16
-_CROWD_EVERY, _RELAY_EVERY = 10, 4  # pairs of tasks
+_CROWD_EVERY, _RELAY_EVERY, _STUCK_EVERY = 10, 4, 12  # pairs of tasks
 _FEWEST_STATES = 8
 _LOOK_AT_EVERY_PROCESS = ("deadlock", "label-references", "priorities", "started-processes", "timeouts")
 _HIDE_AN_ORDER = ("copies", "invariants", "priorities")
@@ -75,6 +75,8 @@ def _shape_at(index: int, skipped: Collection[str], has_relays: bool) -> str:
     """A relay shows most when it is violated, so more of those are."""
     if has_relays and index // 2 % (_RELAY_EVERY if index % 2 else 3 * _RELAY_EVERY) == 0:
         return RELAY
+    if index // 2 % _STUCK_EVERY == 1 and "deadlock" not in skipped:
+        return STUCK
     shapes = [name for name, kind in EPISODES.items() if kind.weight and set(kind.needs).isdisjoint(skipped)]
     return shapes[index // 2 % len(shapes)]
 
@@ -87,6 +89,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
     shape = _shape_at(index, skipped, has_relays=difficulty != "easy" and not is_crowded)
     if shape == RELAY:
         skipped = (*skipped, *_HIDE_AN_ORDER, *["deadlock"] * violated)
+    skipped = (*skipped, "invariants") if shape == STUCK else skipped
     while True:
         features = drawn_features(stream, EPISODES[shape].needs, skipped, is_rich=shape == RELAY)
         try:
@@ -115,7 +118,7 @@ def _labelled(
         return None
     properties = Properties(stream, survey, features, unread)
     for _ in range(_TRIES_AT_A_PROPERTY if "temporal-claims" in features else 1):
-        if program := properties.program(violated):
+        if program := properties.program(violated, by_deadlock=shape == STUCK):
             program = _polished(stream, program, features)
             if (key := searched_key(program, 2 * level.most_states)).violated == violated:
                 return program, key

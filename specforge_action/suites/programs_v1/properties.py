@@ -16,7 +16,6 @@ from .conditions import Gauge, View, gauges_of
 from .features import may_measure_channels
 from .survey import Survey, mark
 
-_SHARE_STUCK = 0.3  # of the violated programs that could be violated by a deadlock
 _MOST_FORBIDDEN = 7  # gauges in one combination
 
 _Stop = tuple[str, int]  # a process, and a place in its body
@@ -29,16 +28,18 @@ class Properties:
         self._most_fixed = stream.pick([1, 2, 4, 6])  # reading a variable keeps it alive, which can hide a bug
         self._views = {number: self._view_at(number) for number in survey.at_probes}
 
-    def program(self, violated: bool) -> m.Program | None:
+    def program(self, violated: bool, by_deadlock: bool) -> m.Program | None:
         """None if it has no property of the kind that its features ask for."""
-        stream, program = self._stream, self._program
+        program = self._program
         conditions = {number: view.truth(self._most_fixed) for number, view in self._views.items()}
         stops = self._stops() if "deadlock" in self._features else None
         if "invariants" in self._features:
             program = replace(program, claim=self._claim(violated))
             if not program.claim:
                 return None
-        elif violated and stops and stream.chance(_SHARE_STUCK):
+        elif violated and by_deadlock:
+            if not stops:
+                return None
             stops.pop()
         elif violated:
             found = {number: view.falsehood(self._survey, _MOST_FORBIDDEN) for number, view in self._views.items()}

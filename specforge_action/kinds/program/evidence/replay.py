@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ....basics.text import count, show
+from ....basics.text import count, shorten, show
 from .interpreter import Interpreter, Move, State, name_of
 
 FAILED_ASSERTION = "an assertion fails"
@@ -24,7 +24,8 @@ def replay(interpreter: Interpreter, trace: Any) -> Replayed:
         is_name = isinstance(name, list) and all(type(each) is int for each in name)
         move = next((each for each in interpreter.moves(run.states[-1]) if is_name and name_of(each) == name), None)
         if move is None:
-            return run._replace(cause="a step can't be taken", reason=f"step {number}, {show(name)}, can't be taken")
+            shown = shorten(str(name[:8]), 60) if is_name else show(name)
+            return run._replace(cause="a step can't be taken", reason=f"step {number}, {shown}, can't be taken")
         run.moves.append(move)
         if (after := interpreter.after(run.states[-1], move)) is None:
             if number < len(trace):

@@ -69,7 +69,10 @@ def _check_statement(statement: m.Statement, context: Context) -> None:
         case m.Call(name, arguments):
             procedure = named(scope.program.procedures, name)
             scope.check_arguments(procedure.parameters, arguments)
-            need(not m.every(m.Poll, arguments), "an argument is a poll")
+            need(
+                not m.every(m.Poll, arguments) and m.PRIORITY not in m.names_in(arguments),
+                "an argument can't be passed",
+            )
             stored = m.written_by(scope.expanded(procedure.body))
             for parameter, argument in zip(procedure.parameters, arguments, strict=True):
                 need(isinstance(argument, m.Place) or parameter.name not in stored, "a value is stored into")

@@ -13,6 +13,7 @@ from .rules.system import Rule, System
 from .text import indented, switched
 
 IDLE_RULE = "at_rest"
+ASSERTED, FAILED_ASSERTION = "it holds", "it fails"  # the messages of an `assert`, and of an `error` in its place
 _KEYWORDS = re.compile(
     r'"[^"]*"|\b(?:alias|array|assert|begin|by|case|clear|const|do|else|elsif|end\w*|enum|error|exists|for|forall|function|if'
     r"|invariant|of|procedure|put|record|return|rule|ruleset|scalarset|startstate|switch|then|to|type|undefine|var|while)\b"
@@ -143,10 +144,12 @@ class _Writer:
                 return [f"{write.text(target)} {write.becomes} {write.text(value)};"]
             case m.Assert(condition) if self._has("error-statements"):
                 return _framed(
-                    f"if {write.text(m.operation('not', condition))} then", ['error "it fails";'], self._end("if")
+                    f"if {write.text(m.operation('not', condition))} then",
+                    [f'error "{FAILED_ASSERTION}";'],
+                    self._end("if"),
                 )
             case m.Assert(condition):
-                return [f'assert {write.text(condition)} "it holds";']
+                return [f'assert {write.text(condition)} "{ASSERTED}";']
             case m.Print(values):
                 return [" ".join(f"put {write.text(each)};" for each in values)]
             case m.Call(name, arguments):

@@ -7,11 +7,11 @@ from typing import Any
 from ....basics.text import shorten, show
 from ...answer import Entry
 from ...translation import Trail
-from ..evidence.interpreter import Move, State
+from ..evidence.interpreter import OWNER_SLOT, Move, State
 from .following import Follower, Misprint, Reached
-from .murphi import IDLE_RULE, printed_values
+from .murphi import ASSERTED, FAILED_ASSERTION, IDLE_RULE, printed_values
 from .rules.layout import Copies
-from .rules.system import Rule, System
+from .rules.system import RELEASE, Rule, System
 from .tla import FAILED
 from .tla_expressions import Expressions
 from .tla_values import parse, unparsed
@@ -40,8 +40,8 @@ class _RuleFollower(Follower):
         """After so many steps."""
         raise NotImplementedError
 
-    def check_failure(self, position: int, before: State) -> None:
-        """Of the step after so many, in which an assertion fails. Raises Misprint."""
+    def says_an_assertion_fails(self, position: int) -> bool:
+        """Of the step after so many. The state after such a step is not compared, since a rule may stop half-way."""
         raise NotImplementedError
 
     def has_parameters(self, position: int, rule: Rule, move: Move) -> bool:
@@ -54,8 +54,11 @@ class _RuleFollower(Follower):
     def onward(self, position: int, state: State) -> Iterator[Reached | Misprint]:
         name = re.split(r"\W", self._trail.steps[position])[0]
         where, rule = f"step {position + 1} ({shorten(name, 60)})", self._rules.get(name)
-        if name == IDLE_RULE and not self._difference(position + 1, state):
-            yield Reached(position + 1, state, None)
+        if name in (IDLE_RULE, RELEASE):  # these are no steps of the program
+            is_released = name == RELEASE and self.interpreter.is_observed(state)
+            same = (*state[:OWNER_SLOT], 0, *state[OWNER_SLOT + 1 :]) if is_released else state
+            difference = self._difference(position + 1, same)
+            yield Misprint(f"{where}: {difference}") if difference else Reached(position + 1, same, None)
             return
         moves = [
             move
@@ -68,7 +71,10 @@ class _RuleFollower(Follower):
         for move in moves:
             try:
                 if (after := self.interpreter.after(state, move)) is None:
-                    self.check_failure(position, state)
+                    if not self.says_an_assertion_fails(position):
+                        raise Misprint("an assertion fails there, but the trace doesn't end with that")
+                elif self.says_an_assertion_fails(position):
+                    raise Misprint(f"{self.checker} says that an assertion fails there, but it holds")
                 elif difference := self._difference(position + 1, after):
                     raise Misprint(difference)
                 yield Reached(position + 1, after, move)
@@ -97,10 +103,8 @@ class _RumurFollower(_RuleFollower):
     def printed_values(self, position: int) -> Mapping[str, Any]:
         return self._trail.states.get(position, {})
 
-    def check_failure(self, position: int, before: State) -> None:
-        """The rule stops where it fails, so Rumur prints a state that is half-way through it."""
-        if position + 1 < self.length:
-            raise Misprint("an assertion fails there, but the trace goes on")
+    def says_an_assertion_fails(self, position: int) -> bool:
+        return position + 1 == self.length and self._trail.complaint.endswith((ASSERTED, FAILED_ASSERTION))
 
     def has_parameters(self, position: int, rule: Rule, move: Move) -> bool:
         values = [step.runner.copy for step in move if step.runner.process.copies > 1] + [move[0].choice]
@@ -128,6 +132,5 @@ class _TlcFollower(_RuleFollower):
     def printed_values(self, position: int) -> Mapping[str, Any]:
         return {name: parse(text) for name, text in self._trail.states.get(position, {}).items()}
 
-    def check_failure(self, position: int, before: State) -> None:
-        if self.printed_values(position + 1).get(FAILED.name) != "TRUE" or position + 1 < self.length:
-            raise Misprint("an assertion fails there, but the trace doesn't end with that")
+    def says_an_assertion_fails(self, position: int) -> bool:
+        return position + 1 == self.length and self.printed_values(position + 1).get(FAILED.name) == "TRUE"

@@ -59,7 +59,8 @@ class Layout:
         self.owners = [runner for runner in self.firsts if any(edge.keeps_turn for edge in runner.flow.edges)]
         claim = self._program.claim
         self.is_temporal = bool(claim and (claim.after or claim.until))
-        self._has_records = "process-records" in self._program.spellings
+        # With priorities each guard asks about every process, and Rumur is slow to read so many uses of a record.
+        self._has_records = "process-records" in self._program.spellings and not m.has_priorities(self._program)
         self._copies = {runner: self._copies_of(runner.process) for runner in self.firsts}
         self._fields = {runner: self._fields_of(runner) for runner in self.firsts}
         self._globals = list(self._global_variables())

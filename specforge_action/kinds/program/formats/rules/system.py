@@ -12,7 +12,9 @@ from ..text import separate_claims
 from .layout import ARMED, OWNER, Layout, Role, without_links
 from .steps import CHOICE, Steps
 
+RELEASE = "release_turn"
 _SELF, _PARTNER = "copy_i", "copy_j"
+_NOBODY = m.Number(0)
 
 
 class Rule(NamedTuple):
@@ -47,6 +49,7 @@ class System:
         self._helpers: dict[str, m.Function] = {}
         self._unscheduled = {runner: list(self._rules_of(layout.role(runner, _SELF))) for runner in layout.firsts}
         self.rules = [self._scheduled(runner, rule) for runner, own in self._unscheduled.items() for rule in own]
+        self.rules += self._release()
         self.invariants = list(self._invariants())
         self.at_rest = m.joined("and", [layout.over_copies(runner, self._rests, True) for runner in layout.firsts])
         self.functions = [*steps.without_polls(without_links(self.source.functions)), *self._helpers.values()]
@@ -61,7 +64,7 @@ class System:
 
     def _arrival(self, role: Role, edge: Edge) -> tuple[m.Assign, ...]:
         move = self._layout.move_to(role, edge.target)
-        turn = m.Assign(OWNER, role.number if edge.keeps_turn else m.Number(0))
+        turn = m.Assign(OWNER, role.number if edge.keeps_turn else _NOBODY)
         return (move, turn) if self._layout.owners else (move,)
 
     def _rules_of(self, role: Role) -> Iterator[Rule]:
@@ -123,16 +126,18 @@ class System:
             self._helpers[name] = m.Function(name, parameters, self._steps.without_polls(m.joined("or", guards)))
         return m.Apply(name, (role.copy,) if parameters else ())
 
-    def _is_open(self) -> m.Expression:
-        """Whether no atomic block can go on."""
+    def _release(self) -> Iterator[Rule]:
+        """An atomic block that can't go on gives up its turn. Rumur is slow to read that test in every guard."""
 
         def goes_on(role: Role) -> m.Expression:
             return m.operation("and", m.operation("==", OWNER, role.number), self._can_move(role))
 
-        if not self._layout.owners:
-            return m.TRUE
-        result = _not(m.joined("or", [self._layout.over_copies(each, goes_on, False) for each in self._layout.owners]))
-        return m.Apply(self._helpers.setdefault("is_open", m.Function("is_open", (), result)).name, ())
+        if owners := self._layout.owners:
+            stuck = [_not(self._layout.over_copies(each, goes_on, False)) for each in owners]
+            yield Rule(RELEASE, (), (), (m.operation("!=", OWNER, _NOBODY), *stuck), body=(m.Assign(OWNER, _NOBODY),))
+
+    def _is_open(self) -> m.Expression:
+        return m.operation("==", OWNER, _NOBODY) if self._layout.owners else m.TRUE
 
     def _goes_before(self, role: Role, other: Role) -> m.Expression:
         def priority(of: Role) -> m.Expression:
@@ -144,10 +149,14 @@ class System:
         layout, guard, body = self._layout, list(rule.guard), rule.body
         role = layout.role(runner, _SELF)
         if layout.owners:
-            guard.append(m.operation("or", m.operation("==", OWNER, role.number), self._is_open()))
+            may_own = runner in layout.owners and not rule.is_timeout
+            guard.append(
+                m.joined("or", [self._is_open(), m.operation("==", OWNER, role.number) if may_own else m.FALSE])
+            )
         if rule.is_timeout or m.has_priorities(self.source):
             comes_first = self._can_move if rule.is_timeout else partial(self._goes_before, role)
-            guard += [_not(layout.over_copies(other, comes_first, False)) for other in layout.firsts]
+            others = [each for each in layout.firsts if rule.is_timeout or each is not runner or role.parameters]
+            guard += [_not(layout.over_copies(other, comes_first, False)) for other in others]
         if layout.is_temporal:
             armed = m.operation("if", self._is_open(), self._in_force(), ARMED) if layout.owners else self._in_force()
             body = (m.Assign(ARMED, armed), *body)
