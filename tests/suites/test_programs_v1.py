@@ -17,11 +17,11 @@ from ..support import ROOT, pin
 
 EVERYTHING = ",".join(PROGRAMS.features)
 PINS = {
-    (1, "medium", 120, ""): "",
-    ("a seed", "easy", 30, ""): "",
-    (2, "hard", 8, ""): "",
-    (3, "medium", 20, "atomic,channels,enums,global-indexes,negative-numbers"): "",
-    (4, "medium", 20, EVERYTHING): "",
+    (1, "medium", 120, ""): "6fa0f79899249075e040c3a1",
+    ("a seed", "easy", 30, ""): "d1e31653756fff726028fba0",
+    (2, "hard", 8, ""): "ef54f42e267c7eabd9ed8b91",
+    (3, "medium", 20, "atomic,channels,enums,global-indexes,negative-numbers"): "b3e4beea38890d1041b07606",
+    (4, "medium", 20, EVERYTHING): "ddf1c77ba7e8499ff27c02a6",
 }
 
 
@@ -50,7 +50,9 @@ def assert_it_is_varied(tasks):
 def test_stored_traces_keep_their_meaning():
     """They name edges by number."""
     traces = [task.answer().get("trace") for task in generated("a seed", "easy", 30)]
-    assert sum(number * at for trace in filter(None, traces) for at, step in enumerate(trace) for number in step) == 0
+    assert (
+        sum(number * at for trace in filter(None, traces) for at, step in enumerate(trace) for number in step) == 105203
+    )
 
 
 def test_the_order_of_sets_and_dicts_decides_nothing():

@@ -18,6 +18,15 @@ _SIGNED = ((-1, 1), (-2, 2), (-4, 3), (-9, 9))
 _WIDE = ((0, 255), (0, 255), (0, 256), (97, 122), (0, 1023), (0, 32767), (0, 65535), (0, 100_000), (0, 1 << 29))
 _WIDE_AND_SIGNED = ((-128, 127), (-32768, 32767), (-300, 300), (-70_000, 70_000))
 _STEMS = {m.Boolean: "b", m.Integer: "x", m.Enumeration: "e", m.Array: "a", m.Record: "r", m.Channel: "c", m.Link: "to"}
+_DEEPEST_NESTING = 4  # of records and arrays. The C that Rumur writes triples with each level.
+
+
+def _nesting(of_type: m.Type) -> int:
+    if isinstance(of_type, m.Array):
+        return 1 + _nesting(of_type.item)
+    if isinstance(of_type, m.Record):
+        return 1 + max(_nesting(each.type) for each in of_type.fields)
+    return 0
 
 
 @dataclass
@@ -102,6 +111,7 @@ class Sketch:
         if self._records and self.stream.chance(0.5):
             return self.stream.pick(self._records)
         types = [self.data_type(0.2, 0.35 * bool(self._records)) for _ in range(self.stream.between(1, 3))]
+        types = [each if _nesting(each) < _DEEPEST_NESTING else self.scalar() for each in types]
         self._records.append(m.Record(self.name("Rec"), tuple(self.variable(each, "f") for each in types)))
         return self._records[-1]
 
