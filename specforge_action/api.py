@@ -45,7 +45,7 @@ def _independent(task: Task) -> Task:
     """Inside, identical tasks share their parts. A caller who edits one must not change the others."""
     trace = task.counterexample and [step | {"state": dict(step["state"])} for step in task.counterexample]
     spec = json.loads(json.dumps(task.spec))
-    return dataclasses.replace(task, spec=spec, counterexample=trace)
+    return dataclasses.replace(task, spec=spec, counterexample=trace, policy=copy.deepcopy(task.policy))
 
 
 def _compiled(tasks: Iterable[Task]) -> list[Task]:
@@ -110,7 +110,7 @@ def generate_one(seed: int, *, shape: str | None = None, difficulty: str = "medi
 def validate_trace(task: Task, trace: Any) -> dict[str, Any]:
     """`supplied`, `valid`, and `reason` or `length` (in states)."""
     own = _compiled([task])[0]
-    if own.program:
+    if own.whole:
         checked = own.frozen().check(Answer(True, {"trace": trace}), False) or Checked("missing")
         return trace_summary(trace is not None, checked.valid, checked.reason, checked.length)
     check = replay_witness(own.circuit, trace) if own.circuit else replay(own.machine, trace)
@@ -211,12 +211,14 @@ def bfs_baseline(tasks: Iterable[Task], *, require_proofs: bool = False) -> dict
     own = _compiled(tasks)
     if any(task.wants_machine() for task in own):
         raise ValueError("a search gives verdicts, but these tasks ask for machines; `task.answer()` has one")
-    for machine in dict.fromkeys(task.machine for task in own):
+    policies = [task.frozen() for task in own if task.policy]
+    for machine in dict.fromkeys(task.machine for task in own if not task.policy):
         violated, trace, *_ = settle_past_overflow(machine)
         answers[machine] = {"violated": "unknown" if violated is None else violated, "trace": trace}
         if require_proofs and violated is False:
             answers[machine]["proof"] = prove(machine)
-    return {task.id: copy.deepcopy(answers[task.machine]) for task in own}
+    decided = {task.id: task.kind.search(task.model, None, require_proofs) for task in policies}
+    return {task.id: decided.get(task.id) or copy.deepcopy(answers[task.machine]) for task in own}
 
 
 def always_safe_baseline(tasks: Iterable[Task]) -> dict[str, Any]:

@@ -23,11 +23,15 @@ from inspect_ai.solver import TaskState, generate
 
 from . import api
 from .basics.means import balanced_mean
-from .suites.flat_rows import flat_row
+from .kinds import MACHINE_ASKS
+from .kinds.uses import Use, require
+from .suites.flat_rows import columns_for, flat_row
+from .suites.public_task import PublicTask
+from .taskfiles.reading import load_tasks
 
 
 def _class_of(row: dict[str, Any]) -> bool:
-    return row.get("ask", "verdict") == "verdict" and bool(row.get("violated"))
+    return row.get("ask") not in MACHINE_ASKS and bool(row.get("violated"))
 
 
 @metric
@@ -64,14 +68,24 @@ def specforge(
     require_proofs: bool = False,
     view: str | None = None,
     ask: str = "verdict",
+    tasks: str | None = None,
 ) -> Task:
+    """`tasks` is the path or glob of task files, which take the place of a suite."""
+    if tasks:
+        own = load_tasks([tasks])[0]
+        require(own, Use.PROMPT)
+        chosen = list(map(PublicTask.of, own))
+    else:
+        chosen = api.generate(n, seed=seed, suite=suite, difficulty=difficulty, view=view, ask=ask)
     samples = [
         Sample(
             id=each.id,
             input=api.prompt(each, require_proofs=require_proofs),
             target=json.dumps(each.answer(require_proofs)),  # for the log's reader; any evidence that checks will do
-            metadata=flat_row(each, each.story is not None),
+            metadata=flat_row(each, columns_for([each])),
         )
-        for each in api.generate(n, seed=seed, suite=suite, difficulty=difficulty, view=view, ask=ask)
+        for each in chosen
     ]
-    return Task(dataset=MemoryDataset(samples, suite), solver=generate(), scorer=checked_evidence(require_proofs))
+    return Task(
+        dataset=MemoryDataset(samples, tasks or suite), solver=generate(), scorer=checked_evidence(require_proofs)
+    )

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from .basics.hashing import content_hash, hash_after
 from .basics.text import count, shorten
+from .kinds import MACHINE_ASKS
 from .kinds.answer import Answer, Entry
 from .kinds.checked import Checked
 from .kinds.key import Key
 from .kinds.protocol import Kind, Size
+from .kinds.remarks import Remark
 from .kinds.uses import Use
 
 SHRUNK_PREFIX = "shrunk_"
@@ -27,7 +29,7 @@ class Problem(NamedTuple):
 
     @property
     def wants_machine(self) -> bool:
-        return self.kind.ask(self.model) != "verdict"
+        return self.kind.ask(self.model) in MACHINE_ASKS
 
     def blind_row(self) -> dict[str, Any]:
         return {"id": self.id, **self.kind.blind_row(self.model)}
@@ -54,7 +56,7 @@ class Task(NamedTuple):
     @property
     def wants_machine(self) -> bool:
         """Whether the answer is a machine, and not a verdict."""
-        return self.kind.ask(self.model) != "verdict"
+        return self.kind.ask(self.model) in MACHINE_ASKS
 
     @property
     def has_class(self) -> bool:
@@ -78,6 +80,10 @@ class Task(NamedTuple):
     @property
     def hint(self) -> str:
         return shorten(str(self.meta.get(HINT, "")), 300)
+
+    @property
+    def vacuity(self) -> Remark | None:
+        return self.kind.vacuity(self.model)
 
     @property
     def size(self) -> Size:

@@ -13,6 +13,7 @@ from ..scoring.score import Score
 from ..scoring.server_losses import lost_to_the_server
 from ..submission.reader import Submission, read_submission
 from ..suites import suite_of
+from ..task import Task
 from .fetch import Baseline, not_comparable
 
 
@@ -108,5 +109,10 @@ def _changed(base: Assessment, baseline: Baseline) -> list[str]:
             return digest_differs and suite_of(task_id) is None
         return task_id in known and (known[task_id] or digest_differs)
 
-    failing = (each.task.id for each in base.score.uncredited if each.answer.is_given)
-    return [task_id for task_id in failing if task_id in base.submission.answers and may_have_changed(task_id)]
+    def is_edited_in_place(task: Task) -> bool:
+        """Such files are what a pull request changes, so a failure on them must never pass for an old one."""
+        return task.kind.is_users_design and suite_of(task.id) is None
+
+    failing = (each.task for each in base.score.uncredited if each.answer.is_given)
+    answered = (task for task in failing if task.id in base.submission.answers)
+    return [task.id for task in answered if is_edited_in_place(task) or may_have_changed(task.id)]

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..basics.errors import EXIT_PASSED, Notice
+from ..basics.errors import EXIT_GATE_FAILED, EXIT_PASSED, Notice
 from ..basics.text import for_log, json_for_log
 from ..kinds.uses import Use, require
 from ..pipeline.publish import announce
 from ..pipeline.select_tasks import request_for, select_tasks
+from ..report.lint import lint_lines, lint_rows
 from ..report.terminal import text_table
 from ..settings.definitions import Settings
 from ..suites import SUITES
@@ -22,18 +23,27 @@ def main(invocation: Invocation) -> int:
     settings = invocation.settings
     task_set, notices, _ = select_tasks(settings)
     require(task_set.tasks, Use.AUDIT)
-    if not all(task.allows(Use.SEARCH) for task in task_set.tasks):
+    linted = {task.id: remarks for task in task_set.tasks if (remarks := task.kind.lint(task.model)) is not None}
+    measured = [task for task in task_set.tasks if task.id not in linted]
+    if not all(task.allows(Use.SEARCH) for task in measured):
         notices.append(Notice("notice", "These measures are of deciding the machines, not of reading or writing them."))
-    announce(invocation.runner, notices)
-    found = audit(list(map(PublicTask.of, task_set.tasks)), _another_seed(settings), console.progress)
+    remarks = [remark for own in linted.values() for remark in own]
+    listed = {remark.notice() for remark in remarks}
+    announce(invocation.runner, [notice for notice in notices if notice not in listed])
+    found = audit(list(map(PublicTask.of, measured)), _another_seed(settings), console.progress) if measured else {}
     if invocation.as_json:
-        console.out(json_for_log(json.dumps({"task_set": task_set.identity(), **found}, indent=2)))
-        return EXIT_PASSED
-    lines = [for_log(f"Audit of {task_set.describe()}"), "", *text_table(("measure", "result"), _rows(found), left=2)]
+        report = {"task_set": task_set.identity(), **found, **({"lint": lint_rows(linted)} if linted else {})}
+        console.out(json_for_log(json.dumps(report, indent=2)))
+    else:
+        lines = [f"Audit of {task_set.describe()}", *(_measures(found) if found else ()), *lint_lines(linted)]
+        console.out("\n".join(map(for_log, lines)))
+    return EXIT_GATE_FAILED if any(remark.level == "error" for remark in remarks) else EXIT_PASSED
+
+
+def _measures(found: dict[str, Any]) -> Iterator[str]:
+    yield from ("", *text_table(("measure", "result"), _rows(found), left=2))
     if survivors := found["broken_solvers"]["survivors"]:
-        lines += ["", "Broken solvers that still score 1.000:", *(f"- {bug}" for bug in survivors)]
-    console.out("\n".join(lines))
-    return EXIT_PASSED
+        yield from ("", "Broken solvers that still score 1.000:", *(f"- {bug}" for bug in survivors))
 
 
 def _another_seed(settings: Settings) -> list[PublicTask] | None:

@@ -8,6 +8,7 @@ import shlex
 from ..basics.about import DOCS, NAME, REPOSITORY
 from ..basics.errors import EXIT_PASSED, InputError
 from ..basics.text import for_log
+from ..kinds import MACHINE_ASKS
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
 from ..settings.profiles import ONLY_NEW_FAULTS
@@ -71,7 +72,7 @@ def _settings_text(settings: Settings) -> str:
     suggested = {
         name: text
         for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
-        if not (settings.tasks and name in TASK_SET_NAMES) and not (settings.ask != "verdict" and "wrong" in name)
+        if not (settings.tasks and name in TASK_SET_NAMES) and not (settings.ask in MACHINE_ASKS and "wrong" in name)
     }
     if settings.suite in (CIRCUITS.name, PROGRAMS.name) and not settings.tasks:
         suggested["suite"] = settings.suite
@@ -138,7 +139,7 @@ def main(invocation: Invocation) -> int:
         console.out(f"\nNext, try it, and commit these files:\n  {NAME} check")
         return EXIT_PASSED
     answers = shlex.quote(settings.submission[0])
-    is_plain = settings.view in (None, "table") and settings.ask == "verdict"
+    is_plain = settings.view in (None, "table") and settings.ask not in MACHINE_ASKS
     other = f"to try it out: {NAME} run bfs" if is_plain else f"for a model: {NAME} run llm --endpoint URL --model NAME"
     steps = (
         "",

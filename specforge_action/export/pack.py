@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import minicheck
@@ -12,7 +13,7 @@ from ..basics.errors import Fault, InputError
 from ..basics.text import shorten
 from ..scoring.outcomes import judge
 from ..submission.answer import read_answer
-from ..suites.flat_rows import flat_row
+from ..suites.flat_rows import columns_for, flat_row
 from ..suites.public_task import PublicTask
 from ..system.files import refuse_overwrite, remove, write_atomically
 from ..task import Task
@@ -34,7 +35,7 @@ Generated verification tasks with checked answers. `manifest.json` has the setti
 """
 
 
-def _row(task: Task, require_proofs: bool, with_story: bool) -> dict[str, Any]:
+def _row(task: Task, require_proofs: bool, columns: Sequence[str]) -> dict[str, Any]:
     def earns_credit(answer: dict[str, Any]) -> bool:
         return judge(task, read_answer(answer, task.wants_machine), require_proofs).credited
 
@@ -45,7 +46,7 @@ def _row(task: Task, require_proofs: bool, with_story: bool) -> dict[str, Any]:
     wrong = [json.dumps(answer) for answer in mistakes if not earns_credit(answer)]
     prompt = task.kind.prompt(task.model, require_proofs)
     return {
-        **flat_row(PublicTask.of(task), with_story),
+        **flat_row(PublicTask.of(task), columns),
         "family": family_of(task),
         "prompt": prompt,
         "chat_prompt": [{"role": "user", "content": prompt}],  # as `messages`, TRL would refuse it beside `prompt`
@@ -55,16 +56,26 @@ def _row(task: Task, require_proofs: bool, with_story: bool) -> dict[str, Any]:
     }
 
 
+def _require_a_right_answer(task: Task) -> None:
+    if task.vacuity:
+        raise InputError(f"task {shorten(task.id)} can't go in a pack, because {task.vacuity.message}.")
+    if task.wants_machine and task.reference_answer(False)["spec"] is None:
+        key = "answer" if task.ask == "repair" else "spec"
+        raise InputError(f'a pack holds a right answer to each task. Give {shorten(task.id)} a reference "{key}".')
+
+
 def write_pack(job: Job) -> None:
     folder, task_set, require_proofs = job.output, job.task_set, job.require_proofs
     if job.blind or len(job.tasks) < len(task_set.tasks):
         raise InputError("a pack holds the answers and splits its own tasks. Leave out --blind and --shard.")
     refuse_overwrite([os.path.join(folder, name) for name in _FILES], job.inputs)
+    for task in task_set.tasks:
+        _require_a_right_answer(task)
     splits, described = split_tasks(task_set.tasks), {}
-    with_story = "ask" in task_set.identity()  # every row needs the same columns
+    columns = columns_for(map(PublicTask.of, task_set.tasks))
     remove(os.path.join(folder, "manifest.json"))  # written last, so that it marks a whole pack
     for split, tasks in splits.items():
-        data = "".join(json.dumps(_row(task, require_proofs, with_story)) + "\n" for task in tasks).encode()
+        data = "".join(json.dumps(_row(task, require_proofs, columns)) + "\n" for task in tasks).encode()
         write_atomically(os.path.join(folder, f"{split}.jsonl"), data)
         described[split] = {
             "file": f"{split}.jsonl",

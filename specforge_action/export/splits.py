@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from ..basics.errors import InputError
 from ..basics.hashing import content_hash
 from ..suites import suite_of
-from ..suites.public_task import PublicTask
 from ..task import Task
 
 SPLITS = ("train", "validation", "test")
@@ -36,7 +35,7 @@ def _kindred(tasks: Sequence[Task]) -> dict[str, list[Task]]:
         return family
 
     first_seen_in: dict[str, str] = {}
-    for task in {PublicTask.of(task).machine: task for task in tasks}.values():
+    for task in {id(task.model): task for task in tasks}.values():
         family = family_of(task)
         if family.startswith(_CORE):  # which already ignores all that doesn't matter
             continue

@@ -24,11 +24,14 @@ class KindRow(NamedTuple):
 # A file or a row is offered to them in this order, so a kind comes before any that it builds on.
 KINDS = {
     "program": KindRow("program.kind:PROGRAM"),  # its traces have a machine's key
+    "design": KindRow("design.kind:DESIGN"),
+    "policy": KindRow("policy.kind:POLICY"),
     "story": KindRow("story.kind:STORY"),
     "machine": KindRow("machine.kind:MACHINE", (), ("trace",), ("proof",)),
     "circuit": KindRow("circuit.kind:CIRCUIT", (".aig", ".aag"), ("witness",), ("certificate",)),
     "file": KindRow("file.kind:FILE"),
 }
+MACHINE_ASKS = ("model", "repair", "complete")  # whose answer is a machine, and not a verdict
 DOCUMENT_SUFFIXES = (".json", ".jsonl", ".yml", ".yaml")  # of files that hold rows
 COMPANION_SUFFIXES = {".tla": (".cfg",)}  # of files that are part of the user's model with the same name
 MODEL_SUFFIXES = tuple(suffix for row in KINDS.values() for suffix in row.suffixes)

@@ -1,9 +1,11 @@
 """What checking an answer's evidence gives, in a form that any report can draw."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from ..basics.causes import Cause
 from ..basics.unreadable import KeyPath
+from .remarks import Origin
 
 Status = Literal["valid", "missing", "wrong", "over_limit"]
 
@@ -39,10 +41,24 @@ class Checked(NamedTuple):
     where: KeyPath = ()  # the offending place within that part
     length: int = 0  # states in a trace that replays
     steps: Steps | None = None
+    feedback: str = ""  # what a solver is told in place of `reason`, if that would give something away
+    criteria: "Mapping[str, Checked]" = {}  # noqa: RUF012 - the result of each, by its id
+    origin: Origin | None = None  # of the criterion that this is the result of
+    possible_bugs: "Sequence[PossibleBug]" = ()
 
     @property
     def valid(self) -> bool:
         return self.status == "valid"
+
+
+class PossibleBug(NamedTuple):
+    """A run on which an accepted model breaks one of its own invariants."""
+
+    invariant: str
+    reason: str
+    run: Steps
+    repair_row: Mapping[str, Any]  # a task that asks to repair the model, less its id
+    origin: Origin  # of the text that was modelled
 
 
 class Refusal(Exception):

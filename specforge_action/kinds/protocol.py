@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from .answer import Answer, Entry
 from .checked import Checked
 from .key import Key
+from .remarks import Origin, Remark
 from .uses import Use
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ class Kind(Generic[Model]):
     advice: Mapping[str, str] = {}  # by outcome, where the usual advice doesn't fit
     parts = "rules"  # what a description lists
     is_settled_by_answers = False  # whether a task may come without a checked label
+    is_users_design = False  # then a task may change while its row and its answer stay the same
     has_evidence = True  # whether any answer can be checked
 
     # What it is
@@ -123,10 +125,30 @@ class Kind(Generic[Model]):
     def reader(self) -> "RowReader":
         raise NotImplementedError
 
+    def defect(self, model: Model) -> Remark | None:
+        """Why no answer could earn credit. Such a task can only be explained or audited."""
+        return None
+
+    def vacuity(self, model: Model) -> Remark | None:
+        """Why the right answer would show nothing."""
+        return None
+
+    def lint(self, model: Model) -> Sequence[Remark] | None:
+        """For `audit`. None if it measures this kind of task instead."""
+        return None
+
     # Scoring and explaining
 
+    def criteria(self, model: Model) -> Sequence[str]:
+        """The ids of those that an answer must meet."""
+        return ()
+
+    def origins(self, model: Model, key: Key) -> Sequence[Origin]:
+        """The user's rule for each step of the counterexample, if a missed violation should point there."""
+        return ()
+
     def check(self, model: Model, answer: Answer, require_proofs: bool) -> Checked | None:
-        """Sees no label, so what it says is safe to show to a solver. None if there is nothing to check."""
+        """Sees no label, so a solver may be told what it says. None if there is nothing to check."""
         raise NotImplementedError
 
     def key_from(self, model: Model, answer: Answer, checked: Checked) -> Key:

@@ -1,14 +1,16 @@
 """A task as a file gives it, and what a kind does to read it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ..basics.errors import InputError, Notice
 from ..basics.text import nearest, shorten, show
 from ..basics.unreadable import KeyPath
 from ..documents.document import Document
+from ..documents.json_text import load_json
 from .key import Key
+from .remarks import Origin
 
 COMMON_KEYS = ("id", "shape", "difficulty", "seed", "violated")
 
@@ -24,6 +26,25 @@ class Row(NamedTuple):
     @property
     def stem(self) -> str:
         return os.path.splitext(os.path.basename(self.document.name))[0]
+
+    def origin(self, *where: str | int) -> Origin:
+        return Origin(self.document.name, self.document.text, self.document.span((*self.path, *where)))
+
+    def nested(self, key: str) -> Any:
+        """That key's value. A pack writes whatever is nested as JSON text, and what is absent as empty text."""
+        value = self.values.get(key)
+        if not isinstance(value, str) or not value.startswith(("{", "[")):
+            return None if value == "" else value
+        try:
+            return load_json(value)
+        except ValueError:
+            raise self.error(f'"{key}" is text, but not JSON', key) from None
+
+    def refuse_misspelt(self, known: Collection[str]) -> None:
+        """Any other key may be the user's own note."""
+        for key in self.values:
+            if key not in known and (meant := nearest(str(key), known, 0.8)):
+                raise self.error(f'{show(key)} would be ignored. Write "{meant}"', key)
 
     def named_file(self, key: str, what: str) -> str:
         """The path in that key: from the folder of the file that holds the row, or else from the working one."""

@@ -38,9 +38,10 @@ class Posed(Protocol):
 
 def require(tasks: Iterable[Posed], use: Use | None) -> None:
     """Call it before any work."""
-    if use is None:
-        return
     for task in tasks:
-        if use not in (uses := task.kind.uses(task.model)):
+        if use is not Use.AUDIT and (defect := task.kind.defect(task.model)):
+            place = defect.origin.path, defect.origin.span.line
+            raise InputError(f"no answer to task {shorten(task.id)} can earn credit: {defect.message}.", *place)
+        if use is not None and use not in (uses := task.kind.uses(task.model)):
             works = ", ".join(["`score`", "`explain`", *(each.value for each in Use if each in uses)])
             raise InputError(f"task {shorten(task.id)} {task.kind.misfit(task.model)}. It works with {works}.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..basics.text import count, listing, shorten
+from ..kinds import MACHINE_ASKS
 from ..scoring.figures import exact, figure, figures, p_figure, signed
 from ..submission.author import author_of
 from ..task import describe_set
@@ -55,7 +56,7 @@ def outline(report: Report) -> Outline:
     if "history" in report:
         return _history(report, proofs)
     measure = "balanced accuracy" if report["has_classes"] else "the credited share of all tasks"
-    proofs = proofs if report["task_set"].get("ask", "verdict") == "verdict" else ""
+    proofs = proofs if report["task_set"].get("ask") not in MACHINE_ASKS else ""
     guessing = f' Always answering "safe" scores {figure(exact(report["guessing"]))}.' if report["guessing"] else ""
     about = f"Tasks: {describe_set(report['task_set'])}. The score is {measure}.{guessing} {proofs}".strip()
     return Outline(
@@ -135,21 +136,39 @@ def _sections(report: Report) -> Iterator[Section]:
     yield Section("models", "Settings and tokens", "", _MODEL_COLUMNS, list(_models(entries)), 2)
 
 
+def _attempts(solver: Report, cost: Report) -> str:
+    used = solver.get("attempts")
+    return f"{used[cost['against']]:.2f} to {used[cost['view']]:.2f}" if used else ""
+
+
 def _views(solvers: Sequence[Report], unserved: str) -> Iterator[Section]:
     uneven = listing(name_of(solver, "solver") for solver in solvers if solver.get("first_attempts_only"))
     attempts = f" The runs of {uneven} differ in their attempts, so only first attempts count here." if uneven else ""
+    has_attempts = any("attempts" in solver for solver in solvers)
     yield Section(
         "views",
         "What reading costs",
         "The same machines in another view. Lost tasks earn credit in the plainer view, but not in this one."
+        + (" Attempts are the mean for a task, in the plainer view and then in this one." if has_attempts else "")
         + attempts
         + unserved,
-        ("Solver", "View", "Against", "Score", "Change", "Lost", "Gained", "p"),
+        (
+            "Solver",
+            "View",
+            "Against",
+            "Score",
+            "Change",
+            "Lost",
+            "Gained",
+            "p",
+            *(["Attempts"] if has_attempts else []),
+        ),
         [
             (
                 *(name_of(solver, "solver"), cost["view"], cost["against"]),
                 *(figure(exact(solver["scores"][cost["view"]])), signed(exact(cost["delta"]))),
                 *(amount(cost["tasks_lost"]), amount(cost["tasks_gained"]), _p(cost["p_value"])),
+                *([_attempts(solver, cost)] if has_attempts else []),
             )
             for solver in solvers
             for cost in solver["costs"]

@@ -12,7 +12,7 @@ from ..scoring.statistics import holm, interval, pass_at_k, sign_flip_p_value
 from ..submission.author import Author
 
 LEVEL = Fraction(5, 100)
-_PLAINNESS = {"table": 0, "code": 1, "prose": 2}
+_PLAINNESS = {"table": 0, "code": 1, "prose": 2, "terse": 3}
 
 
 class Run(NamedTuple):
@@ -23,6 +23,7 @@ class Run(NamedTuple):
     view: str = ""  # of a story
     first_attempt: Score | None = None  # if the checker's feedback gave it more
     lost_to_server: Sequence[str] = ()
+    attempts_used: Fraction = Fraction(1)  # for each task, on average
 
     @property
     def gaps(self) -> dict[str, int]:
@@ -149,6 +150,8 @@ def _differences(ranked: Sequence[Entry]) -> list[dict[str, Any]]:
 def _views(entries: Sequence[Entry]) -> dict[str, Any]:
     """One solver's views, the plainest first, each beside that one. More attempts are no effect of a view."""
     attempts_differ = len({str(run.attempts) for entry in entries for run in entry.runs}) > 1
+    used = {entry.view: float(_mean(run.attempts_used for run in entry.runs)) for entry in entries}
+    has_attempts = not attempts_differ and any(run.first_attempt for entry in entries for run in entry.runs)
     if attempts_differ:
         entries = [entry.at_first_attempt() for entry in entries]
     plainest, *others = entries
@@ -159,6 +162,7 @@ def _views(entries: Sequence[Entry]) -> dict[str, Any]:
         "solver": plainest.solver,
         **({"first_attempts_only": True} if attempts_differ else {}),
         "scores": {entry.view: float(entry.mean) for entry in entries},
+        **({"attempts": used} if has_attempts else {}),
         "costs": [
             {
                 "view": entry.view,

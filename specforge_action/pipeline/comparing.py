@@ -13,7 +13,7 @@ from ..basics.text import count, listing, shorten
 from ..leaderboard.sections import gaps_of
 from ..leaderboard.standings import Run, standings
 from ..leaderboard.trend import Version, trend
-from ..scoring.assess import ScoringPolicy, score_submission
+from ..scoring.assess import ScoringPolicy, mean_attempts, score_submission
 from ..scoring.labels import label_notices, settled
 from ..scoring.server_losses import lost_to_the_server
 from ..scoring.shortcuts import shortcut_notices
@@ -79,7 +79,8 @@ def _scored(submission: Submission, task_set: TaskSet, settings: Settings, notic
         for notice in assessment.match.notices
     ]
     name, lost = submission.author.title or submission.name, lost_to_the_server(assessment.score, submission.answers)
-    return Run(name, files, submission.author, assessment.score, view, assessment.first_attempt, lost)
+    used = mean_attempts(task_set.tasks, submission.answers)
+    return Run(name, files, submission.author, assessment.score, view, assessment.first_attempt, lost, used)
 
 
 def _runs(patterns: Sequence[str]) -> Iterator[Submission]:

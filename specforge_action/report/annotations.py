@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..basics.text import count, for_log, shorten
 from ..scoring.outcomes import UNCREDITED
+from . import possible_bugs
 from .culprit_text import MOST_EXCERPTS, effect
 from .result import Result
 
@@ -50,8 +51,15 @@ def render_annotations(result: Result) -> Iterator[str]:
     for notice in result.context.notices:
         used[notice.level] += 1
         yield annotation(notice.level, notice.message, title="specforge", file=notice.file)
+    for task, bug in result.possible_bugs[: max(0, _PER_LEVEL - used["warning"])]:
+        used["warning"] += 1
+        source = result.place_at(bug.origin)
+        title = possible_bugs.WORDING.title
+        yield annotation(
+            "warning", possible_bugs.message(task, bug), file=source.path, line=source.span.line, title=title
+        )
     left_out = 0
-    for finding in (finding for finding in result.findings if not finding.culprit):
+    for finding in (finding for finding in result.itemised_findings if not finding.culprit):
         if used[finding.level] >= _PER_LEVEL:
             left_out += 1
             continue

@@ -1,17 +1,26 @@
 """One task, the submitted answer step by step, and where it breaks."""
 
+import json
 from collections.abc import Iterator
 
-from ..basics.text import count, for_log, shorten
+from ..basics.text import count, for_log, json_for_log, shorten
 from ..kinds.checked import Checked
 from ..scoring.outcomes import Judgement
 from ..task import Task
+from .possible_bugs import repair_task
 
 _MOST_STEPS, _MOST_NAMES, _WIDEST_ACTION = 300, 100, 32
 
 
 def render_explanation(task: Task, judgement: Judgement | None, source: str) -> str:
-    return "\n".join(for_log(shorten(line, 4000)) for line in _lines(task, judgement, source))
+    lines = [for_log(shorten(line, 4000)) for line in _lines(task, judgement, source)]
+    for bug in judgement.possible_bugs if judgement else ():
+        lines += [
+            "",
+            "To ask for a repair, save this line as a task file:",
+            json_for_log(json.dumps(repair_task(task, bug))),
+        ]
+    return "\n".join(lines)
 
 
 def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str]:
@@ -35,6 +44,10 @@ def _lines(task: Task, judgement: Judgement | None, source: str) -> Iterator[str
     yield f"{'Credited' if judgement.credited else 'No credit'} ({judgement.outcome.value}): {judgement.reason}"
     if not judgement.credited:
         yield " ".join(filter(None, (judgement.advice, judgement.hint)))
+    for name, result in judgement.check.criteria.items() if judgement.check else ():
+        yield f"  pass  {shorten(name)}" if result.valid else f"  FAIL  {result.reason}"
+    for bug in judgement.possible_bugs:
+        yield from ("", f"Possible bug in {bug.origin.path}: {bug.reason}.", *_steps(Checked("valid", steps=bug.run)))
 
 
 def _claim(judgement: Judgement) -> str:

@@ -14,6 +14,7 @@ from ..scoring.outcomes import Judgement, Outcome
 from ..scoring.score import Score
 from ..scoring.statistics import interval
 from ..task import HINT
+from .possible_bugs import bug_row
 from .result import Finding, Result, Shrunk
 
 if TYPE_CHECKING:
@@ -47,6 +48,11 @@ def task_row(judgement: Judgement) -> dict[str, Any]:
         "reason": reason,
         **({"label": task.key.basis} if task.kind.is_settled_by_answers else {}),
         **({"run": check.steps.actions()} if answer.spec is not None and check and check.steps else {}),
+        **(
+            {"criteria": {name: each.valid for name, each in check.criteria.items()}}
+            if check and check.criteria
+            else {}
+        ),
     }
 
 
@@ -157,6 +163,7 @@ def build_report(result: Result) -> dict[str, Any]:
         "shard": context.shard and str(context.shard),
         "first_attempt_balanced_accuracy": context.first_attempt and float(context.first_attempt.balanced_accuracy),
         "machines": _machines(score) if score.machines else None,
+        "possible_bugs": [bug_row(*each) for each in result.possible_bugs] or None,
         "lost_to_server": result.lost_to_server or None,
         "files": result.files or None,
         "answered_by": result.submission.author.as_meta() or None,

@@ -26,6 +26,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
+def steps_table(columns: Sequence[str], rows: Iterable[StepRow]) -> str:
+    return table(
+        columns, ((f"{row.number}{'' if row.ok else ' ❌'}", escape(row.action), escape(row.change)) for row in rows)
+    )
+
+
 def fenced(language: str, body: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
     return f"{fence}{language}\n{body}\n{fence}"

@@ -8,6 +8,8 @@ from ..basics.errors import Notice
 from ..basics.text import count, shorten
 from ..basics.unreadable import KeyPath
 from ..documents.document import Document, Span
+from ..kinds.checked import PossibleBug
+from ..kinds.remarks import Origin
 from ..scoring.comparison import Comparison, NoComparison
 from ..scoring.gates import Gate
 from ..scoring.outcomes import UNCREDITED, Judgement, Outcome, Wording
@@ -30,6 +32,13 @@ class Finding(NamedTuple):
     fails_gate: bool
     is_new: bool | None  # None if it wasn't compared
     culprit: Culprit | None = None
+    criterion: str | None = None  # if it is about just that one
+
+    def itemised(self) -> "list[Finding]":
+        """One for each criterion that fails, and itself unless those say it all."""
+        own = [self._replace(judgement=each, criterion=name) for name, each in self.judgement.by_criterion.items()]
+        check = self.judgement.check
+        return own if check and check.origin else [self, *own]
 
     @property
     def level(self) -> str:
@@ -106,6 +115,7 @@ class Result:
         self.shrunk: Sequence[Shrunk] = ()
         self.located = Located()
         self._culprits: dict[str, Culprit] = {}  # by task id
+        self._documents: dict[str, Document] = {}  # of the tasks' own files, by path
         self.files = tally_files(score, baseline)
         self.lost_to_server = len(lost_to_the_server(score, submission.answers))
         self.passed = all(gate.passed for gate in gates)
@@ -201,6 +211,8 @@ class Result:
         if isinstance(baseline, Comparison) and (lost := len(baseline.newly_failing) + len(baseline.lost_verdicts)):
             faults.append(f"{count(lost, 'task')} lost since the base")
         faults += self._server_losses()
+        if self.possible_bugs:
+            faults.append(f"{count(len(self.possible_bugs), 'possible bug')} in the modelled code")
         if faults:
             yield f"with {' and '.join(faults)}"
         if isinstance(baseline, Comparison):
@@ -236,6 +248,20 @@ class Result:
         return sorted(findings, key=lambda f: (not f.is_new, not f.fails_gate, _SEVERITY[f.judgement.outcome]))
 
     @property
+    def itemised_findings(self) -> list[Finding]:
+        return [item for finding in self.findings for item in finding.itemised()]
+
+    @cached_property
+    def possible_bugs(self) -> list[tuple[Task, PossibleBug]]:
+        return [(each.task, bug) for each in self.score.judgements for bug in each.possible_bugs]
+
+    def place_at(self, origin: Origin) -> Place:
+        first_line = self.context.place_of(origin.path)
+        if origin.path not in self._documents:
+            self._documents[origin.path] = Document(origin.path, origin.text, [], lambda _: [])
+        return Place(first_line.path if first_line else origin.path, origin.span, self._documents[origin.path])
+
+    @property
     def explain_hint(self) -> str | None:
         if not self.findings or not self.context.explain:
             return None
@@ -246,6 +272,8 @@ class Result:
         if culprit := self._culprits.get(judgement.task.id):
             first = culprit.excerpts[0]
             return Place(first.document.name, first.span, first.document)
+        if origins := judgement.origins:
+            return self.place_at(origins[-1])
         if not self.context.paths:
             path = judgement.task.path
             return self.context.place_of(path) if path else self.context.anchor

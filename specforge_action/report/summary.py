@@ -13,6 +13,7 @@ from ..suites import SUITES
 from .culprit_text import culprit_blocks
 from .markup import code, escape, fenced, folded, table
 from .own_files import file_blocks
+from .possible_bugs import bug_blocks
 from .result import Result
 from .small_tasks import small_blocks
 from .summary_tasks import TaskSections
@@ -20,7 +21,7 @@ from .terminal import describe_solver, stat, weakest_first, worth_showing
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary whole above 1,048,576
 COMMENT_BYTES = 60_000  # and refuses a comment above 65,536 characters
-_MOST_TASKS = 500
+_MOST_TASKS, _MOST_BUGS = 500, 10
 _LEVELS = {"warning": "⚠️ **Warning:**", "notice": "**Note:**"}
 
 
@@ -59,6 +60,8 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
     if not is_located:
         yield from _diagnoses(result, room)
     yield from file_blocks(result)
+    for task, bug in result.possible_bugs[: min(room, _MOST_BUGS)]:
+        yield from bug_blocks(task, bug, result.place_at(bug.origin).path)
     if context.changes:
         yield "### Settings that differ from the base"
         yield table(

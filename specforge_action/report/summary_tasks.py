@@ -8,13 +8,14 @@ from ..basics.text import count, printable, shorten
 from ..scoring.comparison import Comparison
 from ..scoring.outcomes import Judgement, Outcome
 from .culprit_text import position
-from .markup import code, diagram, escape, folded, table
+from .markup import code, diagram, escape, folded, steps_table, table
 from .result import Finding, Result
 
 _TRACES = 3
 _TABLE_STEPS, _DIAGRAM_STEPS = 8, 4
 _OPEN_ROWS = 8
 _TASKS_IN_A_ROW = 10
+_MOST_CRITERIA = 20
 
 
 class TaskSections:
@@ -47,7 +48,7 @@ class TaskSections:
         name, place = code(shorten(judgement.task.id)), self.result.place(judgement)
         return (
             f"[{name}]({self.result.context.blob_url}{quote(place.path, errors='replace')}#L{place.span.line})"
-            if place and self.result.context.paths
+            if place and (self.result.context.paths or judgement.origins)
             else name
         )
 
@@ -76,7 +77,10 @@ class TaskSections:
 
     def _rows(self, judgements: list[Judgement], with_hints: bool = True) -> list[tuple[str, str]]:
         by_reason: dict[str, list[str]] = {}
-        for judgement in judgements:
+        itemised = (
+            item.judgement for each in judgements for item in Finding(each, False, None).itemised()[:_MOST_CRITERIA]
+        )
+        for judgement in itemised:
             reason = ". ".join(filter(None, (shorten(judgement.reason, 700), judgement.hint if with_hints else "")))
             by_reason.setdefault(reason, []).append(self.link(judgement))
         return [
@@ -104,10 +108,10 @@ class TaskSections:
             rows = check.steps.rows(_TABLE_STEPS)
             skipped = f", from step {rows[0].number:,}" if rows[0].number else ""
             yield f"{_title_of_steps(judgement)} of {self.link(judgement)}{skipped}:"
-            yield table(
-                check.steps.columns,
-                ((f"{row.number}{'' if row.ok else ' ❌'}", escape(row.action), escape(row.change)) for row in rows),
-            )
+            yield steps_table(check.steps.columns, rows)
+            if origins := judgement.origins if judgement.counterexample else ():
+                place = self.result.place_at(origins[-1])
+                yield f"The last step's rule is on line {place.span.line} of {code(shorten(place.path, 200))}."
             if len(rows) > 1 and check.steps.is_chain:
                 yield diagram(rows[-_DIAGRAM_STEPS:])
 

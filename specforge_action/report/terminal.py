@@ -101,6 +101,8 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
     if shown and len(shapes) > len(shown):
         yield f"and {len(shapes) - len(shown):,} more shapes"
     yield from _uncredited(report)
+    for bug in report.get("possible_bugs", ())[:_MOST_REASONS]:
+        yield from ("", f"Possible bug in {shorten(bug['id'])}: its model is accepted, but {bug['reason']}.")
 
 
 def _has_only_files(report: Mapping[str, Any]) -> bool:

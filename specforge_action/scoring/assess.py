@@ -1,6 +1,7 @@
 """Scores a submission. The head, the base, `explain` and the Python API all come through here."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -78,13 +79,22 @@ def score_submission(
     return Assessment(final, score(first, final) if first else None, matched, submission)
 
 
-def first_attempts(entries: Mapping[str, Any]) -> dict[str, Any] | None:
-    """The entries as they stood before any feedback, or None if no entry records its attempts."""
-    earlier = {
+def _earlier_replies(entries: Mapping[str, Any]) -> dict[str, list[Any]]:
+    return {
         task_id: entry["earlier_replies"]
         for task_id, entry in entries.items()
         if isinstance(entry, dict) and isinstance(entry.get("earlier_replies"), list)
     }
+
+
+def mean_attempts(tasks: Sequence[Task], entries: Mapping[str, Any]) -> Fraction:
+    earlier = _earlier_replies(entries)
+    return 1 + Fraction(sum(len(earlier.get(task.id, ())) for task in tasks), len(tasks))
+
+
+def first_attempts(entries: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The entries as they stood before any feedback, or None if no entry records its attempts."""
+    earlier = _earlier_replies(entries)
     if not earlier:
         return None
 

@@ -53,6 +53,9 @@ def evaluate(
         )
     elif not score.violated + score.safe + score.machines:
         gates += _nothing_checked(score, baseline)
+    if vacuous := [each for each in score.uncredited if each.task.vacuity]:
+        found = count(len(vacuous), "vacuous task")
+        gates.append(Gate("vacuous-tasks", False, f"{found}, on which no verdict shows anything", vacuous, found))
     gates += _wrong_verdicts(policy, score, baseline)
     has_unlabelled = score.violated + score.safe + score.machines < score.n
     if isinstance(baseline, Comparison) and has_unlabelled and policy.max_changed_verdicts is not None:

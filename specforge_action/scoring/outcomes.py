@@ -1,5 +1,6 @@
 """Decides what one answer earns."""
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ from ..basics.causes import Cause
 from ..basics.errors import Fault
 from ..basics.text import shorten
 from ..kinds.answer import VERDICTS, Answer
-from ..kinds.checked import Checked
+from ..kinds.checked import Checked, PossibleBug
+from ..kinds.remarks import Origin
 from ..task import Task
 
 
@@ -23,6 +25,8 @@ class Outcome(str, Enum):
     RIGHT_MACHINE = "right_machine"
     WRONG_MODEL = "wrong_model"
     WRONG_REPAIR = "wrong_repair"
+    WRONG_COMPLETION = "wrong_completion"
+    VACUOUS = "vacuous"
     MALFORMED = "malformed"
     UNANSWERED = "unanswered"
     CHANGED_VERDICT = "changed_verdict"
@@ -68,6 +72,16 @@ UNCREDITED = {
         "The machine is still unsafe, or gives up good behaviour, or changes what is fixed.",
         "Mend the condition or update that is at fault, and keep every event working.",
     ),
+    Outcome.WRONG_COMPLETION: Wording(
+        "Wrong completion",
+        "The machine is unsafe, or can get stuck, or goes beyond its contract.",
+        "Read what the other parts wait for and what they set, and make the part's rules answer those.",
+    ),
+    Outcome.VACUOUS: Wording(
+        "Vacuous task",
+        "The verdict is right, but shows nothing: the intent forbids nothing, or a machine can take no step.",
+        "Correct the machine that the reason names, or remove the task.",
+    ),
     Outcome.MALFORMED: Wording(
         "Unreadable entry",
         "The entry can't be read as an answer.",
@@ -109,6 +123,7 @@ _BREAKDOWNS = (Cause.CRASHED, Cause.UNREADABLE_OUTPUT, Cause.TOO_MUCH_OUTPUT)
 _MACHINE_ASKS = {
     "model": (Outcome.WRONG_MODEL, "the machine behaves as described"),
     "repair": (Outcome.WRONG_REPAIR, "the repair is safe, and keeps the good runs"),
+    "complete": (Outcome.WRONG_COMPLETION, "the completion meets its contract"),
 }
 _ADVICE_WITHOUT_TRACE = (
     "Give the trace with the verdict. An AIGER checker must write its witness, as ABC's `write_cex -a cex.txt` does. "
@@ -169,6 +184,24 @@ class Judgement(NamedTuple):
         return self.task.kind.counterexample(self.task.model, self.task.key)
 
     @property
+    def origins(self) -> Sequence[Origin]:
+        """Where the task's own files show the fault: at the last of these. Several are the steps of a run."""
+        if self.outcome is Outcome.MISSED_VIOLATION:
+            return self.task.kind.origins(self.task.model, self.task.key)
+        source = self.task.vacuity if self.outcome is Outcome.VACUOUS else self.check
+        return [source.origin] if source and source.origin else []
+
+    @property
+    def by_criterion(self) -> "dict[str, Judgement]":
+        """For each criterion that fails, by its id: as if nothing else were wrong."""
+        results = self.check.criteria if self.check else {}
+        return {name: self._replace(check=result) for name, result in results.items() if not result.valid}
+
+    @property
+    def possible_bugs(self) -> Sequence[PossibleBug]:
+        return self.check.possible_bugs if self.check else ()
+
+    @property
     def unreplayed_claim(self) -> bool:
         """With no check, no trace was asked for."""
         return self.answer.violated is True and not self.credited and self.check is not None
@@ -184,6 +217,8 @@ class Judgement(NamedTuple):
     @property
     def cause(self) -> str:
         """Shared by the tasks that fail for the same reason."""
+        if self.outcome is Outcome.VACUOUS:
+            return "the verdict shows nothing"
         if self.outcome is Outcome.CHANGED_VERDICT or (self.answer.violated is not None and not self.check):
             return f"claimed {self.answer.verdict}"
         if self.outcome is Outcome.MISSED_VIOLATION:
@@ -204,6 +239,8 @@ class Judgement(NamedTuple):
     @property
     def _reason(self) -> str:
         task, check = self.task, self.check
+        if self.outcome is Outcome.VACUOUS and task.vacuity:
+            return task.vacuity.message
         if self.outcome is Outcome.MISSED_VIOLATION:
             proof = f"; its proof is rejected: {check.reason}" if check and self.rejected_proof else ""
             return f"claimed safe, but {task.kind.describe_violation(task.model, task.key)}{proof}"
@@ -216,7 +253,8 @@ class Judgement(NamedTuple):
             beside = "" if at_base is None else f", and the base says {VERDICTS[at_base]}"
             return f"the solver says {self.answer.verdict}{beside}"
         if self.outcome is Outcome.RIGHT_MACHINE:
-            return _MACHINE_ASKS[task.ask][1]
+            met = "; it meets every criterion" if check and check.criteria else ""
+            return _MACHINE_ASKS[task.ask][1] + met
         if self.outcome is Outcome.TRUE_NEGATIVE:
             return "the proof checks" if check else "safe, as claimed"
         return (check and check.reason) or self.answer.reason
@@ -243,6 +281,8 @@ def judge(task: Task, answer: Answer, require_proofs: bool, require_traces: bool
         return Judgement(task, answer, Outcome.FALSE_ALARM if answer.violated else Outcome.MISSED_VIOLATION, check)
     if check and not check.valid:
         return Judgement(task, answer, Outcome.UNREPLAYED if answer.violated else Outcome.UNPROVED, check)
+    if task.vacuity:
+        return Judgement(task, answer, Outcome.VACUOUS, None)
     # The steps of a good trace are never shown, so they needn't be kept.
     kept = check and Checked("valid", part=check.part, length=check.length)
     return Judgement(task, answer, Outcome.TRUE_POSITIVE if answer.violated else Outcome.TRUE_NEGATIVE, kept)

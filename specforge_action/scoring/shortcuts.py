@@ -20,7 +20,11 @@ _REPAIRS = f"Fixed recipes, with no reasoning, earn about 40% of these repairs. 
 def shortcut_notices(task_set: TaskSet, scores: Sequence[Score] | None, require_proofs: bool) -> list[Notice]:
     """Only where one of the scores could come from a shortcut. With none, as for a pack, any could."""
     asks, messages = {task.ask for task in task_set.tasks if STORIES.owns(task.id)}, []
-    if "verdict" in asks and not require_proofs and (scores is None or any(each.without_evidence for each in scores)):
+    if (
+        asks & {"verdict", "refine"}
+        and not require_proofs
+        and (scores is None or any(each.without_evidence for each in scores))
+    ):
         messages.append(_LABELS)
     if "repair" in asks and (scores is None or any(map(_is_near_the_recipes, scores))):
         messages.append(_REPAIRS)

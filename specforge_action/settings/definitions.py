@@ -106,10 +106,10 @@ class Settings:
     difficulty = Option(Group.TASKS, one_of(*DIFFICULTIES), "medium", _CHOOSING,
         "easy, medium or hard; fresh-v1 adds extreme.", loosens=Loosening("easier tasks", _is_easier))
     view = Option(Group.TASKS, _optional(one_of(*VIEWS)), "", _CHOOSING,
-        "For stories-v1: table, prose or code. Unset, it is table, or prose for ask: model.",
+        "For stories-v1: table, prose, code or terse. Unset, it is table, or prose for ask: model.",
         loosens=Loosening("less to read", lambda old, new: old is not None and new in (None, "table")))
     ask = Option(Group.TASKS, one_of(*ASKS), ASKS[0], _CHOOSING,
-        "For stories-v1: verdict, model (write the machine) or repair (mend it).",
+        "For stories-v1: verdict, model, repair, refine (a policy against its intent) or complete.",
         loosens=Loosening("another question"))
     skip_features = Option(Group.TASKS, values.names, "", (*_CHOOSING, "fuzz"),
         "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names.",

@@ -8,6 +8,7 @@ from ..basics.errors import InputError, Notice
 from ..basics.limits import SETTINGS_BYTES
 from ..basics.text import did_you_mean, show
 from ..basics.unreadable import Repeated
+from ..kinds import MACHINE_ASKS
 from ..suites import CIRCUITS, PROGRAMS, SUITES, Suite, view_of
 from ..system.files import read_bytes
 from .adapters import KNOWN_PROGRAMS
@@ -138,7 +139,7 @@ def _suite_conflict(settings: Settings, suite: Suite) -> str | None:
         having = " or ".join(other.name for other in SUITES.values() if settings.difficulty in other.difficulties)
         fix = f"Use suite {having}, or difficulty {suite.difficulties[-1]}"
         return f"difficulty {settings.difficulty} conflicts with suite {suite.name}. {fix}."
-    if settings.ask != "verdict" and settings.require_proofs and "require-proofs" in settings.explicit:
+    if settings.ask in MACHINE_ASKS and settings.require_proofs and "require-proofs" in settings.explicit:
         return f"require-proofs has no effect with ask {settings.ask}. Leave it out."
     try:
         view_of(suite.name, settings.view, settings.ask)

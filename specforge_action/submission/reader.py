@@ -9,6 +9,7 @@ from ..basics.text import count, listing, shorten, show
 from ..basics.unreadable import KeyPath, Unreadable, pairs_of
 from ..documents.document import Document
 from ..documents.read import read_document
+from ..kinds import MACHINE_ASKS
 from ..suites import STORIES
 from ..system.files import expand, read_bytes
 from .author import Author, author_of
@@ -165,12 +166,24 @@ def _object_entries(document: Document, value: Any, path: KeyPath) -> Iterator[t
             yield key, PlacedEntry(answer, document, (*path, key))
 
 
+def _gives_a_machine(value: dict[str, Any]) -> bool:
+    """Whether its `spec` is an answer, and not a task's machine or a design's reference."""
+    if STORIES.owns(str(value.get("id"))):
+        return value.get("ask", "model") in MACHINE_ASKS
+    if "ask" not in value:
+        return "property" not in value
+    return value["ask"] == "repair" or (value["ask"] == "model" and ("events" in value or "text" not in value))
+
+
 def _refuse_other_files(value: dict[str, Any], name: str) -> None:
     """A row that a solver copied and added its verdict to is an answer. A row with the answer key is not."""
-    is_machine = STORIES.owns(str(value.get("id"))) and value.get("ask") != "verdict"
-    is_answer = is_machine or value.keys() & {"violated", "reply", "error"}
+    is_answer = _gives_a_machine(value) or value.keys() & {"violated", "reply", "error"}
     is_row = "spec" in value and ("reachable_states" in value or not is_answer)
-    if is_row or ("summary" in value and "tasks" in value):
+    if (
+        is_row
+        or ("id" in value and value.keys() & {"criteria", "text_file"} and "reply" not in value)
+        or ("summary" in value and "tasks" in value)
+    ):
         message = "this is a task file, not a submission. Pass your solver's answers; a task file goes in `tasks`."
         raise InputError(message, name)
     if value.keys() >= {"per_task", "balanced_accuracy"} or value.keys() >= {"compared_by", "entries"}:

@@ -38,14 +38,20 @@ class PublicTask:
     # With a circuit, `spec` holds only its file's hash, and `aiger()` gives the file.
     circuit: Any = field(default=None, compare=False, repr=False)
     circuit_key: Key | None = field(default=None, compare=False, repr=False)
-    # A concurrent program, as a whole task. Then `spec` holds only its plain data.
-    program: Task | None = field(default=None, compare=False, repr=False)
+    # A program, a policy or a design, as a whole task. Then the fields above are only there to be read.
+    whole: Task | None = field(default=None, compare=False, repr=False)
+    policy: Spec | None = None  # for `ask: refine`, where `spec` is the intent
 
     @classmethod
-    def of_program(cls, task: Task) -> "PublicTask":
-        key, (spec, name) = task.key, task.kind.identity(task.model)
+    def of_whole(cls, task: Task) -> "PublicTask":
+        key, (spec, name), row = task.key, task.kind.identity(task.model), dict[str, Any]()
+        if task.kind.is_users_design:
+            row = task.row()
+            spec, name = row.get("spec", {}), row.get("property", "")
         public = cls(task.id, task.shape, task.difficulty, task.seed, spec, name, key.violated, key.states)
-        public.counterexample_length, public.meta, public.program = key.steps, dict(task.meta), task
+        public.counterexample_length, public.meta, public.whole = key.steps, dict(task.meta), task
+        if row:
+            public.story, public.policy = Story(row["ask"], row.get("view", ""), row.get("text", "")), row.get("policy")
         return public
 
     @classmethod
@@ -60,10 +66,10 @@ class PublicTask:
 
     @classmethod
     def of(cls, task: Task) -> "PublicTask":
-        if task.kind is KINDS["program"].kind():
-            return cls.of_program(task)
         if task.kind is KINDS["circuit"].kind():
             return cls.of_circuit(task.id, task.shape, task.difficulty, task.seed, task.model, task.key, task.meta)
+        if not isinstance(task.model, Question | Machine):
+            return cls.of_whole(task)
         story, machine = task.model if isinstance(task.model, Question) else (None, task.model)
         key = task.key
         trace, proof, is_in_row = key.evidence
@@ -90,9 +96,9 @@ class PublicTask:
 
     def frozen(self) -> Task:
         """As the rest of the product takes it."""
-        if self.program:
-            kind, own = KINDS["program"].kind(), self.program.key._replace(violated=self.is_violated)
-            return Task(self.id, kind, self.program.model, own, self.shape, self.difficulty, self.seed, self.meta)
+        if self.whole:
+            kind, own = self.whole.kind, self.whole.key._replace(violated=self.is_violated)
+            return Task(self.id, kind, self.whole.model, own, self.shape, self.difficulty, self.seed, self.meta)
         if self.circuit_key:
             kind, own = KINDS["circuit"].kind(), self.circuit_key._replace(violated=self.is_violated)
             return Task(self.id, kind, self.circuit, own, self.shape, self.difficulty, self.seed, self.meta)
@@ -106,7 +112,7 @@ class PublicTask:
         return Task(self.id, MACHINE, self.machine, key, self.shape, self.difficulty, self.seed, self.meta)
 
     def has_machine(self) -> bool:
-        return not (self.circuit or self.program)
+        return not (self.circuit or self.whole)
 
     @functools.cached_property
     def machine(self) -> Machine:
@@ -133,6 +139,8 @@ class PublicTask:
 
     def evidence(self) -> dict[str, Any]:
         """The `trace` or `proof` that bears the label out."""
+        if self.policy:
+            return {key: value for key, value in self.answer(with_proof=True).items() if key != "violated"}
         return evidence_entry(self.machine, self.frozen().key)
 
     def answer(self, with_proof: bool = False) -> dict[str, Any]:

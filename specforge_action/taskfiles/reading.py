@@ -21,7 +21,7 @@ from ..task import SHRUNK_PREFIX, Task, labelled_files
 
 _MOST_WARNINGS = 20
 _README = re.compile(r"readme(?:\.(?:md|txt|rst|markdown|adoc|org))?")
-_MODEL_KEYS = ("spec", "file", "program", "circuit", "aag", "aig_base64")
+_MODEL_KEYS = ("spec", "file", "program", "circuit", "aag", "aig_base64", "policy", "criteria", "text_file")
 _OTHER_LANGUAGE = "If it is in your checker's own language, set `adapter`."
 _RESERVED_IDS = ("", "id", "_meta", "violated", "reply", "spec")  # a submission would misread these
 

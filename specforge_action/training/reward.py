@@ -5,18 +5,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..basics.errors import Fault
+from ..kinds import MACHINE_ASKS
 from ..scoring.outcomes import Judgement, judge
 from ..submission.answer import read_answer
 from ..submission.endings import ENDING_KEYS
 from ..submission.messages import entry_of
-from ..suites import suite_of
+from ..suites import ASKS, suite_of
 from ..suites.flat_rows import COLUMNS, task_of
 from ..task import Task
 
 
 def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool, **known: Any) -> Judgement:
     """`known` holds the reply's `prompt` and `finish_reason`, where they come apart from it."""
-    wants_machine = task.wants_machine if isinstance(task, Task) else task.get("ask") in ("model", "repair")
+    wants_machine = task.wants_machine if isinstance(task, Task) else task.get("ask") in MACHINE_ASKS
     answer = read_answer(known | entry_of(reply), wants_machine)
     if not isinstance(task, Task):  # only a bare "safe" needs the label, which may take a search
         task = task_of(task, needs_label=answer.violated is False and "proof" not in answer.evidence).frozen()
@@ -28,7 +29,7 @@ def judge_reply(task: Task | Mapping[str, Any], reply: Any, require_proofs: bool
 
 def _is_ours(row: Mapping[str, Any], prompt: Any) -> bool:
     """Even without its task, which is then the caller's mistake. Each of our prompts quotes the answer's key."""
-    if row.get("spec") and row.get("property"):
+    if (row.get("spec") and row.get("property")) or row.get("ask") in ASKS[1:]:
         return True
     is_our_prompt = '"violated"' in str(prompt) or '"spec"' in str(prompt)
     return is_our_prompt or suite_of(str(row.get("id"))) is not None or (prompt is None and "spec" not in row)

@@ -15,7 +15,8 @@ _MOST_RULES, _MOST_STEPS, _MOST_STATES, _MOST_FIELDS = 25, 12, 10, 6
 
 
 def explain_rules(machine: Machine) -> Iterator[str]:
-    yield f"Property: {machine.describe_property()}"
+    if machine.condition:
+        yield f"Property: {machine.describe_property()}"
     yield f"Initial state: {machine.describe_state(machine.initial, _EXPLAINED_FIELDS)}"
     yield from ("", "Rules:", *(f"  {describe_rule(machine, rule)}" for rule in machine.rules[:_EXPLAINED_RULES]))
     if len(machine.rules) > _EXPLAINED_RULES:

@@ -55,9 +55,12 @@ class Rule(NamedTuple):
 
 
 class Machine:
-    """Holds no answer key, so it is safe to hand to solvers. The spec must be valid."""
+    """Holds no answer key, so it is safe to hand to solvers. The spec must be valid.
 
-    def __init__(self, spec: Spec, property_name: str) -> None:
+    With no property, no state is bad, and only its runs of events matter.
+    """
+
+    def __init__(self, spec: Spec, property_name: str = "") -> None:
         self.spec = spec
         self.property_name = property_name
         self.fields: tuple[str, ...] = tuple(spec["fields"])
@@ -74,7 +77,7 @@ class Machine:
         return other
 
     def _read_condition(self) -> None:
-        ((kind, condition),) = self.spec["invariants"][self.property_name].items()
+        ((kind, condition),) = (self.spec.get("invariants") or {}).get(self.property_name, {"require": {}}).items()
         self.forbids: bool = kind == "forbid"
         self.condition = self._terms(condition)
 
@@ -82,14 +85,13 @@ class Machine:
         return tuple((self.position[name], value) for name, value in values.items() if not isinstance(value, dict))
 
     def _rule(self, index: int, rule: dict[str, Any]) -> Rule:
+        updates = rule.get("set") or {}
         deltas = tuple(
             (self.position[name], update.get("incr", 0) - update.get("decr", 0))
-            for name, update in rule["set"].items()
+            for name, update in updates.items()
             if isinstance(update, dict)
         )
-        return Rule(
-            rule.get("label", f"t{index}"), self._terms(rule.get("when") or {}), self._terms(rule["set"]), deltas
-        )
+        return Rule(rule.get("label", f"t{index}"), self._terms(rule.get("when") or {}), self._terms(updates), deltas)
 
     def is_bad(self, state: State) -> bool:
         return matches(self.condition, state) == self.forbids
@@ -178,6 +180,10 @@ class Machine:
 
     def describe_state(self, state: State, most: int = 12) -> str:
         return self.describe(tuple(enumerate(state)), most)
+
+    def describe_watched(self, state: State) -> str:
+        """Its values for the fields that the property names."""
+        return self.describe(tuple((field, state[field]) for field, _ in self.condition))
 
     def describe_change(self, before: State, after: State) -> str:
         return listing(

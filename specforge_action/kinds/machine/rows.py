@@ -1,5 +1,6 @@
 """Machines in task files: rows with a spec, a pack's rows, and bare minicheck specs. Each gets a checked label."""
 
+from collections.abc import Collection
 from typing import Any
 
 from ...basics.errors import InputError
@@ -7,7 +8,6 @@ from ...basics.hashing import content_hash
 from ...basics.limits import SEARCH_STATES
 from ...basics.text import did_you_mean, listing, shorten, show
 from ...basics.unreadable import KeyPath
-from ...documents.json_text import load_json
 from ..key import Key
 from ..rows import COMMON_KEYS, Reading, Row, RowReader
 from .evidence.proof import check_proof
@@ -118,11 +118,9 @@ def _from_pack(row: Row) -> Row:
     """There, whatever is nested is JSON text. The answer's evidence spares a search."""
     values = {key: value for key, value in row.values.items() if key not in ("prompt", "require_proofs")}
     for key in ("spec", "answer", "keep"):
-        text = values.setdefault(key, None)
-        try:
-            values[key] = load_json(text) if text and isinstance(text, str) else text
-        except ValueError:
-            raise row.error(f'"{key}" is text, but not JSON', key) from None
+        values[key] = row.nested(key)
+        if isinstance(values[key], str):
+            raise row.error(f'"{key}" is text, but not JSON', key)
     answer = values["answer"] if isinstance(values["answer"], dict) else {}
     return row._replace(values=values | {key: answer[key] for key in ("trace", "proof") if key in answer})
 
@@ -137,12 +135,16 @@ def _check(row: Row, spec: Any, compiler: Compiler) -> None:
 
 
 def _compiled(row: Row, compiler: Compiler) -> Machine:
-    spec, name = row.values["spec"], row.values.get("property")
+    spec = row.values["spec"]
     _check(row, spec, compiler)
-    invariants = spec["invariants"]
+    return compiler.machine(spec, property_of(row, spec["invariants"]))
+
+
+def property_of(row: Row, invariants: Collection[str]) -> str:
+    name = row.values.get("property")
     if name is None and len(invariants) == 1:
         name = next(iter(invariants))
     if not isinstance(name, str) or name not in invariants:
         known = did_you_mean(name, invariants) or f" ({listing(map(shorten, invariants))})"
         raise row.error(f'"property" is {show(name)}, but must name an invariant of the spec{known}', "property")
-    return compiler.machine(spec, name)
+    return name

@@ -13,6 +13,10 @@ from ...basics.unreadable import KeyPath, Repeated
 from .model import RULE_KEYS, SPEC_KEYS, Machine, Terms
 
 _NOTE_KEYS = ("description", "comment", "doc", "note")
+_NO_INVARIANT = (
+    'the spec has no invariant, so there is nothing to decide. Add "invariants". If it is a policy, an intent or a '
+    "reference, only the row that names it belongs in `tasks`"
+)
 _YAML_1_1_BOOLEANS = {"yes", "no", "on", "off"}
 
 
@@ -23,6 +27,23 @@ class SpecProblem(ValueError):
 
 
 def check_spec(spec: Any) -> None:
+    """For a machine that minicheck must be able to search."""
+    _check(spec, is_for_minicheck=True)
+    try:
+        minicheck.validate_spec(spec)
+    except minicheck.SpecError as error:
+        raise SpecProblem(shorten(str(error), 300), ()) from None
+
+
+def check_event_spec(spec: Any, needs_labels: bool = True) -> None:
+    """For a machine that is judged by its runs of events. It needs no invariant, and a rule may change nothing."""
+    _check(spec, is_for_minicheck=False)
+    for index, rule in enumerate(spec["transitions"]):
+        if needs_labels and not rule.get("label"):
+            raise SpecProblem('a rule needs a "label", which names its event', ("transitions", index))
+
+
+def _check(spec: Any, is_for_minicheck: bool) -> None:
     _object(spec, (), "the spec")
     for key in spec:
         if key not in SPEC_KEYS and (meant := nearest(key, SPEC_KEYS, 0.75)):
@@ -39,19 +60,17 @@ def check_spec(spec: Any) -> None:
     if not isinstance(spec.get("transitions"), list) or not spec["transitions"]:
         raise SpecProblem('"transitions" must be a list of at least one rule', ("transitions",))
     for index, rule in enumerate(spec["transitions"]):
-        _check_rule(rule, ("transitions", index), values)
-    _object(spec.get("invariants"), ("invariants",), '"invariants"')
-    if not spec["invariants"]:
-        raise SpecProblem("the spec has no invariant, so there is nothing to decide", ("invariants",))
-    for name, condition in spec["invariants"].items():
+        _check_rule(rule, ("transitions", index), values, must_update=is_for_minicheck)
+    invariants = spec.get("invariants")
+    if invariants is not None:
+        _object(invariants, ("invariants",), '"invariants"')
+    if is_for_minicheck and not invariants:
+        raise SpecProblem(_NO_INVARIANT, ("invariants",))
+    for name, condition in (invariants or {}).items():
         _check_condition(condition, ("invariants", name), values)
     if spec.get("goal") is not None:
         _check_condition(spec["goal"], ("goal",), values)
     _check_rest(spec)
-    try:
-        minicheck.validate_spec(spec)
-    except minicheck.SpecError as error:
-        raise SpecProblem(shorten(str(error), 300), ()) from None
 
 
 def _check_rest(value: Any, where: KeyPath = ()) -> None:
@@ -72,7 +91,7 @@ def _object(value: Any, where: KeyPath, what: str) -> None:
         raise SpecProblem(f"{what} gives {show(value.repeated_key)} twice", (*where, value.repeated_key))
 
 
-def _check_rule(rule: Any, where: KeyPath, values: "_Values") -> None:
+def _check_rule(rule: Any, where: KeyPath, values: "_Values", must_update: bool) -> None:
     _object(rule, where, "a rule")
     for key, value in rule.items():
         if key not in RULE_KEYS and not (key in _NOTE_KEYS and isinstance(value, str)):
@@ -82,8 +101,9 @@ def _check_rule(rule: Any, where: KeyPath, values: "_Values") -> None:
         raise SpecProblem(f"a label must be text, not {show(rule['label'])}. Put it in quotes", (*where, "label"))
     if rule.get("when") is not None:
         values.check(rule["when"], (*where, "when"))
-    values.check(rule.get("set"), (*where, "set"))
-    if not rule["set"]:
+    if must_update or rule.get("set") is not None:
+        values.check(rule.get("set"), (*where, "set"))
+    if must_update and not rule["set"]:
         raise SpecProblem('"set" must change at least one field', (*where, "set"))
 
 

@@ -1,7 +1,7 @@
-"""Stories: machines that come with a text, to verify, model or repair."""
+"""Stories: machines that come with a text, to verify, model, repair or complete."""
 
-VIEWS = ("table", "prose", "code")
-ASKS = ("verdict", "model", "repair")
+VIEWS = ("table", "prose", "code", "terse")
+ASKS = ("verdict", "model", "repair", "refine", "complete")
 GENERATED_IDS = r"story_[0-9a-f]{14}"
 
 
@@ -13,4 +13,6 @@ def view_for(view: str | None, ask: str) -> str:
             raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")
     if (ask, chosen) == ("model", "table"):
         raise ValueError("ask model conflicts with view table, which would show the answer. Use view prose or code")
+    if chosen == "terse" and ask != "model":
+        raise ValueError(f"view terse conflicts with ask {ask}, which needs every rule. Use ask model")
     return chosen

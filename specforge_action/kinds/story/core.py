@@ -5,6 +5,7 @@ The core settles the label, and there are few of them. This reads it from the na
 
 from functools import lru_cache
 
+from ...basics.hashing import content_hash
 from ..machine.model import Machine, Spec
 
 Term = tuple[str, str, str]  # "when" or "set", the field, and its value
@@ -44,3 +45,8 @@ def terms_of(machine: Machine, rule: Spec) -> frozenset[Term]:
 def core_of(machine: Machine) -> list[list[Term]]:
     """Each distinct thing that a rule does with the protocol's fields. Empty if the names fit no such protocol."""
     return sorted(map(sorted, {terms_of(machine, rule) for rule in machine.spec["transitions"]} - {frozenset()}))
+
+
+def core_name(machine: Machine) -> str | None:
+    terms = core_of(machine)
+    return content_hash(terms)[:10] if terms else None

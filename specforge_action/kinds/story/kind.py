@@ -3,19 +3,19 @@
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ...basics.hashing import content_hash
 from ..answer import Answer, Entry
 from ..checked import Checked
 from ..key import Key
 from ..machine.describe import explain_rules
-from ..machine.formats.prompt import describe_rule, verdict_form
+from ..machine.formats.prompt import verdict_form
 from ..machine.kind import MACHINE
-from ..machine.model import Machine, Spec
+from ..machine.model import Spec
 from ..machine.steps import drawable
 from ..protocol import Description, Kind, Reducer, Size
 from ..uses import Use
-from .evidence.equivalence import check_model
-from .evidence.repair import check_repair
+from .describe import explain_reference, explain_text
+from .evidence.answers import check_machine
+from .mistakes import with_something_left_out, wrong_completions
 from .model import Question
 from .prompt import story_prompt
 
@@ -25,11 +25,12 @@ if TYPE_CHECKING:
 
 # The other uses would show the machine, which the text is meant to stand for.
 _USES_OF_A_TEXT = frozenset({Use.JSON, Use.PROMPT, Use.ROW, Use.PACK, Use.AUDIT})
-_EXPLAINED_LINES = 500
 
 
 class StoryKind(Kind[Question]):
     def uses(self, model: Question) -> Collection[Use]:
+        if model.story.ask == "complete":  # a machine with a hole has nothing to measure
+            return _USES_OF_A_TEXT - {Use.AUDIT}
         return MACHINE.uses(model.machine) if model.story.is_plain else _USES_OF_A_TEXT
 
     def misfit(self, model: Question) -> str:
@@ -58,8 +59,7 @@ class StoryKind(Kind[Question]):
             return MACHINE.check(machine, answer, require_proofs)
         if answer.spec is None:
             return None
-        check = check_repair(machine, story.keep, answer.spec) if story.keep else check_model(machine, answer.spec)
-        return drawable(machine, check, "spec")
+        return drawable(machine, check_machine(model, answer.spec), "spec")
 
     def counterexample(self, model: Question, key: Key) -> Checked | None:
         return MACHINE.counterexample(model.machine, key)
@@ -69,16 +69,17 @@ class StoryKind(Kind[Question]):
 
     def explain(self, model: Question, key: Key, draw: Callable[[Checked], Iterator[str]]) -> Iterator[str]:
         story, machine = model
-        if story.view != "table":
-            yield from ("", *story.text.split("\n")[:_EXPLAINED_LINES], "", "As a machine:")
+        if story.view != "table" or story.ask == "complete":
+            yield from explain_text(story.text)
         if story.ask == "model":
-            yield from (*explain_rules(machine), "The task is to write this machine.")
+            yield from ("As a machine:", *explain_rules(machine), "The task is to write this machine.")
+        elif story.ask == "complete":
+            yield "The task is to write the missing rules."
         else:
+            yield from () if story.view == "table" else ["As a machine:"]
             yield from MACHINE.explain(machine, key, draw)
         if key.reference:
-            repaired = Machine(key.reference, machine.property_name)
-            changed = [rule for rule in repaired.rules if rule not in machine.rules]
-            yield from ("", "One repair:", *(f"  {describe_rule(repaired, rule)}" for rule in changed))
+            yield from explain_reference("repair" if story.ask == "repair" else "completion", machine, key.reference)
 
     def size(self, model: Question) -> Size:
         return MACHINE.size(model.machine)
@@ -89,6 +90,8 @@ class StoryKind(Kind[Question]):
     def blind_row(self, model: Question) -> dict[str, Any]:
         story = model.story
         table = MACHINE.blind_row(model.machine) if story.view == "table" else {}
+        if table and story.ask == "complete":  # a repair's has runs that aren't stated
+            table["keep"] = story.keep
         return {"ask": story.ask, "view": story.view, "text": story.text, **table}
 
     def row(self, model: Question, key: Key, meta: Mapping[str, Any]) -> dict[str, Any]:
@@ -118,15 +121,16 @@ class StoryKind(Kind[Question]):
         return MACHINE.structure(model.machine)
 
     def core(self, model: Question) -> str | None:
-        from .core import core_of
+        from .core import core_name
 
-        terms = core_of(model.machine)
-        return content_hash(terms)[:10] if terms else None
+        return None if model.story.ask == "complete" else core_name(model.machine)
 
     def mistakes(self, model: Question, key: Key, reference: Entry) -> Iterator[Entry]:
         if not model.story.wants_machine:
             return MACHINE.mistakes(model.machine, key, reference)
-        return ({"spec": spec} for spec in (model.machine.spec, *_with_something_left_out(reference["spec"])))
+        if model.story.ask == "complete":
+            return ({"spec": spec} for spec in wrong_completions(model, reference["spec"]))
+        return ({"spec": spec} for spec in (model.machine.spec, *with_something_left_out(reference["spec"])))
 
     def reducer(self, model: Question, key: Key) -> tuple[Kind[Any], Any, Reducer[Any, Any]]:
         """A smaller machine has no text."""
@@ -140,15 +144,6 @@ class StoryKind(Kind[Question]):
 
     def task_file(self, model: Question, row: Callable[[], dict[str, Any]], path: str) -> bytes:
         return MACHINE.task_file(model.machine, row, path)
-
-
-def _with_something_left_out(right: Spec) -> Iterator[Spec]:
-    """A rule, and then one of its conditions."""
-    rules = right["transitions"]
-    at = max(range(len(rules)), key=lambda index: len(rules[index].get("when") or ()))
-    looser = rules[at] | {"when": dict(list((rules[at].get("when") or {}).items())[:-1])}
-    yield right | {"transitions": [*rules[:at], *rules[at + 1 :]]}
-    yield right | {"transitions": [*rules[:at], looser, *rules[at + 1 :]]}
 
 
 STORY = StoryKind()

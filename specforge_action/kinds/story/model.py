@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from .. import MACHINE_ASKS
 from ..machine.model import Machine
 
 
@@ -12,12 +13,12 @@ class Story(NamedTuple):
     ask: str
     view: str
     text: str
-    keep: Mapping[str, Any] | None = None  # what a repair must keep; `check_repair` reads it
+    keep: Mapping[str, Any] | None = None  # what a repair must keep, or a completion's contract
 
     @property
     def wants_machine(self) -> bool:
         """Whether the answer is a machine, and not a verdict."""
-        return self.ask != "verdict"
+        return self.ask in MACHINE_ASKS
 
     @property
     def is_plain(self) -> bool:

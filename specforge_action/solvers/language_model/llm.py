@@ -29,7 +29,7 @@ def feedback(problem: Problem, entry: Entry, require_proofs: bool) -> str | None
     check = problem.kind.check(problem.model, answer, require_proofs)
     if check is None or check.valid:
         return None
-    return f"Your {'evidence' if answer.spec is None else 'answer'} does not check: {check.reason}."
+    return f"Your {'evidence' if answer.spec is None else 'answer'} does not check: {check.feedback or check.reason}."
 
 
 class LanguageModel(Solver):

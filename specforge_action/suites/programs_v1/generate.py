@@ -104,7 +104,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
         program, shape = with_crowd(stream, program, key.states or 1, level.crowded_states, is_private), "crowd"
         key = searched_key(program, level.most_states)
     task_id = f"program_{content_hash(to_data(program))[:14]}"
-    return Task.of_program(KeyedTask(task_id, KINDS["program"].kind(), Posed(program), key, shape, difficulty, seed))
+    return Task.of_whole(KeyedTask(task_id, KINDS["program"].kind(), Posed(program), key, shape, difficulty, seed))
 
 
 def _labelled(

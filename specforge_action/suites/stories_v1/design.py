@@ -54,6 +54,7 @@ class Design(NamedTuple):
     steps: tuple[Step, ...]
     requirements: tuple[Requirement, ...]  # one for each protocol
     told_apart: Collection[str] = ()  # deeds that a note must tell part by part, even where the parts agree
+    missing: str = ""  # the part whose steps a text must leave out
 
     def stages(self, actor: str) -> list[str]:
         return list(dict.fromkeys([IDLE, *(step.target for step in self.steps if step.actor == actor)]))

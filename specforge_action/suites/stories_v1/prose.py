@@ -32,8 +32,9 @@ _REQUIREMENTS = (
 )
 
 
-def write_prose(stream: Stream, design: Design) -> str:
-    return _Note(stream, design).text()
+def write_prose(stream: Stream, design: Design, is_policy: bool = False) -> str:
+    """A policy states no requirement, since its intent does."""
+    return _Note(stream, design).text(is_policy)
 
 
 class _Note:
@@ -41,7 +42,7 @@ class _Note:
         self._stream, self._design, self._say = stream, design, Phrases(stream, design)
         self._stated: set[tuple[str, str, str]] = set()  # event, "when" or "then", thing
 
-    def text(self) -> str:
+    def text(self, is_policy: bool) -> str:
         stream, design = self._stream, self._design
         cast = stream.pick(_CASTS).format(
             number=_NUMBERS[len(design.actors)], actors=joined([f"the {actor}" for actor in design.actors])
@@ -55,10 +56,10 @@ class _Note:
         body = [things, *(house + routines if stream.chance(0.5) else routines + house)]
         forbidden = stream.shuffled(design.requirements[0].forbidden.items())
         requirement = stream.pick(_REQUIREMENTS).format(*(f"the {field} is {value}" for field, value in forbidden))
-        body.insert(0 if stream.chance(0.3) else len(body), requirement)
-        return "\n\n".join(
-            [f"Design note: the {design.title}", f"{cast} {stream.pick(_GROUND_RULES)} {_READING}", *body]
-        )
+        if not is_policy:
+            body.insert(0 if stream.chance(0.3) else len(body), requirement)
+        title = f"{'The policy' if is_policy else 'Design note'}: the {design.title}"
+        return "\n\n".join([title, f"{cast} {stream.pick(_GROUND_RULES)} {_READING}", *body])
 
     def _thing(self, name: str) -> str:
         shared, pick = self._design.shared[name], self._stream.pick
@@ -126,6 +127,8 @@ class _Note:
                 yield f"Unless {self._say.condition(term)}, the {actor} neither {listed}."
 
     def _routine(self, actor: str) -> str:
+        if actor == self._design.missing:
+            return f"The {actor} starts out {IDLE}. Its steps are still to be written."
         steps = [step for step in self._design.steps if step.actor == actor]
         exits, pick = Counter(step.source for step in steps), self._stream.pick
         sentences = [pick([f"The {actor} starts out {IDLE}.", f"At first, the {actor} is {IDLE}."])]

@@ -29,7 +29,7 @@ none, reachable or not, no rule may lead to a bad state, to a match, or outside 
 the fields' domains count. A field's domain is its initial value and every value that a rule gives it. If any rule \
 adds to it or subtracts from it, the domain also has every integer in -{INT_BOUND}..{INT_BOUND}, so forbid those that \
 it never takes. The list may be empty."""
-_CLOSING = 'If you can\'t tell, give "violated" the value "unknown". A wrong trace or proof earns nothing.'
+CLOSING = 'If you can\'t tell, give "violated" the value "unknown". A wrong trace or proof earns nothing.'
 
 
 def _terms(machine: Machine, terms: Terms, joint: str, sign: str = "=") -> str:
@@ -43,7 +43,18 @@ def describe_rule(machine: Machine, rule: Rule) -> str:
         caveat = "" if machine.value_types[field] == {int} else " (only if it is an integer)"
         updates.append(f"{name} := {name} {'-' if amount < 0 else '+'} {abs(amount)}{caveat}")
     condition = f"when {_terms(machine, rule.guards, ' and ')}" if rule.guards else "always"
-    return f"{rule.label}: {condition}, set {', '.join(updates)}"
+    return f"{rule.label}: {condition}, " + (f"set {', '.join(updates)}" if updates else "change nothing")
+
+
+def describe_machine(machine: Machine, heading: str) -> str:
+    start = _terms(machine, tuple(enumerate(machine.initial)), ", ")
+    rules = (f"- {describe_rule(machine, rule)}" for rule in machine.rules)
+    return "\n".join([f"{heading} starts with {start}. Its rules are:", *rules])
+
+
+def describe_bad_states(machine: Machine) -> str:
+    bad = f"{'when' if machine.forbids else 'unless'} {_terms(machine, machine.condition, ' and ')}"
+    return f"Property {machine.property_name}: a state is bad {bad}."
 
 
 def verdict_form(machine: Machine, require_proofs: bool) -> list[str]:
@@ -51,18 +62,17 @@ def verdict_form(machine: Machine, require_proofs: bool) -> list[str]:
     return [
         f"End your reply with one JSON object. If a bad state can be reached:\n{trace}",
         _PROVED_SAFE if require_proofs else _SAFE,
-        _CLOSING,
+        CLOSING,
     ]
 
 
 def to_prompt(machine: Machine, require_proofs: bool) -> str:
-    bad = f"{'when' if machine.forbids else 'unless'} {_terms(machine, machine.condition, ' and ')}"
     return "\n\n".join(
         [
             _INTRODUCTION,
             f"Initial state: {_terms(machine, tuple(enumerate(machine.initial)), ', ')}",
             "Rules:\n" + "\n".join(f"- {describe_rule(machine, rule)}" for rule in machine.rules),
-            f"Property {machine.property_name}: a state is bad {bad}.",
+            describe_bad_states(machine),
             *verdict_form(machine, require_proofs),
         ]
     )

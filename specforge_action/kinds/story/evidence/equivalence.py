@@ -8,9 +8,10 @@ from typing import Any
 from ....basics.limits import SUBMITTED_STATES
 from ....basics.text import did_you_mean, listing, shorten, show
 from ...machine.evidence.check import MachineCheck, Step
+from ...machine.evidence.event_runs import after_steps
 from ...machine.model import Machine, State
-from .runs import Runs, Stepper, after_steps
-from .submitted import TOO_LARGE, read_submitted
+from .runs import Runs, Stepper
+from .submitted import TOO_MANY_STATES, read_submitted
 
 ALLOWS, FORBIDS = "allows what the description forbids", "forbids what the description allows"
 
@@ -34,7 +35,7 @@ def check_model(described: Machine, spec: Any) -> MachineCheck:
             if all(rule.escaped_field(after) is None for rule in described.rules_by_label[label]):
                 runs.add(state, label, after)
         if len(runs) > SUBMITTED_STATES:
-            return MachineCheck("over_limit", TOO_LARGE, f"the machine has more than {SUBMITTED_STATES:,} states")
+            return TOO_MANY_STATES
     return MachineCheck("valid")
 
 

@@ -1,12 +1,9 @@
 """The runs of a machine, found breadth first, so that the first to show something is a shortest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ....basics.text import listing, shorten
 from ...machine.evidence.check import Step
 from ...machine.model import Machine, Rule, State, Value
-
-_MOST_EVENTS = 40
 
 
 class Stepper:
@@ -47,11 +44,3 @@ class Runs:
             steps.append((came_by[1], state))
             state = came_by[0]
         return [(None, state), *reversed(steps)]
-
-
-def events(labels: Iterable[str | None]) -> str:
-    return listing((shorten(label, 60) for label in labels if label is not None), _MOST_EVENTS)
-
-
-def after_steps(steps: list[Step]) -> str:
-    return f"after [{events(label for label, _ in steps)}]" if len(steps) > 1 else "at the start"

@@ -1,0 +1,4 @@
+id: deploys
+ask: refine
+spec: intent.yml
+policy: policy.yml

@@ -1,0 +1,1 @@
+"""Policies: does one machine allow a run of events that another, its intent, forbids?"""
