@@ -18,9 +18,9 @@ inputs:
   difficulty:
     description: "easy, medium or hard; fresh-v1 adds extreme. Default: medium."
   view:
-    description: "For stories-v1: table, prose or code. Unset, it is table, or prose for ask: model."
+    description: "For stories-v1: table, prose, code or terse. Unset, it is table, or prose for ask: model."
   ask:
-    description: "For stories-v1: verdict, model (write the machine) or repair (mend it). Default: verdict."
+    description: "For stories-v1: verdict, model, repair, refine (a policy against its intent) or complete. Default: verdict."
   skip-features:
     description: "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:

@@ -8,6 +8,7 @@ import tempfile
 from . import (
     circuit_suite,
     circuits,
+    completions,
     gating,
     held_out,
     limits,
@@ -48,6 +49,8 @@ SLOW = {
     "repairs": stories.repairs,
     "guessing": shortcuts.guessing,
     "recipes": shortcuts.recipes,
+    "policies": stories.policies,
+    "completions": completions.recipes,
     "alarms": gating.alarms,
     "shrinking": gating.shrinking,
     "shrinking-files": own_files.shrinking_a_file,

@@ -12,13 +12,14 @@ from specforge_action.kinds.answer import Answer
 from specforge_action.kinds.machine.model import Machine
 from specforge_action.kinds.story.kind import STORY
 from specforge_action.kinds.story.model import Question
-from specforge_action.suites import ASKS, DIFFICULTIES, STORIES, VIEWS
+from specforge_action.suites import ASKS, DIFFICULTIES, STORIES
 from specforge_action.suites.audit.counts import counts
 
 from .measure import PRODUCT, process
 
 _ROUNDS = 12
 _UNTUNED_SEED = 7
+_VERDICT_VIEWS = ("table", "prose", "code")
 
 
 def _scoring_seconds(seed: int, suite: str, ask: str) -> float:
@@ -51,6 +52,12 @@ def graph_print(machine: Machine) -> int:
     return hash((colours[0], *sorted(colours)))
 
 
+def _counts(task: Task) -> list[float]:
+    model = task.frozen().model
+    machines = [model.intent, model.policy] if task.policy else [task.machine]
+    return [number for machine in machines for number in counts(machine).values()]
+
+
 def _guessing(tasks: Sequence[Task], longest_phrase: int) -> dict[str, float]:
     from scipy.sparse import csr_matrix, hstack
     from sklearn.ensemble import RandomForestClassifier
@@ -61,7 +68,7 @@ def _guessing(tasks: Sequence[Task], longest_phrase: int) -> dict[str, float]:
 
     texts = [task.story.text if task.story else "" for task in tasks]
     words = CountVectorizer(token_pattern="[a-z0-9]+", ngram_range=(1, longest_phrase), min_df=5).fit_transform(texts)
-    sizes = [[*counts(task.machine).values(), len(text)] for task, text in zip(tasks, texts, strict=True)]
+    sizes = [[*_counts(task), len(text)] for task, text in zip(tasks, texts, strict=True)]
     rows, labels = MaxAbsScaler().fit_transform(hstack([words, csr_matrix(sizes)])), [t.is_violated for t in tasks]
     models: dict[str, Any] = {
         "forest": RandomForestClassifier(300, min_samples_leaf=2, random_state=0, n_jobs=-1),
@@ -83,9 +90,15 @@ def quality() -> Iterator[str]:
         )
         yield f"{difficulty}, n = 2,000: {graphs:,} state graphs; a median of {states:g} states"
         yield f"  counterexamples by length: {dict(sorted(steps.items()))}"
-    for difficulty, view in [("easy", "prose"), *(("medium", view) for view in VIEWS)]:
+    for difficulty, view in [("easy", "prose"), *(("medium", view) for view in _VERDICT_VIEWS)]:
         tasks = generate(2000, seed=_UNTUNED_SEED, suite=STORIES.name, difficulty=difficulty, view=view)
         yield f"{difficulty}, {view}: counts and words {_guessing(tasks, 1)}; with pairs of words {_guessing(tasks, 2)}"
+
+
+def policies() -> Iterator[str]:
+    for view in _VERDICT_VIEWS:
+        tasks = generate(2000, seed=_UNTUNED_SEED, suite=STORIES.name, view=view, ask="refine")
+        yield f"medium, {view}: counts and words {_guessing(tasks, 1)}; with pairs of words {_guessing(tasks, 2)}"
 
 
 def _added_conditions(task: Task) -> Iterator[dict[str, Any]]:

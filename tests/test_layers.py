@@ -11,6 +11,7 @@ from specforge_action.kinds import KINDS
 from specforge_action.kinds.uses import Use
 from specforge_action.taskfiles.reading import read_tasks
 
+from .designs.support import DOOR, task_of
 from .support import ROOT
 
 PACKAGE = ROOT / "specforge_action"
@@ -124,8 +125,11 @@ def test_the_table_of_uses_is_true():
     (circuit,), _ = read_tasks([("c.aag", b"aag 1 1 0 1 0\n2\n2\n")])
     (file,), _ = read_tasks([("m.pml", b"init { skip }")], ".pml")
     program = api.generate(1, suite="programs-v1", difficulty="easy")[0].frozen()
+    policy = api.generate(1, suite="stories-v1", difficulty="easy", ask="refine")[0].frozen()
+    design = task_of(ask="model", text="A door.", spec=DOOR).frozen()
+    rows = {"Machine": [machine, table], "Another story": [prose, design], "Policy": [policy], "Circuit": [circuit]}
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    for use in Use:
-        cells = ["yes" if task.allows(use) else "no" for task in (machine, prose, circuit, file, program)]
-        assert f"| {use.name} | {' | '.join(cells)} |" in page
-        assert table.allows(use) == machine.allows(use)
+    for title, tasks in (rows | {"Program": [program], "A user's": [file]}).items():
+        listed = re.search(rf"^\| {title}[^|]*\| (.*) \|$", page, re.MULTILINE)[1]
+        for task in tasks:
+            assert set(listed.split(", ")) == {use.name for use in Use if task.allows(use)}

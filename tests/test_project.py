@@ -76,8 +76,12 @@ LIMIT_ROWS = {
     "CERTIFICATE_VARIABLES": "Variables in a circuit and its certificate together",
     "CERTIFICATE_CONFLICTS": "Z3's conflicts for one obligation of a certificate",
     "SEARCH_STATES": "States in a search",
+    "PROGRAM_STATES": "States in a program from a file, for each group of processes that share variables",
     "SUBMITTED_RULES": "Rules in a submitted machine",
     "SUBMITTED_STATES": "States in a submitted machine",
+    "SUBMITTED_FIELDS": "Fields, or invariants, in a submitted machine",
+    "EVENT_WORK": "Guards tested while following runs of events, with each step as eight or more",
+    "DESIGN_TEXT_BYTES": "A design's text file",
     "REPLY_CHARACTERS": "Characters in a reply",
     "SOLVER_OUTPUT_BYTES": "A solver's output for one task",
 }
@@ -109,53 +113,57 @@ def test_links_lead_somewhere(page):
             ).lower().translate(_NOT_IN_ANCHORS), anchor
 
 
-README_WORKFLOWS = [text for text in blocks("README.md", "yaml") if "jobs:" in text]
+(README_WORKFLOW,) = (text for text in blocks("README.md", "yaml") if "jobs:" in text)
 
 
 def test_the_one_line_set_ups_are_valid():
-    lines = [
-        line for page in ("README.md", "docs/solvers.md") for text in blocks(page, "yaml") for line in text.split("\n")
-    ]
+    lines = [line for text in blocks("docs/solvers.md", "yaml") for line in text.split("\n")]
     set_ups = [yaml.safe_load(line)["with"] for line in lines if line.startswith("with:")]
-    assert len(set_ups) >= 5
+    assert len(set_ups) == 4
     for inputs in set_ups:
         assert resolve(inputs, "check").problem is None
 
 
 def test_example_workflows_use_real_inputs():
-    texts = [*README_WORKFLOWS, *(path.read_text() for path in (ROOT / "examples/workflows").iterdir())]
+    texts = [README_WORKFLOW, *(path.read_text() for path in (ROOT / "examples/workflows").iterdir())]
     steps = [step for text in texts for job in yaml.safe_load(text)["jobs"].values() for step in job["steps"]]
     ours = [step for step in steps if "specforge-action" in step.get("uses", "")]
-    assert len(ours) == 4
+    assert len(ours) == 3
     for step in ours:
         command = "check" if "/check@" in step["uses"] else step["with"].get("mode", "score")
         assert all(command in OPTIONS[name].commands for name in step["with"])
 
 
 @needs("actionlint")
-@pytest.mark.parametrize("workflow", README_WORKFLOWS, ids=["check", "root"])
-def test_the_readmes_workflows_pass_actionlint(workflow):
-    ran = subprocess.run(["actionlint", "-"], input=workflow, capture_output=True, text=True)
+def test_the_readmes_workflow_passes_actionlint():
+    ran = subprocess.run(["actionlint", "-"], input=README_WORKFLOW, capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (0, "")
 
 
-@needs("make")
+def test_the_readmes_workflow_passes_on_the_committed_file(job):
+    shutil.copytree(ROOT / "examples", "examples")
+    assert job(**yaml.safe_load(README_WORKFLOW)["jobs"]["gate"]["steps"][-1]["with"]).code == 0
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) < 22_000
+
+
 @needs("yosys")
 @needs("berkeley-abc")
 @posix_only
-def test_the_readmes_commands_run():
-    example, tests, *journeys = blocks("README.md", "sh")
+def test_the_first_commands_of_each_page_run():
+    example, tests = blocks("README.md", "sh")
+    journeys = [*blocks("docs/circuits.md", "sh"), *blocks("docs/suites.md", "sh"), blocks("docs/compare.md", "sh")[0]]
     assert tests.strip() in read(".ci/run").splitlines()
     shutil.copytree(ROOT / "examples", "examples")
     script = [
         f'specforge-action() {{ "{sys.executable}" -m specforge_action "$@"; }}',
-        f'python() {{ "{sys.executable}" "$@"; }}',
         example.rpartition(".venv/bin/")[2],  # .ci/installed covers the installing
         *journeys,
     ]
     ran = subprocess.run(["bash", "-ec", "\n".join(script)], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout.count("PASSED")) == (0, 6), ran.stderr
-    assert "300 of 300 tasks credited" in ran.stdout
     assert "bfs leads with 1.000" in ran.stdout
 
 
@@ -182,7 +190,7 @@ def test_the_docs_examples_work(cli, capsys):
     Path("submission.json").write_text(blocks("docs/submissions.md", "json")[0])
     report = cli("score", "--seed", 42, "--json").report
     assert (report["passed"], report["true_positives"], report["valid_proofs"]) == (True, 1, 1)
-    Path("task.json").write_text(blocks("docs/solvers.md", "json")[-1])
+    Path("task.json").write_text(blocks("docs/solvers.md", "json")[0])
     assert cli("run", "bfs", "--tasks", "task.json", "--json").report["true_positives"] == 1
     exec(blocks("docs/python-api.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("PASSED: 20 of 20")

@@ -121,7 +121,7 @@ _ADVICE_BY_CAUSE: dict[str, str] = {
 _BREAKDOWNS = (Cause.CRASHED, Cause.UNREADABLE_OUTPUT, Cause.TOO_MUCH_OUTPUT)
 # For each ask whose answer is a machine: the outcome of a wrong one, and what is said of a right one.
 _MACHINE_ASKS = {
-    "model": (Outcome.WRONG_MODEL, "the machine behaves as described"),
+    "model": (Outcome.WRONG_MODEL, "the model is accepted"),
     "repair": (Outcome.WRONG_REPAIR, "the repair is safe, and keeps the good runs"),
     "complete": (Outcome.WRONG_COMPLETION, "the completion meets its contract"),
 }

@@ -1,4 +1,4 @@
-"""Where credit on `stories-v1` can be had without reasoning. docs/stories.md has the measurements."""
+"""Where credit on `stories-v1` can be had without reasoning. docs/performance.md has the measurements."""
 
 from collections.abc import Sequence
 

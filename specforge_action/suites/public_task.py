@@ -55,6 +55,13 @@ class PublicTask:
         return public
 
     @classmethod
+    def of_kind(
+        cls, kind: str, task_id: str, shape: str, difficulty: str, seed: str, model: Any, key: Key, **meta: str
+    ) -> "PublicTask":
+        """For a frozen suite, which may not import a kind, since that brings its search."""
+        return cls.of_whole(Task(task_id, KINDS[kind].kind(), model, key, shape, difficulty, seed, meta))
+
+    @classmethod
     def of_circuit(
         cls, task_id: str, shape: str, difficulty: str, seed: int | str | None, circuit: Any, key: Key, meta: Any
     ) -> "PublicTask":

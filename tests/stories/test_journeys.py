@@ -13,6 +13,7 @@ from ..support import ROOT, commit, needs, posix_only, save, save_lines
 from .support import edited, stories
 
 KINDS = [("table", "verdict"), ("prose", "verdict"), ("code", "model"), ("prose", "repair"), ("table", "repair")]
+KINDS += [("table", "refine"), ("code", "refine"), ("terse", "model"), ("table", "complete"), ("prose", "complete")]
 
 
 def flags(view, ask, n=24):
@@ -92,10 +93,12 @@ def test_a_command_reads_the_text_alone(cli):
     assert "asks for a machine" in unusable.out
 
 
-@pytest.mark.parametrize("ask", ["model", "repair"])
+@pytest.mark.parametrize("ask", ["model", "repair", "complete"])
 def test_a_model_is_given_the_counterexample_and_tries_again(ask, cli, serve):
     (task,) = stories(1, view="prose", ask=ask)
     wrong = edited(task.spec, 0) if ask == "model" else task.spec
+    if ask == "complete":
+        wrong = wrong | {"transitions": [*wrong["transitions"], *task.story.keep["steps"]]}
     replies = [said(f"```json\n{json.dumps(wrong)}\n```"), said(f"Then: {task.answer()!r}")]
     server = serve(lambda _: replies.pop(0))
     report = cli(

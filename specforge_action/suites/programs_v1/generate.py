@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from ...basics.hashing import content_hash
-from ...kinds import KINDS
 from ...kinds.key import Key
 from ...kinds.program import model as m
 from ...kinds.program.evidence.exhaustive import TooLarge
@@ -17,7 +16,6 @@ from ...kinds.program.evidence.wellformed import check_program
 from ...kinds.program.key import searched_key
 from ...kinds.program.posed import Posed
 from ...kinds.program.writer import to_data
-from ...task import Task as KeyedTask
 from ..generator import Generator, Request
 from ..public_task import PublicTask as Task
 from ..stream import Stream
@@ -104,7 +102,7 @@ def make_task(seed: str, difficulty: str, skipped: Collection[str], index: int, 
         program, shape = with_crowd(stream, program, key.states or 1, level.crowded_states, is_private), "crowd"
         key = searched_key(program, level.most_states)
     task_id = f"program_{content_hash(to_data(program))[:14]}"
-    return Task.of_whole(KeyedTask(task_id, KINDS["program"].kind(), Posed(program), key, shape, difficulty, seed))
+    return Task.of_kind("program", task_id, shape, difficulty, seed, Posed(program), key)
 
 
 def _labelled(

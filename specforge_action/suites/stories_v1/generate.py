@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...basics.errors import Fault
-from ...kinds import KINDS
 from ...kinds.key import Key
 from ...kinds.machine.evidence.replay import replay
 from ...kinds.machine.model import Machine
 from ...kinds.policy.evidence.leak import check_leak
 from ...kinds.policy.model import Refinement
 from ...kinds.story.model import Story
-from ...task import Task as WholeTask
 from ..generator import Generator, Request
 from ..public_task import PublicTask as Task
 from ..stream import Stream
@@ -126,8 +124,8 @@ def _to_refine(stream: Stream, design: Design, run: list[str] | None, view: str,
     if run and not (check := check_leak(model, run)).valid:
         raise Fault(f"a generated trace doesn't replay: {check.reason}")
     key = Key(True, evidence=run, steps=len(run)) if run else Key(False)
-    task_id, kind = story_id({"spec": model.intent.spec, "policy": policy}, "refine"), KINDS["policy"].kind()
-    return Task.of_whole(WholeTask(task_id, kind, model, key, requirement.protocol, difficulty, seed, _family(design)))
+    task_id = story_id({"spec": model.intent.spec, "policy": policy}, "refine")
+    return Task.of_kind("policy", task_id, requirement.protocol, difficulty, seed, model, key, **_family(design))
 
 
 def _to_complete(stream: Stream, plain: Hole, view: str, difficulty: str, seed: str) -> Task:
