@@ -19,7 +19,7 @@ inputs:
   skip-features:
     description: "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:
-    description: "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag."
+    description: "Task files, or your own models, circuits or designs, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:
     description: "Task files, or folders of them, to add to the set: one per line, or per flag."
   min-balanced-accuracy:
@@ -94,7 +94,7 @@ inputs:
   locate:
     description: "Seconds to spend on finding the changed lines behind a new failure; 0 for none. Default: 120."
   timeout:
-    description: "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs."
+    description: "Seconds for each task. Unset, it is 60 for a command, 600 for each llm request, and no limit for bfs."
   memory:
     description: "Memory for each run of a program, in MiB or as 2G. Linux only."
   jobs:

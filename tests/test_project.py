@@ -21,7 +21,7 @@ from .support import ROOT, needs, posix_only, save
 
 _NOT_IN_ANCHORS = str.maketrans("-", " ", ",`+'")
 PACKAGE = ROOT / "specforge_action"
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "docs/testing.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def read(name):

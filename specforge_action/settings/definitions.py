@@ -115,7 +115,7 @@ class Settings:
         "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names.",
         loosens=Loosening("less is tested", lambda old, new: _lacks_some(new, old)))
     tasks = Option(Group.TASKS, paths, "", _CHOOSING,
-        "Task files, or your own models or circuits, in place of generated tasks: a file or glob per line or flag.",
+        "Task files, or your own models, circuits or designs, in place of generated tasks: a file or glob per line or flag.",
         loosens=Loosening("other tasks", lambda old, new: not old or _lacks_some(old, new)))
     extra_tasks = Option(Group.TASKS, paths, "", (*_CHOOSING, "fuzz"),
         "Task files, or folders of them, to add to the set: one per line, or per flag.",
@@ -224,7 +224,7 @@ class Settings:
     calls = Option(Group.SHRINKING, whole(1), "1000", ("shrink",),
         "The most runs of the solver while shrinking.", spellings=("flag",))
     timeout = Option(Group.SOLVER, _optional(values.seconds), "", _SOLVING,
-        "Seconds for each task. Unset, it is 60 for programs, 600 for each llm request, and no limit for bfs.",
+        "Seconds for each task. Unset, it is 60 for a command, 600 for each llm request, and no limit for bfs.",
         loosens=Loosening("more time", _is_longer))
     memory = Option(Group.SOLVER, _optional(values.mebibytes), "", _SOLVING,
         "Memory for each run of a program, in MiB or as 2G. Linux only.",

@@ -7,7 +7,7 @@ from ..basics.text import shorten
 from ..suites import PROGRAMS
 from .definitions import OPTIONS, Settings
 from .option import Typed
-from .profiles import ONLY_NEW_FAULTS
+from .profiles import HEAD_SEED, ONLY_NEW_FAULTS
 
 
 class Change(NamedTuple):
@@ -26,6 +26,9 @@ def changes(base_file: Mapping[str, Typed], now: Settings) -> list[Change]:
         if old == new:
             continue
         shown = [shorten((side.text(name) or "unset").replace("\n", ", ")) for side in (base, head)]
+        if name == "seed" and now.solver:
+            files = (base_file, now.from_file)
+            shown = [text if name in file else HEAD_SEED for text, file in zip(shown, files, strict=True)]
         if name == "seed" and (now.hide_seed or base.hide_seed):
             shown = ["(hidden)", "(hidden)"]
         is_as_set_up = not base_file and head.suite == PROGRAMS.name and name in ONLY_NEW_FAULTS

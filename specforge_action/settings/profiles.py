@@ -12,7 +12,7 @@ ACTION_DEFAULTS = {name: option.in_action for name, option in OPTIONS.items() if
 _CHECK_TASKS = {name: text for name, text in CHECK_DEFAULTS.items() if name in TASK_SET_NAMES}
 # What `init` writes for programs, which show faults in released checkers.
 ONLY_NEW_FAULTS = {"max-wrong-verdicts": "none", "max-unreplayed-claims": "none", "max-newly-failing": "0"}
-_HEAD_SEED = "HEAD's commit hash"
+HEAD_SEED = "HEAD's commit hash"
 _WITH_NETWORK = {"allow-network": CHECK_DEFAULTS["allow-network"]}
 
 
@@ -62,7 +62,7 @@ def _seed_of_head(suite: str) -> dict[str, str]:
 def described_default(command: str, name: str) -> str:
     """As `--help` and the manifests say it. Empty if there is none."""
     usual = OPTIONS[name].default
-    own = (CHECK_DEFAULTS | {"seed": _HEAD_SEED}).get(name)
+    own = (CHECK_DEFAULTS | {"seed": HEAD_SEED}).get(name)
     if command == "fuzz":
         return (CHECK_DEFAULTS | {"seed": "a new one each time", "jobs": "every core"}).get(name, usual)
     if own is None:

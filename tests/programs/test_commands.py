@@ -149,7 +149,8 @@ def test_a_team_gets_a_green_first_run_a_red_bug_its_line_and_a_task_to_keep(cli
     first = cli("check")
     assert first.code == 0
     assert "exit code 9 from spin -a" in first.out
-    assert "loosens" not in first.text
+    assert "loosens the gate: max-wrong-verdicts" not in first.text
+    assert "seed goes from HEAD's commit hash to 1" in first.text
     commit()
     assert cli("check").code == 0
 
@@ -173,7 +174,7 @@ def test_a_shrunk_program_is_printed_as_it_is_written():
 
 
 def test_skipping_is_advised_only_for_a_feature_that_always_costs_the_task():
-    tasks = generated(1, "easy", 20)
+    tasks = generated("a seed", "easy", 30)
 
     def advice(is_lost):
         answers = [read_answer("unknown" if is_lost(task.frozen()) else task.answer()) for task in tasks]

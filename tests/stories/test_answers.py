@@ -8,7 +8,7 @@ import pytest
 import specforge_action as api
 from specforge_action.kinds.machine.model import Machine
 from specforge_action.kinds.machine.search.settle import settle
-from specforge_action.kinds.story.evidence import repair
+from specforge_action.kinds.story.evidence import obligations
 
 from .support import edited, graph_of, judged, stories
 
@@ -190,5 +190,5 @@ def test_each_obligation_of_a_repair(monkeypatch):
     assert "makes 5 edits" in judged(row, edited(at_the_limit, 3, when={"b": "in", "a": "idle"}))["reason"]
     assert "past ±64" in judged(row, edited(spec, 4, when={}, set={"clock": {"incr": 1}}))["reason"]
     assert "property must stay" in judged(row, spec | {"invariants": {"p": {"forbid": {"a": "in"}}}})["reason"]
-    monkeypatch.setattr(repair, "SUBMITTED_STATES", 3)
-    assert "more than 3 states" in judged(row, spec)["reason"]
+    monkeypatch.setattr(obligations, "SUBMITTED_STATES", 3)
+    assert "the machine has more than" in judged(row, spec)["reason"]

@@ -104,6 +104,13 @@ PINS = {
     (2, "medium", "prose", "repair"): "ff84ea2c875ff57a5c4324c6",
     (3, "hard", "prose", "model"): "5d902af4606b81ac2de2117f",
     (3, "easy", "code", "repair"): "b7cc472beef46cb99934f25f",
+    (1, "easy", "table", "refine"): "8ea94512a1ee347e995f2773",
+    (2, "medium", "prose", "refine"): "45d00379a31ed794d94c0890",
+    (3, "medium", "code", "refine"): "8aeea43da18249d0705b27b5",
+    (1, "medium", "terse", "model"): "2a661da7998fb016b60824c2",
+    (1, "easy", "prose", "complete"): "8739284b055543b7653955a6",
+    (2, "medium", "table", "complete"): "c1bb04c88c18703ae9ae765e",
+    (3, "easy", "code", "complete"): "3b6d3d13d503ea97bc0982ac",
 }
 
 
@@ -113,4 +120,6 @@ def test_the_suite_is_frozen(seed, difficulty, view, ask):
 
 
 def frozen(tasks):
-    return hashlib.sha256(json.dumps([pin(tasks), [(t.spec, t.story.keep) for t in tasks]]).encode()).hexdigest()[:24]
+    return hashlib.sha256(
+        json.dumps([pin(tasks), [(t.spec, t.story.keep, *filter(None, [t.policy])) for t in tasks]]).encode()
+    ).hexdigest()[:24]

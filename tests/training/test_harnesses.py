@@ -14,11 +14,15 @@ from hypothesis import strategies as st
 
 import specforge_action as api
 from specforge_action.suites import SUITES
-from specforge_action.suites.flat_rows import flat_row
+from specforge_action.suites.flat_rows import columns_for, flat_row
 
 SAFE = '{"violated": false}'
 DRAFT = f"{SAFE} but wait"
-TASKS = [*api.generate(4), *api.generate(2, suite="stories-v1", difficulty="easy", ask="model")]
+TASKS = api.generate(4) + [
+    task
+    for ask in ("model", "refine", "complete")
+    for task in api.generate(2, suite="stories-v1", difficulty="easy", ask=ask)
+]
 
 
 @pytest.fixture
@@ -163,7 +167,7 @@ def test_reward_judge_and_score_agree(rng, opening, require_proofs, ending):
     task = rng.choice(TASKS)
     (text, finish), prompt = some_reply(rng, task), api.prompt(task) + opening
     entry = {"reply": text, "finish_reason": ending or finish, "prompt": prompt}
-    row = {key: [value] for key, value in flat_row(task, task.story is not None).items()}
+    row = {key: [value] for key, value in flat_row(task, columns_for([task])).items()}
     paid = api.reward([prompt], [text], finish_reason=[ending or finish], require_proofs=require_proofs, **row)
     judged = api.judge(task, entry, require_proofs=require_proofs)
     assert api.score({task.id: entry}, [task], require_proofs=require_proofs)["per_task"] == [judged]

@@ -1,4 +1,4 @@
-"""Opt-in: a real llama-server with a small model, and the real `datasets`. CONTRIBUTING.md has the commands."""
+"""Opt-in: a real llama-server with a small model, and the real `datasets`. docs/testing.md has the commands."""
 
 import json
 import os

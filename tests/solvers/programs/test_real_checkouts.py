@@ -107,7 +107,7 @@ def test_a_sound_change_passes_and_a_faulty_one_fails_with_a_small_task(case, cl
     assert "idle" not in small
 
 
-@pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a jar; see CONTRIBUTING.md")
+@pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a jar; see docs/testing.md")
 def test_tlc_from_a_jar_that_the_build_makes(cli):
     """The fault is in a standard module, which the jar holds."""
     model = (

@@ -16,7 +16,7 @@ from specforge_action.task import Problem
 
 from ...support import Oracle, machine_of, mutex, random_spec
 
-needs_jar = pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a jar; see CONTRIBUTING.md")
+needs_jar = pytest.mark.skipif("TLA2TOOLS_JAR" not in os.environ, reason="it takes a jar; see docs/testing.md")
 
 
 def entry_for(machine, stdout):
