@@ -24,7 +24,7 @@ inputs:
   skip-features:
     description: "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names."
   tasks:
-    description: "Task files, or your own models, circuits or designs, in place of generated tasks: a file or glob per line or flag."
+    description: "Task files, or your own models or designs, in place of generated tasks: a file or glob per line or flag."
   extra-tasks:
     description: "Task files, or folders of them, to add to the set: one per line, or per flag."
   min-balanced-accuracy:

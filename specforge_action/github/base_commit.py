@@ -33,5 +33,6 @@ def may_be_merge(runner: Runner) -> bool:
 
 
 def why_no_base(runner: Runner) -> str:
-    event = runner.event_name or "this"
-    return "this push starts a new branch, so it has no base" if event == "push" else f"the {event} event has no base"
+    if runner.event_name == "push":
+        return "this push starts a new branch, so it has no base"
+    return f"the {runner.event_name} event has no base" if runner.event_name else "this event has no base"

@@ -9,10 +9,12 @@ from ..basics.text import nearest, shorten, show
 from ..basics.unreadable import KeyPath
 from ..documents.document import Document
 from ..documents.json_text import load_json
+from . import DOCUMENT_SUFFIXES
 from .key import Key
 from .remarks import Origin
 
 COMMON_KEYS = ("id", "shape", "difficulty", "seed", "violated")
+PACK_KEYS = ("prompt", "chat_prompt", "wrong_answers", "require_proofs")
 
 
 class Row(NamedTuple):
@@ -45,6 +47,17 @@ class Row(NamedTuple):
         for key in self.values:
             if key not in known and (meant := nearest(str(key), known, 0.8)):
                 raise self.error(f'{show(key)} would be ignored. Write "{meant}"', key)
+
+    def refuse_unread(self, known: Collection[str], fix: str) -> None:
+        """A note is plain text. A list, an object or a file's name was surely meant to be read."""
+        self.refuse_misspelt(known)
+        for key, value in self.values.items():
+            if (
+                key not in known
+                and value
+                and (isinstance(value, dict | list) or str(value).endswith(DOCUMENT_SUFFIXES))
+            ):
+                raise self.error(f"{show(key)} would be ignored. {fix}", key)
 
     def named_file(self, key: str, what: str) -> str:
         """The path in that key: from the folder of the file that holds the row, or else from the working one."""

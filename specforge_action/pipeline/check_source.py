@@ -15,6 +15,7 @@ from ..report.culprit import Located
 from ..report.result import Result, Shrunk
 from ..scoring.assess import ScoringPolicy
 from ..scoring.comparison import NoComparison
+from ..scoring.designs import edited_design_notices
 from ..scoring.gates import Gate
 from ..scoring.labels import new_label_notices, settled, with_verdicts_of_base
 from ..scoring.speed import LEAST_TASKS, Speed, slowdown_gate, total_time_notices
@@ -163,6 +164,7 @@ class CheckSource(Source):
         submission = _submission(base.answers)
         tasks = with_verdicts_of_base(tasks, submission.answers)
         self._note(new_label_notices(tasks, both.changed_tasks, submission.answers))
+        self._note(edited_design_notices(tasks, both.changed_tasks))
         doubt = both.doubt.brief if both.doubt else ""
         self._baseline = self._baseline._replace(submission=submission, changed_tasks={}, doubt=doubt)
         speed = measure_speed(tasks, head.answers, base.answers, both.run_both, limit)

@@ -97,7 +97,7 @@ class Locating:
     def _test_of(self, failed: Judgement) -> Callable[[Solver], bool]:
         def passes(solver: Solver) -> bool:
             task = failed.task
-            at_base = self._policy.judge(task, read_answer(self._both.base.answers[task.id].entry))
+            at_base = self._policy.judge(task, read_answer(self._both.base.answers[task.id].entry, task.wants_machine))
             return is_as_good(self._probe(failed, task.id).ask(solver), at_base)
 
         return passes

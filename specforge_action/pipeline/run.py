@@ -11,6 +11,7 @@ from ..kinds.uses import require
 from ..report.result import Context, Place, Result
 from ..scoring.assess import ScoringPolicy, score_submission
 from ..scoring.comparison import NoComparison
+from ..scoring.designs import edited_design_notices, leak_notices
 from ..scoring.features import feature_notices
 from ..scoring.gates import GatePolicy, evaluate
 from ..scoring.labels import label_notices, unsettled, with_verdicts_of_base
@@ -64,6 +65,7 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     comparison, compared = compare_with(baseline, head, partial(assess, head=head))
     notices = [*compared, *baseline.notices, *head.match.notices, *settings.notices, *notices]
     notices += label_notices(head.score.tasks)
+    notices += [*leak_notices(head.score), *edited_design_notices(tasks, baseline.changed_tasks)]
     notices += trace_notices(head.score, comparison)
     has_regressed = not isinstance(comparison, NoComparison) and bool(comparison.newly_failing)
     is_skippable = bool(task_set.suite and SUITES[task_set.suite].features)

@@ -11,6 +11,7 @@ from ..documents.document import Document, Span
 from ..kinds.checked import PossibleBug
 from ..kinds.remarks import Origin
 from ..scoring.comparison import Comparison, NoComparison
+from ..scoring.designs import unreported_leaks
 from ..scoring.gates import Gate
 from ..scoring.outcomes import UNCREDITED, Judgement, Outcome, Wording
 from ..scoring.own_files import tally_files
@@ -211,6 +212,8 @@ class Result:
         if isinstance(baseline, Comparison) and (lost := len(baseline.newly_failing) + len(baseline.lost_verdicts)):
             faults.append(f"{count(lost, 'task')} lost since the base")
         faults += self._server_losses()
+        if leaks := unreported_leaks(self.score):
+            faults.append(count(len(leaks), "leaking policy", "leaking policies"))
         if self.possible_bugs:
             faults.append(f"{count(len(self.possible_bugs), 'possible bug')} in the modelled code")
         if faults:

@@ -122,7 +122,7 @@ _BREAKDOWNS = (Cause.CRASHED, Cause.UNREADABLE_OUTPUT, Cause.TOO_MUCH_OUTPUT)
 # For each ask whose answer is a machine: the outcome of a wrong one, and what is said of a right one.
 _MACHINE_ASKS = {
     "model": (Outcome.WRONG_MODEL, "the model is accepted"),
-    "repair": (Outcome.WRONG_REPAIR, "the repair is safe, and keeps the good runs"),
+    "repair": (Outcome.WRONG_REPAIR, "the repair is safe, and meets its obligations"),
     "complete": (Outcome.WRONG_COMPLETION, "the completion meets its contract"),
 }
 _ADVICE_WITHOUT_TRACE = (
@@ -254,7 +254,7 @@ class Judgement(NamedTuple):
             return f"the solver says {self.answer.verdict}{beside}"
         if self.outcome is Outcome.RIGHT_MACHINE:
             met = "; it meets every criterion" if check and check.criteria else ""
-            return _MACHINE_ASKS[task.ask][1] + met
+            return _MACHINE_ASKS[task.ask][1] + met + (f", but {check.reason}" if check and check.reason else "")
         if self.outcome is Outcome.TRUE_NEGATIVE:
             return "the proof checks" if check else "safe, as claimed"
         return (check and check.reason) or self.answer.reason

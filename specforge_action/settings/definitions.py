@@ -115,7 +115,7 @@ class Settings:
         "For circuits-v1 and programs-v1: what the checker doesn't support, separated by commas. info lists the names.",
         loosens=Loosening("less is tested", lambda old, new: _lacks_some(new, old)))
     tasks = Option(Group.TASKS, paths, "", _CHOOSING,
-        "Task files, or your own models, circuits or designs, in place of generated tasks: a file or glob per line or flag.",
+        "Task files, or your own models or designs, in place of generated tasks: a file or glob per line or flag.",
         loosens=Loosening("other tasks", lambda old, new: not old or _lacks_some(old, new)))
     extra_tasks = Option(Group.TASKS, paths, "", (*_CHOOSING, "fuzz"),
         "Task files, or folders of them, to add to the set: one per line, or per flag.",

@@ -71,7 +71,7 @@ class BothSides:
         base.answer(problems)
         base.retry(problem for problem in problems if not timed_out(self.head.answers[problem.id]))
         if not any(has_answer(each.entry) for each in base.answers.values()):
-            reason = read_answer(base.answers[problems[0].id].entry).reason
+            reason = read_answer(base.answers[problems[0].id].entry, problems[0].wants_machine).reason
             raise Incomparable(f"its solver answered no task ({reason}).", "the base answered no task")
         self.doubt = self.doubt or doubt_from_leftovers(leftovers.swaying(base, problems, base_started), self.commit)
         if usage and self._is_traced:

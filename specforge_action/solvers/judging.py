@@ -12,7 +12,7 @@ _SLACK_FACTOR, _SLACK_SECONDS = 5, 2
 
 def judging_with(solver: Solver, policy: ScoringPolicy) -> Ask:
     def ask(task: Task) -> Judgement:
-        answer = read_answer(solver.timed(task.problem).entry)
+        answer = read_answer(solver.timed(task.problem).entry, task.wants_machine)
         if task.key.basis == "stated":
             task = task.settled_by(answer)  # evidence outranks a mere word
         return policy.judge(task, answer)

@@ -5,6 +5,7 @@ import json
 import random
 import re
 import shutil
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,7 +15,7 @@ import specforge_action as api
 from specforge_action.basics.limits import SUBMITTED_RULES
 
 from ..solvers.language_model.test_language_models import said
-from ..support import ROOT, commit, needs, save
+from ..support import ROOT, commit, needs, posix_only, save
 from .support import DOOR, EVENTS, LONGEST, machine, random_machine, runs_of, saved, task_of
 
 CRITERIA = [
@@ -105,6 +106,7 @@ def test_every_gap_is_real_and_none_is_overlooked(cli):
         ({"criteria": [*CRITERIA, {"id": "never", "impossible": ["open"]}]}, "contradiction", 1),
         ({"criteria": [*CRITERIA, {"id": "empty"}]}, "no-run", 1),
         ({"spec": LOOSE}, "contradicts-reference", 1),
+        ({"criteria": [*CRITERIA, {"id": "idle", "impossible": ["close", "open"]}]}, "idle-criterion", 0),
         ({"criteria": CRITERIA[:1]}, "no-forbidden-run", 0),
         ({"criteria": CRITERIA[1:]}, "no-required-run", 0),
         ({"criteria": [*CRITERIA, {"id": "typo", "impossible": ["opne"]}]}, "unknown-event", 0),
@@ -258,3 +260,50 @@ def test_a_repair_meets_the_criteria_too():
     row = api.judge(task_of(ask="repair", criteria=criteria, **exporter()), exporter(checks_and_claims=True))
     assert not row["credited"]
     assert "both-check" in row["reason"]
+
+
+def test_a_repair_may_not_break_an_invariant_that_held():
+    def with_claims_logged(spec, logs):
+        rules = [
+            rule | {"set": rule["set"] | {"log": True}} if rule["label"] in logs else rule
+            for rule in spec["transitions"]
+        ]
+        invariants = spec["invariants"] | {"logged": {"forbid": {"a": "writing", "log": False}}}
+        fields = {"fields": [*spec["fields"], "log"], "initial": spec["initial"] | {"log": False}}
+        return {"spec": spec | fields | {"transitions": rules, "invariants": invariants}}
+
+    task = task_of(ask="repair", property="one_writer", **with_claims_logged(exporter()["spec"], ["a_claims"]))
+    sound = exporter(checks_and_claims=True)["spec"]
+    assert "logged" in api.prompt(task)
+    assert api.judge(task, with_claims_logged(sound, ["a_claims"]))["credited"]
+    assert "it breaks logged, which held before" in api.judge(task, with_claims_logged(sound, []))["reason"]
+
+
+def test_events_that_no_criterion_mentions_are_named():
+    row = api.judge(task_of(**DESIGN), {"spec": DOOR | {"transitions": [*DOOR["transitions"], {"label": "Open"}]}})
+    assert row["credited"]
+    assert "no criterion mentions its events [Open]" in row["reason"]
+
+
+@needs("git")
+def test_removing_a_criterion_gets_a_warning(cli):
+    saved(DESIGN)
+    save({"t": {"spec": DOOR}})
+    commit()
+    assert "edits the criteria" not in cli("score", "--tasks", "task.json", "--baseline", "git:HEAD").err
+    saved(DESIGN | {"criteria": CRITERIA[:2]})
+    assert "edits the criteria" in cli("score", "--tasks", "task.json", "--baseline", "git:HEAD").err
+
+
+@needs("git")
+@posix_only
+def test_check_finds_the_line_behind_a_wrong_model(cli):
+    script = (
+        "import json\nspec = {spec!r}\nspec['transitions'][0]['when']{change}\nprint(json.dumps({{'spec': spec}}))\n"
+    )
+    saved(DESIGN)
+    Path("solve.py").write_text(script.format(spec=DOOR, change=".copy()"))
+    commit()
+    Path("solve.py").write_text(script.format(spec=DOOR, change=".clear()"))
+    report = cli("check", "--tasks", "task.json", "--solver", f"{sys.executable} solve.py", "--json").report
+    assert [(each["path"], each["start_line"]) for each in report["culprits"]] == [("solve.py", 3)]

@@ -82,6 +82,7 @@ def test_a_damaged_proof_is_accepted_just_when_it_is_still_closed():
     assert 50 < sum(results) < 400
 
 
+DESIGN = {"ask": "model", "text": "A door.", "criteria": [{"id": "a", "possible": ["open"]}]}
 ANYTHING = machine({"x": 0}, ("open", {}, {}), ("close", {}, {}))
 STUCK = machine({"x": 0}, ("open", {"x": 1}, {}))
 
@@ -121,6 +122,11 @@ def test_a_counter_with_no_bound_is_never_called_safe(cli):
     [
         ({"spec": DOOR, "policy": DOOR}, 'needs "ask": "refine"'),
         ({"ask": "refine", "spec": DOOR}, "the policy"),
+        ({"ask": "refine", "spec": DOOR, "policy": DOOR, "criteria": [{}]}, '"criteria" would be ignored'),
+        ({"ask": "refine", "spec": DOOR, "policy": DOOR | {"rules": [{"label": "x"}]}}, '"rules" would be ignored'),
+        ({**DESIGN, "reference": "door.yml"}, '"reference" would be ignored'),
+        ({**DESIGN, "events": ["open"]}, '"events" would be ignored'),
+        ({**DESIGN, "ask": None, "spec": "door.yml"}, 'needs "ask": "model"'),
         ({"ask": "refine", "spec": DOOR, "policy": "absent.yml"}, "absent.yml"),
         ({"ask": "refine", "spec": DOOR, "polcy": DOOR}, "policy"),
         ({"ask": "refine", "spec": DOOR, "policy": DOOR, "violated": True}, "safe"),
@@ -169,3 +175,25 @@ def test_several_policies_are_several_rows_and_export_stands_alone(cli):
     save({"now": {"violated": False}, "new": {"violated": True, "trace": ["deploy"]}})
     report = cli("score", "--tasks", "rows.jsonl", "--json").report
     assert (report["true_negatives"], report["true_positives"]) == (1, 1)
+
+
+def test_a_leak_is_shown_even_if_the_solver_is_right(cli):
+    ran = cli("run", "bfs", "--tasks", saved({"ask": "refine", "spec": DOOR, "policy": ANYTHING}))
+    assert ran.code == 0
+    assert "with 1 leaking policy" in ran.out.splitlines()[0]
+    assert "t leaks: the policy allows close at the start" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("row", "warning"),
+    [
+        (
+            {"spec": DOOR | {"invariants": {"p": {"forbid": {"door": "open"}}}}, "policy": DOOR},
+            "invariants are ignored",
+        ),
+        ({"spec": "door.json", "policy": "./door.json"}, "both the intent and the policy"),
+    ],
+)
+def test_what_would_make_a_pass_mean_less_gets_a_warning(row, warning, cli):
+    Path("door.json").write_text(json.dumps(DOOR))
+    assert warning in cli("run", "bfs", "--tasks", saved({"ask": "refine", **row})).err

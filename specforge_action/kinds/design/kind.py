@@ -60,7 +60,7 @@ class DesignKind(Kind[Design]):
     def lint(self, model: Design) -> Sequence[Remark]:
         errors = list(lint.errors(model))
         remarks = [*errors, *lint.one_sided(model), *lint.odd_events(model), *lint.vague_words(model)]
-        return remarks if errors else [*remarks, *gaps(model)]
+        return remarks if errors else [*remarks, *lint.idle_criteria(model), *gaps(model)]
 
     def criteria(self, model: Design) -> Sequence[str]:
         return [criterion.id for criterion in model.criteria]

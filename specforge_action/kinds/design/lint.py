@@ -73,6 +73,19 @@ def one_sided(design: Design) -> Iterator[Remark]:
         yield Remark("warning", "no-required-run", message, origin)
 
 
+def idle_criteria(design: Design) -> Iterator[Remark]:
+    """A forbidden run tests its last event, so the run up to that event should be possible."""
+    forbidden = [each for each in design.criteria if each.run and not each.is_possible]
+    runs = {tuple(each.run) for each in forbidden}
+    lengths = sorted(set(map(len, runs)))
+    for criterion in forbidden:
+        start = criterion.run[:-1]
+        is_ruled_out = any(tuple(start[:length]) in runs for length in lengths if length <= len(start))
+        if is_ruled_out or (design.reference and not Paths(design.reference, Work()).walk(start).is_allowed):
+            message = f"criterion {shorten(criterion.id)} doesn't test its last event: [{events(start)}] is impossible"
+            yield Remark("warning", "idle-criterion", message, criterion.origin, {"criteria": [criterion.id]})
+
+
 def odd_events(design: Design) -> Iterator[Remark]:
     machine = design.reference or design.faulty
     mentioned = {event: criterion for criterion in reversed(design.criteria) for event in criterion.run}

@@ -28,6 +28,7 @@ class Design(NamedTuple):
     faulty: Machine | None  # to repair; with none, the task is to write a model
     origin: Origin  # of the text, or else of the row
     is_text_a_file: bool = False
+    held: Sequence[str] = ()  # the faulty machine's other invariants that hold, and must go on holding
 
     @property
     def ask(self) -> str:

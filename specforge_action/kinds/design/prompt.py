@@ -16,7 +16,7 @@ If the text says that something must never happen, add that to the spec, even if
 Each forbids the states in which all those fields have those values."""
 _REPAIR_CREDIT = f"""\
 Any repair is right if all this holds:
-- No bad state can be reached.
+- No bad state can be reached, and any other invariant that held before still holds.
 - The fields, the initial state and the property stay as they are.
 - It makes at most {MOST_EDITS} edits. Adding, removing or changing one condition or one update of a rule is one edit, \
 so moving one is two. A second rule for an event costs its differences from the first.
@@ -37,4 +37,8 @@ def _to_model(design: Design) -> tuple[list[str], list[str]]:
 
 def _to_repair(design: Design, faulty: Machine) -> tuple[list[str], list[str]]:
     credit = _REPAIR_CREDIT + (_REPAIR_CRITERIA if design.criteria else "")
-    return [describe_machine(faulty, "The machine"), describe_bad_states(faulty)], [credit, MACHINE_FORM + GIVEN_FIELDS]
+    held = [f"This holds now. {describe_bad_states(Machine(faulty.spec, name))}" for name in design.held]
+    return [describe_machine(faulty, "The machine"), describe_bad_states(faulty), *held], [
+        credit,
+        MACHINE_FORM + GIVEN_FIELDS,
+    ]

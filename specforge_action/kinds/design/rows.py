@@ -16,7 +16,7 @@ from ..machine.named import machine_in, read_named_file
 from ..machine.rows import property_of
 from ..machine.search.trace import shortest_trace
 from ..remarks import Origin
-from ..rows import COMMON_KEYS, Reading, Row, RowReader
+from ..rows import COMMON_KEYS, PACK_KEYS, Reading, Row, RowReader
 from ..story import GENERATED_IDS
 from .evidence.answers import check_answer
 from .lint import one_sided
@@ -24,7 +24,7 @@ from .model import Criterion, Design
 
 _ASKS = ("model", "repair")
 _KEYS = (*COMMON_KEYS, "ask", "text", "text_file", "criteria", "spec", "property", "answer")
-_NOT_NOTES = (*_KEYS, "prompt", "require_proofs", "view", "keep", "policy")
+_NOT_NOTES = (*_KEYS, *PACK_KEYS, "view", "keep", "policy")
 _RUN_KEYS = ("possible", "impossible")
 _CRITERION_KEYS = ("id", "text", *_RUN_KEYS)
 
@@ -34,14 +34,14 @@ class DesignReader(RowReader):
         values = item.values
         has_own_keys = bool(values.get("text_file")) or isinstance(values.get("criteria"), list)
         if values.get("ask") not in _ASKS:
-            if has_own_keys and "spec" not in values and "fields" not in values:
+            if has_own_keys and not isinstance(values.get("spec"), dict) and "fields" not in values:
                 raise item.error(f'"ask" is {show(values.get("ask"))}, but a design needs "ask": "model"', "ask")
             return None
         is_story = values.get("view") or values.get("keep") or re.fullmatch(GENERATED_IDS, str(values.get("id")))
         return [item] if has_own_keys or not is_story else None
 
     def read(self, row: Row, stated: bool | None) -> Reading:
-        row.refuse_misspelt(_NOT_NOTES)
+        row.refuse_unread(_NOT_NOTES, 'A design has "text" or "text_file", "criteria", and its machine in "spec"')
         text, origin = _text_in(row)
         design = Design(text, _criteria_in(row), None, None, origin, bool(row.values.get("text_file")))
         design, key = _to_repair(row, design) if row.values["ask"] == "repair" else _to_model(row, design)
@@ -72,7 +72,8 @@ def _to_repair(row: Row, design: Design) -> tuple[Design, Key]:
     if not (steps := shortest_trace(faulty, SEARCH_STATES)):
         task, name = shorten(str(row.values["id"])), shorten(faulty.property_name)
         raise row.error(f"task {task} has nothing to repair: a search found no run that breaks {name}", "property")
-    design, answer = design._replace(faulty=faulty), row.nested("answer")
+    held = [name for name in spec["invariants"] if not shortest_trace(Machine(spec, name), SEARCH_STATES)]
+    design, answer = design._replace(faulty=faulty, held=held), row.nested("answer")
     repair = answer.get("spec") if isinstance(answer, dict) else answer
     if repair is not None and not (check := check_answer(design, repair)).valid:
         raise row.error(f'its "answer" must be a repair that earns credit, but {check.reason}', "answer")

@@ -38,6 +38,9 @@ def check_spec(spec: Any) -> None:
 def check_event_spec(spec: Any, needs_labels: bool = True) -> None:
     """For a machine that is judged by its runs of events. It needs no invariant, and a rule may change nothing."""
     _check(spec, is_for_minicheck=False)
+    for key, value in spec.items():
+        if key not in SPEC_KEYS and isinstance(value, list) and any(isinstance(each, dict) for each in value):
+            raise SpecProblem(f'{show(key)} would be ignored. Every rule belongs in "transitions"', (key,))
     for index, rule in enumerate(spec["transitions"]):
         if needs_labels and not rule.get("label"):
             raise SpecProblem('a rule needs a "label", which names its event', ("transitions", index))
@@ -96,7 +99,7 @@ def _check_rule(rule: Any, where: KeyPath, values: "_Values", must_update: bool)
     for key, value in rule.items():
         if key not in RULE_KEYS and not (key in _NOTE_KEYS and isinstance(value, str)):
             hint = did_you_mean(key, RULE_KEYS) or " (a rule has label, when and set)"
-            raise SpecProblem(f"a rule has the unknown key {show(key)}{hint}. minicheck would ignore it", (*where, key))
+            raise SpecProblem(f"a rule has the unknown key {show(key)}{hint}", (*where, key))
     if not isinstance(rule.get("label", ""), str):
         raise SpecProblem(f"a label must be text, not {show(rule['label'])}. Put it in quotes", (*where, "label"))
     if rule.get("when") is not None:

@@ -9,14 +9,15 @@ from ..key import Key
 from ..machine.named import Named, machine_in
 from ..machine.spec_check import oddities
 from ..remarks import Remark
-from ..rows import COMMON_KEYS, Reading, Row, RowReader
+from ..rows import COMMON_KEYS, PACK_KEYS, Reading, Row, RowReader
 from ..story import view_for
 from .model import Refinement
 from .search import can_take_a_step, find_leak, is_known_to_forbid_something
 
 ASK = "refine"
 _KEYS = (*COMMON_KEYS, "ask", "view", "text", "spec", "policy")
-_NOT_NOTES = (*_KEYS, "reachable_states", "counterexample_length", "answer", "prompt", "require_proofs", "property")
+_NOT_NOTES = (*_KEYS, "reachable_states", "counterexample_length", "answer", *PACK_KEYS, "property")
+_BOUND_IT = "Give each counter, in the policy and in the intent, conditions that keep it small"
 
 
 class PolicyReader(RowReader):
@@ -29,7 +30,7 @@ class PolicyReader(RowReader):
         return None
 
     def read(self, row: Row, stated: bool | None) -> Reading:
-        row.refuse_misspelt(_NOT_NOTES)
+        row.refuse_unread(_NOT_NOTES, 'This row has its intent in "spec", and its policy in "policy"')
         view, text = _story_in(row)
         if view and row.values.keys().isdisjoint(("spec", "policy")):
             raise row.error("this row is blind, so no answer can be checked against it. Export it without --blind")
@@ -41,7 +42,7 @@ class PolicyReader(RowReader):
         self.warnings += [remark.notice() for remark in model.warnings]
         run, pairs, obstacle = find_leak(policy.machine, intent.machine)
         if run is None and obstacle:
-            raise row.error(f"task {shorten(str(row.values['id']))} can't be settled, because {obstacle}. Bound it")
+            raise row.error(f"task {shorten(str(row.values['id']))} can't be settled, because {obstacle}. {_BOUND_IT}")
         if stated is not None and stated != bool(run):
             raise row.wrong_label(bool(run))
         key = Key(True, evidence=run, steps=len(run)) if run else Key(False, states=len(pairs))
@@ -83,7 +84,13 @@ def _vacuity(intent: Named, policy: Named) -> Remark | None:
 
 
 def _warnings(intent: Named, policy: Named) -> Iterator[Remark]:
-    """Only about the policy. In an intent, a rule that never fires is the way to name a forbidden event."""
+    """Only the policy's rules can be odd. In an intent, a rule that never fires names a forbidden event."""
+    if intent.machine.spec.get("invariants"):
+        message = "the intent's invariants are ignored. It forbids an event only where no rule for it is enabled"
+        yield Remark("warning", "ignored-invariant", message, intent.row.origin("invariants"))
+    if intent.row.origin() == policy.row.origin():
+        message = "this file is both the intent and the policy, so the task is always safe"
+        yield Remark("warning", "same-file", message, policy.row.origin())
     for where, message in oddities(policy.machine):
         yield Remark("warning", "odd-rule", message, policy.row.origin(*where))
     known = intent.machine.rules_by_label

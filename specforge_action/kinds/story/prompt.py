@@ -46,7 +46,7 @@ rely on the fault must stay possible, in some order.
 - It never gets stuck: from every reachable state, every event can still happen sooner or later.""",
     "complete": """\
 Any completion is right if all this holds:
-- No bad state can be reached, nor any that must stay impossible.
+- No bad state can be reached. If any states are listed as having to stay impossible, nor can those.
 - The fields, the initial state and the other parts' rules stay as they are.
 - Each of the part's events has at least one rule, and there is no other new event. Each such rule has all that its \
 outline has. It may add conditions on the fields that the part may read, and updates of those that it may write.

@@ -1,6 +1,6 @@
 """Checks a model of a design, or a repair of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ....basics.errors import OverLimit
@@ -8,7 +8,7 @@ from ....basics.limits import SUBMITTED_STATES
 from ....basics.text import did_you_mean, shorten
 from ...checked import Checked, PossibleBug
 from ...machine.evidence.check import MachineCheck
-from ...machine.evidence.event_runs import OUTSIDE, Paths, Work, after_events, after_steps
+from ...machine.evidence.event_runs import OUTSIDE, Paths, Work, after_events, after_steps, events
 from ...machine.model import Machine
 from ...machine.steps import MachineSteps, drawable
 from ...story.evidence.equivalence import ALLOWS, FORBIDS
@@ -40,8 +40,19 @@ def _refusal(check: MachineCheck) -> Checked:
 def _check_repair(design: Design, faulty: Machine, paths: Paths, spec: Any) -> Checked:
     watched = [faulty.fields[field] for field, _ in faulty.condition]
     check = check_repair(faulty, {"edits": MOST_EDITS, "fields": watched, "runs": [], "hazards": []}, spec)
+    if check.valid and design.held:
+        check = next(_newly_broken(design.held, faulty, _reachable(paths)), check)
     criteria = check_criteria(paths, design.criteria)
     return criteria if check.valid else drawable(faulty, check, "spec")._replace(criteria=criteria.criteria)
+
+
+def _newly_broken(names: Sequence[str], faulty: Machine, runs: Runs) -> Iterator[MachineCheck]:
+    cause = "the repair breaks something else"
+    for name in names:
+        if bad := next(filter(Machine(faulty.spec, name).is_bad, runs), None):
+            steps = runs.to(bad)
+            reason = f"{cause}: {after_steps(steps)}, it breaks {shorten(name)}, which held before"
+            yield MachineCheck("wrong", cause, reason, ("transitions",), steps)
 
 
 def _check_model(design: Design, paths: Paths) -> Checked:
@@ -54,7 +65,9 @@ def _check_model(design: Design, paths: Paths) -> Checked:
     if design.reference and (fault := _unlike(paths, Paths(design.reference, Work()))):
         feedback = _DIFFERS if design.criteria else ""
         return drawable(paths.machine, fault, "spec")._replace(criteria=check.criteria, feedback=feedback)
-    return check._replace(possible_bugs=list(_possible_bugs(design, paths.machine, runs)))
+    unlisted = [] if design.reference else sorted(paths.machine.rules_by_label.keys() - design.events)
+    caveat = f"no criterion mentions its events [{events(unlisted)}], so those are not checked" if unlisted else ""
+    return check._replace(reason=caveat, possible_bugs=list(_possible_bugs(design, paths.machine, runs)))
 
 
 def _reachable(paths: Paths) -> Runs:
@@ -91,5 +104,9 @@ def _possible_bugs(design: Design, machine: Machine, runs: Runs) -> Iterator[Pos
         if bad := next(filter(own.is_bad, runs), None):
             steps = runs.to(bad)
             reason = f"{after_steps(steps)}, it has {own.describe_watched(bad)}, which breaks {shorten(name)}"
-            row = {"ask": "repair", "spec": machine.spec, "property": name}
+            if unlisted := sorted({label for label, _ in steps if label} - set(design.events)):
+                reason += f"; the design doesn't list [{events(unlisted)}]"
+            # A required run may be the bug itself, but a forbidden one must stay impossible.
+            forbidden = [each.row() for each in design.criteria if not each.is_possible]
+            row = {"ask": "repair", "spec": machine.spec, "property": name, "criteria": forbidden}
             yield PossibleBug(name, reason, MachineSteps(own, MachineCheck("valid", steps=steps)), row, design.origin)
