@@ -46,7 +46,7 @@ def publish(settings: Settings, runner: Runner, result: Result, as_json: bool) -
             for line in render_rows_to_paste(result):
                 console.out(line)
         if hint := result.explain_hint:
-            console.err(f"To look at one task alone: {hint}")
+            console.err(f"To investigate one task, run: {hint}")
     if runner.in_actions:
         _tell_github(settings, runner, result, as_json)
     else:

@@ -81,7 +81,7 @@ def _blocks(result: Result, room: int) -> Iterator[str]:
     yield folded("Every gate", table(("Gate", "Result"), rows))
     yield "### Reproduce this run"
     if hint := result.explain_hint:
-        yield f"One task alone: {code(hint)}"
+        yield f"To investigate one task, run {code(hint)}"
     yield fenced("sh", context.command)
 
 
@@ -176,7 +176,8 @@ def _score(result: Result, most_shapes: int) -> Iterator[str]:
     asserted, demonstrated = figures(score.accuracy_ignoring_replay, score.accuracy)
     gap = figure(score.accuracy_ignoring_replay - score.accuracy)
     facts = [
-        f"**Asserted** accuracy {asserted} (verdicts alone), **demonstrated** {demonstrated}: a gap of {gap}.",
+        f"**Asserted** accuracy, from the verdicts alone, is {asserted}. With their evidence checked, "
+        f"**demonstrated** accuracy is {demonstrated}: a gap of {gap}.",
         f"Violations shown by a trace: {score.valid_traces:,} of {score.violated:,}. "
         f"Safe tasks credited: {score.true_negatives:,} of {score.safe:,}, {score.valid_proofs:,} with a "
         f"proof (proofs are {'' if context.require_proofs else 'not '}required).",

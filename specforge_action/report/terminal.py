@@ -42,7 +42,7 @@ def describe_solver(solver: Mapping[str, Any]) -> str:
     if "version" in solver:
         text = f"Checker: {shorten(solver['version'])}. {text}"
     if stats := solver.get("stats"):
-        text += f" Its own totals: {', '.join(f'{name} {stat(total)}' for name, total in stats.items())}."
+        text += f" The solver's own counts, in total: {', '.join(f'{name} {stat(total)}' for name, total in stats.items())}."
     return text
 
 
@@ -168,7 +168,7 @@ def _verdicts(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield (
         "outcomes",
         ", ".join(f"{short} {report[key]:,}" for short, key in names.items())
-        + (" (FN: any violation without credit)" if report["false_negatives"] else ""),
+        + (" (FN counts every violated task without credit)" if report["false_negatives"] else ""),
     )
     yield "traces", f"{report['valid_counterexamples']:,} replayed, {report['unreplayed_claims']:,} unreplayed"
     if not report.get("require_traces", True) or "files" in report:

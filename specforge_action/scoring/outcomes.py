@@ -65,17 +65,17 @@ UNCREDITED = {
     Outcome.WRONG_MODEL: Wording(
         "Wrong model",
         "The machine doesn't behave as the description says.",
-        "Compare the run's last event with everything that the description says of it, shared rules included.",
+        "Compare the run's last event with what the description says about it, including any shared rules.",
     ),
     Outcome.WRONG_REPAIR: Wording(
         "Wrong repair",
-        "The machine is still unsafe, or gives up good behaviour, or changes what is fixed.",
-        "Mend the condition or update that is at fault, and keep every event working.",
+        "The machine is still unsafe, loses good behaviour, or changes something that must stay.",
+        "Fix the condition or update that is at fault, and keep every event working.",
     ),
     Outcome.WRONG_COMPLETION: Wording(
         "Wrong completion",
         "The machine is unsafe, or can get stuck, or goes beyond its contract.",
-        "Read what the other parts wait for and what they set, and make the part's rules answer those.",
+        "Read what the other parts wait for and what they set, and write this part's rules to match.",
     ),
     Outcome.VACUOUS: Wording(
         "Vacuous task",
@@ -95,28 +95,28 @@ UNCREDITED = {
     Outcome.CHANGED_VERDICT: Wording(
         "Changed verdict",
         "The task has no label, and the verdict is the opposite of the base's.",
-        "One of the two sides is wrong. If it is the base, state the task's label in a row.",
+        "Either the base or this change is wrong. If it is the base, state the task's label in a task file.",
     ),
     Outcome.UNCHECKED: Wording(
         "Unchecked verdict",
         "The task has no label, and the verdict has no evidence.",
-        "State the task's label in a row, or compare the solver with a base.",
+        "State the task's label in a task file, or compare the solver with a base.",
     ),
 }
 
 
 _ADVICE_BY_CAUSE: dict[str, str] = {
     Cause.TIMED_OUT: "Look for a loop that never ends, or raise the time limit.",
-    Cause.CRASHED: "Run the solver on this task alone; --show-stderr prints all that it said.",
+    Cause.CRASHED: "Run the solver on this task alone. Add --show-stderr to see its error output.",
     Cause.UNREADABLE_OUTPUT: "Print one JSON answer on stdout, and logs on stderr.",
-    Cause.TOO_MUCH_OUTPUT: "Look for a loop that prints. Traces as rule labels, and proofs as cubes, are far smaller.",
-    Cause.ANSWERED_UNKNOWN: "That is honest, but earns nothing. Find which of the solver's limits it met.",
+    Cause.TOO_MUCH_OUTPUT: "Look for a loop that prints. To print less, write traces as rule labels and proofs as cubes.",
+    Cause.ANSWERED_UNKNOWN: "Giving up earns no credit. Check whether the solver reached one of its own limits.",
     Cause.CUT_OFF: "Raise --max-tokens, and go on with --resume.",
     Cause.CUT_OFF_WHILE_THINKING: "Raise --max-tokens, and go on with --resume.",
     Cause.NO_MACHINE: 'Write {"spec": {"fields": [...], "initial": {...}, "transitions": [...]}}.',
     Cause.REFUSED: "The model declined. A system prompt that says what the task is for may help.",
     Cause.CONTENT_FILTER: "The service's filter withheld the reply. Check its settings.",
-    Cause.GAVE_UP: "That is honest, but earns nothing. Find which of the solver's limits it met.",
+    Cause.GAVE_UP: "Giving up earns no credit. Check whether the solver reached one of its own limits.",
 }
 _BREAKDOWNS = (Cause.CRASHED, Cause.UNREADABLE_OUTPUT, Cause.TOO_MUCH_OUTPUT)
 # For each ask whose answer is a machine: the outcome of a wrong one, and what is said of a right one.

@@ -98,6 +98,8 @@ def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool
         fix = "Use the same settings"
         if not meta.get("suite") and task_set.suite:
             fix = "It answers task files, so name those in `tasks`"
+        elif differing == ["digest"] and not task_set.suite:
+            fix = "The task files have changed since it was written. Restore them"
         elif _SIZE_KEYS.issuperset(differing) and "generated" in meta:
             fix = f"It was run with n {shorten(spelling(meta['generated']))} and `extra-tasks`. Use the same"
         message = f"its _meta names another task set ({details}). {fix}, or run the solver again."

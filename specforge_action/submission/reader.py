@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .harness_logs import LoggedRun
 
 META = "_meta"
-BARE_DIGEST = "digest_without_notes"  # in `_meta`, so that mending a comment in a model outdates no answer
+BARE_DIGEST = "digest_without_notes"  # in `_meta`, so that editing a comment in a model outdates no answer
 _UNSAVED = "the submission"
 _SHAPES = 'Give an object keyed by task id, or records such as {"id": ..., "reply": ...} in a list or as JSON Lines.'
 

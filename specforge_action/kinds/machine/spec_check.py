@@ -62,13 +62,13 @@ def _check(spec: Any, is_for_minicheck: bool) -> None:
         raise SpecProblem(f'"initial" has no value for {show(missing[0])}', ("initial",))
     if not isinstance(spec.get("transitions"), list) or not spec["transitions"]:
         raise SpecProblem('"transitions" must be a list of at least one rule', ("transitions",))
-    for index, rule in enumerate(spec["transitions"]):
-        _check_rule(rule, ("transitions", index), values, must_update=is_for_minicheck)
     invariants = spec.get("invariants")
     if invariants is not None:
         _object(invariants, ("invariants",), '"invariants"')
     if is_for_minicheck and not invariants:
         raise SpecProblem(_NO_INVARIANT, ("invariants",))
+    for index, rule in enumerate(spec["transitions"]):
+        _check_rule(rule, ("transitions", index), values, must_update=is_for_minicheck)
     for name, condition in (invariants or {}).items():
         _check_condition(condition, ("invariants", name), values)
     if spec.get("goal") is not None:
