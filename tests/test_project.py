@@ -69,6 +69,7 @@ LIMIT_ROWS = {
     "PROOF_CUBES": "Cubes in a proof",
     "PROOF_WORK": "Each cube's fields times the rules that write them, summed",
     "Z3_RESOURCES": "Z3's resource units for one proof",
+    "Z3_RESOURCES_IF_LARGE": "The same, for a machine of over 60 rules",
     "Z3_CONFLICTS": "Z3's conflicts for one proof",
     "Z3_MEMORY_BYTES": "Z3's memory, for one proof or certificate",
     "CIRCUIT_VARIABLES": "Variables in a circuit",

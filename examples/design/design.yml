@@ -12,5 +12,11 @@ criteria:
     impossible: [b_checks, b_claims, a_checks]
   - id: b-waits
     impossible: [a_checks, a_claims, b_checks]
-  - id: no-claim-without-a-check
+  - id: a-claims-only-after-a-check
     impossible: [a_claims]
+  - id: b-claims-only-after-a-check
+    impossible: [b_claims]
+  - id: a-releases-only-after-a-claim
+    impossible: [a_checks, a_releases]
+  - id: b-releases-only-after-a-claim
+    impossible: [b_checks, b_releases]

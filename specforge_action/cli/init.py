@@ -12,9 +12,10 @@ from ..kinds import MACHINE_ASKS
 from ..settings import values
 from ..settings.definitions import CONFIG_FILE, OPTIONS, TASK_SET_NAMES, Settings
 from ..settings.profiles import ONLY_NEW_FAULTS
-from ..suites import CIRCUITS, FRESH, PROGRAMS
+from ..suites import CIRCUITS, FRESH, PROGRAMS, suite_of
 from ..system import console
 from ..system.files import ancestors, write_atomically
+from ..taskfiles.reading import load_tasks
 from .arguments import Invocation
 
 _SUGGESTED = {
@@ -26,6 +27,13 @@ _SUGGESTED = {
     "min-balanced-accuracy": "0.9",
     "max-wrong-verdicts": "0",
     "max-newly-wrong": "0",
+}
+# With no base: the committed answers are "safe", so a leak or a missing answer fails by itself.
+_SUGGESTED_FOR_POLICIES = {
+    "submission": "submission.json",
+    "min-balanced-accuracy": "1",
+    "max-wrong-verdicts": "0",
+    "baseline": "none",
 }
 _KEPT_TASKS = "specforge-tasks"
 _SUGGESTED_FOR_A_SOLVER = {
@@ -68,10 +76,22 @@ def _scalar(text: str) -> str:
     return text if re.fullmatch(r"[\w.][\w./%-]*", text) else json.dumps(text, ensure_ascii=False)
 
 
-def _settings_text(settings: Settings) -> str:
+def _own_policies(settings: Settings) -> list[str]:
+    """The ids of the tasks, if all are the user's own policies. The task files needn't exist yet."""
+    if settings.solver or not settings.tasks:
+        return []
+    try:
+        tasks = load_tasks(settings.tasks)[0]
+    except InputError:
+        return []
+    return [task.id for task in tasks] if all(task.ask == "refine" and not suite_of(task.id) for task in tasks) else []
+
+
+def _settings_text(settings: Settings, has_policies: bool) -> str:
+    without_solver = _SUGGESTED_FOR_POLICIES if has_policies else _SUGGESTED
     suggested = {
         name: text
-        for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else _SUGGESTED).items()
+        for name, text in (_SUGGESTED_FOR_A_SOLVER if settings.solver else without_solver).items()
         if not (settings.tasks and name in TASK_SET_NAMES) and not (settings.ask in MACHINE_ASKS and "wrong" in name)
     }
     if settings.suite in (CIRCUITS.name, PROGRAMS.name) and not settings.tasks:
@@ -123,7 +143,10 @@ def main(invocation: Invocation) -> int:
         None,
     ):
         raise InputError(f"--{idle} has no effect {'with' if settings.solver else 'without'} --solver. Leave it out.")
-    files = dict([(CONFIG_FILE, _settings_text(settings)), _workflow(settings)])
+    policies = _own_policies(settings)
+    files = dict([(CONFIG_FILE, _settings_text(settings, bool(policies))), _workflow(settings)])
+    if policies:
+        files[settings.submission[0]] = json.dumps({name: {"violated": False} for name in policies}, indent=2) + "\n"
     if settings.solver and not settings.extra_tasks:
         files[os.path.join(_KEPT_TASKS, "README.md")] = _KEPT_TASKS_README
     kept = [path for path in files if os.path.lexists(path)]
@@ -137,6 +160,11 @@ def main(invocation: Invocation) -> int:
         console.out(for_log(f"Kept {path}, which already exists." if path in kept else f"Wrote {path}."))
     if settings.solver:
         console.out(f"\nNext, try it, and commit these files:\n  {NAME} check")
+        return EXIT_PASSED
+    if policies:
+        console.out(
+            f'\nEach answer is "safe", so a leak fails the build. Try it, and commit these files:\n  {NAME} score'
+        )
         return EXIT_PASSED
     answers = shlex.quote(settings.submission[0])
     is_plain = settings.view in (None, "table") and settings.ask not in MACHINE_ASKS

@@ -14,7 +14,7 @@ from .key import Key
 from .remarks import Origin
 
 COMMON_KEYS = ("id", "shape", "difficulty", "seed", "violated")
-PACK_KEYS = ("prompt", "chat_prompt", "wrong_answers", "require_proofs")
+PACK_KEYS = ("prompt", "chat_prompt", "wrong_answers")
 
 
 class Row(NamedTuple):

@@ -43,5 +43,5 @@ def require(tasks: Iterable[Posed], use: Use | None) -> None:
             place = defect.origin.path, defect.origin.span.line
             raise InputError(f"no answer to task {shorten(task.id)} can earn credit: {defect.message}.", *place)
         if use is not None and use not in (uses := task.kind.uses(task.model)):
-            works = ", ".join(["`score`", "`explain`", *(each.value for each in Use if each in uses)])
+            works = "; ".join(["`score`", "`explain`", *(each.value for each in Use if each in uses)])
             raise InputError(f"task {shorten(task.id)} {task.kind.misfit(task.model)}. It works with {works}.")

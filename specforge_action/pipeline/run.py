@@ -69,7 +69,7 @@ def _result(source: Source, task_set: TaskSet, tasks: list[Task], answers: Answe
     notices += trace_notices(head.score, comparison)
     has_regressed = not isinstance(comparison, NoComparison) and bool(comparison.newly_failing)
     is_skippable = bool(task_set.suite and SUITES[task_set.suite].features)
-    notices += feature_notices(head.score, is_skippable and not has_regressed)
+    notices += feature_notices(head.score, is_skippable and not has_regressed, settings.skip_features)
     if runner.in_actions and runner.event_name == "pull_request_target":
         notices.insert(0, Notice("warning", _TARGET_WARNING))
     is_unguarded = (

@@ -1,5 +1,6 @@
 """The tasks that the settings ask for."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -132,6 +133,8 @@ def _resolved(wanted: str, ids: Sequence[str], task_set: TaskSet) -> str:
     if not found:
         hint = did_you_mean(wanted, ids[:2000])
         fix = "Name its file with --tasks" if wanted.startswith(SHRUNK_PREFIX) else "Check the settings"
+        if re.fullmatch("[0-9a-f]{40,64}", str(task_set.seed)):
+            fix = "The seed changes with each commit, so copy --seed and --n from the report that named the task"
         raise InputError(f"there is no task {show(wanted)} in this set ({task_set.describe()}){hint}. {fix}.")
     return found[0]
 

@@ -17,7 +17,7 @@ def render_explanation(task: Task, judgement: Judgement | None, source: str) -> 
     for bug in judgement.possible_bugs if judgement else ():
         lines += [
             "",
-            "To ask for a repair, save this line as a task file:",
+            "To ask for a repair, save this line as a task file, and add any runs that must stay possible:",
             json_for_log(json.dumps(repair_task(task, bug))),
         ]
     return "\n".join(lines)

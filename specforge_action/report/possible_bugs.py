@@ -37,4 +37,7 @@ def bug_blocks(task: Task, bug: PossibleBug, path: str) -> Iterator[str]:
     yield f"The model of {code(shorten(task.id))} is accepted, but {escape(bug.reason)}. {WORDING.advice}"
     yield steps_table(bug.run.columns, bug.run.rows(_MOST_STEPS))
     if len(row := json.dumps(repair_task(task, bug))) <= _LONGEST_ROW:
-        yield folded("To ask for a repair, save this as a task file", fenced("json", row))
+        yield folded(
+            "To ask for a repair, save this as a task file, and add any runs that must stay possible",
+            fenced("json", row),
+        )

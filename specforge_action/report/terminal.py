@@ -42,7 +42,8 @@ def describe_solver(solver: Mapping[str, Any]) -> str:
     if "version" in solver:
         text = f"Checker: {shorten(solver['version'])}. {text}"
     if stats := solver.get("stats"):
-        text += f" The solver's own counts, in total: {', '.join(f'{name} {stat(total)}' for name, total in stats.items())}."
+        totals = ", ".join(f"{name} {stat(total)}" for name, total in stats.items())
+        text += f" The solver's own counts, in total: {totals}."
     return text
 
 

@@ -55,7 +55,8 @@ def score_submission(
         tasks = task_set.tasks
     reads_silence = policy.missing_answers == "safe"
     matched = match(submission, task_set, tasks, reads_silence, is_earlier=head is not None)
-    if submission.author.sampling.get("require_proofs") and not policy.require_proofs:
+    rows_ask_for_proofs = any(task.meta.get("require_proofs") is True for task in tasks)
+    if (rows_ask_for_proofs or submission.author.sampling.get("require_proofs")) and not policy.require_proofs:
         matched = matched._replace(notices=[*matched.notices, _PROOFS_WERE_ASKED_FOR])
     labelled = settled(tasks, submission.answers)
     silence = Answer(False) if reads_silence and matched.silence_is_sure else NO_ENTRY

@@ -11,8 +11,8 @@ _CHANCE = 0.01  # at most, that so many failures would all have the feature by l
 _FEW_FEATURES = 12  # with more to choose from, luck has more tries
 
 
-def feature_notices(score: Score, skippable: bool) -> list[Notice]:
-    """`skippable` says whether `skip-features` is the thing to advise."""
+def feature_notices(score: Score, skippable: bool, skipped: Sequence[str] = ()) -> list[Notice]:
+    """`skippable` says whether `skip-features` is the thing to advise. A kept task may have a skipped feature."""
     if not any(each.task.features for each in score.uncredited):
         return []
     having = Counter(name for task in score.tasks for name in task.features)
@@ -28,7 +28,8 @@ def feature_notices(score: Score, skippable: bool) -> list[Notice]:
             found = f"the feature {' or '.join(names)}, and no task with one of those has credit"
         else:
             continue
-        fix = f" If the checker doesn't support that, add it to the settings: `skip-features: {','.join(names)}`."
+        fix = f" If the checker doesn't support that, set `skip-features: {','.join([*skipped, *names])}`."
+        skippable = skippable and set(names).isdisjoint(skipped)
         return [Notice("notice", f"Every task {which} ({len(failed):,}) has {found}.{fix if skippable else ''}")]
     return []
 

@@ -46,7 +46,7 @@ def evaluate(
             Gate(
                 "usable-answers",
                 False,
-                f"no entry holds a usable {'machine' if score.machines else 'verdict'}",
+                f"no task has a usable {'machine' if score.machines else 'verdict'}",
                 score.uncredited,
                 "no usable answer",
             )

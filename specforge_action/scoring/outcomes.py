@@ -109,7 +109,7 @@ _ADVICE_BY_CAUSE: dict[str, str] = {
     Cause.TIMED_OUT: "Look for a loop that never ends, or raise the time limit.",
     Cause.CRASHED: "Run the solver on this task alone. Add --show-stderr to see its error output.",
     Cause.UNREADABLE_OUTPUT: "Print one JSON answer on stdout, and logs on stderr.",
-    Cause.TOO_MUCH_OUTPUT: "Look for a loop that prints. To print less, write traces as rule labels and proofs as cubes.",
+    Cause.TOO_MUCH_OUTPUT: "Look for a loop that prints. Traces of rule labels and proofs of cubes are shorter.",
     Cause.ANSWERED_UNKNOWN: "Giving up earns no credit. Check whether the solver reached one of its own limits.",
     Cause.CUT_OFF: "Raise --max-tokens, and go on with --resume.",
     Cause.CUT_OFF_WHILE_THINKING: "Raise --max-tokens, and go on with --resume.",

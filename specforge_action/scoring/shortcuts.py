@@ -28,6 +28,8 @@ def shortcut_notices(task_set: TaskSet, scores: Sequence[Score] | None, require_
         messages.append(_LABELS)
     if "repair" in asks and (scores is None or any(map(_is_near_the_recipes, scores))):
         messages.append(_REPAIRS)
+    if scores is None and asks & {"model", "complete"}:
+        messages.append(f"Stories come from only 13 protocols, which a model can learn by heart. {_INSTEAD}")
     return [Notice("warning", message) for message in messages]
 
 

@@ -223,13 +223,13 @@ class Settings:
         "How long to look for a smaller task, or for failures.", spellings=("flag",))
     calls = Option(Group.SHRINKING, whole(1), "1000", ("shrink",),
         "The most runs of the solver while shrinking.", spellings=("flag",))
-    timeout = Option(Group.SOLVER, _optional(values.seconds), "", _SOLVING,
+    timeout = Option(Group.SOLVER, _optional(values.seconds), "", (*_SOLVING, "init"),
         "Seconds for each task. Unset, it is 60 for a command, 600 for each llm request, and no limit for bfs.",
         loosens=Loosening("more time", _is_longer))
-    memory = Option(Group.SOLVER, _optional(values.mebibytes), "", _SOLVING,
+    memory = Option(Group.SOLVER, _optional(values.mebibytes), "", (*_SOLVING, "init"),
         "Memory for each run of a program, in MiB or as 2G. Linux only.",
         loosens=Loosening("more memory", _is_raised))
-    jobs = Option(Group.SOLVER, whole(1, 1024), "1", ("run", "check", "fuzz"),
+    jobs = Option(Group.SOLVER, whole(1, 1024), "1", ("run", "check", "fuzz", "init"),
         "Tasks to solve at once.")
     env = Option(Group.SOLVER, lines, "", _SOLVING,
         "Environment variables to pass on to the solver and its build: a name per line, or per flag.",

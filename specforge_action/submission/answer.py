@@ -122,7 +122,7 @@ def _read_reply(reply: Any, ending: str | None, form: _Form, prompt: Any = None)
         return _unanswered(*_WITHHELD[ending])
     visible, hit_token_limit = outside_reasoning(reply or "", opens_reasoning(prompt)), ending == LENGTH
     if visible is None:
-        return _unanswered(Cause.CUT_OFF_WHILE_THINKING, "the reply was cut off inside a reasoning block")
+        return _unanswered(Cause.CUT_OFF_WHILE_THINKING, "the reply opens a reasoning block and never closes it")
     try:
         found = find_answer(visible, form.keys, ending in (LENGTH, UNSURE))
     except Unfinished as unfinished:

@@ -93,7 +93,8 @@ def _inspect_runs(log: dict[str, Any], name: str) -> list[LoggedRun]:
     about, runs = log["eval"], dict[int, LoggedRun]()
     asked = about.get("task_args") or {} if str(about.get("task")).endswith("specforge") else {}
     config = (about.get("model_generate_config") or {}) | ((log.get("plan") or {}).get("config") or {})
-    meta = {key: asked[key] for key in _SET_KEYS if asked.get(key) is not None} | {
+    set_keys = () if asked.get("tasks") else _SET_KEYS  # beside task files, the others are unused defaults
+    meta = {key: asked[key] for key in set_keys if asked.get(key) is not None} | {
         "solver_name": about.get("model"),
         "sampling": {key: config[key] for key in _SAMPLING_KEYS if config.get(key) is not None}
         | ({"require_proofs": True} if asked.get("require_proofs") else {}),

@@ -1,5 +1,6 @@
 """Does a submission answer this task set? If not all of it does, why not?"""
 
+import shlex
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -93,9 +94,11 @@ def check_meta(meta: Any, task_set: TaskSet, name: str, may_differ_in_size: bool
         details += "".join(
             f"; {key} {shorten(spelling(meta[key]), 40)} there"
             for key in meta
-            if key in ("view", "ask", "skip_features") and key not in ours
+            if key in ("view", "ask", "skip_features") and key not in ours and meta[key] != "verdict"
         )
-        fix = "Use the same settings"
+        named = (key for key in ("suite", "seed", "n", "difficulty", "view", "ask") if key in differing)
+        flags = " ".join(f"--{key} {shlex.quote(shorten(spelling(meta[key]), 80))}" for key in named)
+        fix = f"Use the same settings ({flags})" if flags and task_set.suite else "Use the same settings"
         if not meta.get("suite") and task_set.suite:
             fix = "It answers task files, so name those in `tasks`"
         elif differing == ["digest"] and not task_set.suite:

@@ -117,7 +117,7 @@ def test_check_gates_a_competition_checker(cli):
     Path("checker.sh").write_text(CHECKER.replace("late", "never"))
     ran = cli("check")
     assert (ran.code, "claimed safe, but bad signal b0 (late) is set in frame 1" in ran.out) == (1, True)
-    printed = ran.err.partition("alone: specforge-action ")[2].splitlines()[0]
+    printed = ran.err.partition("run: specforge-action ")[2].splitlines()[0]
     assert "Missed violation, shrunk from hold" in cli(*shlex.split(printed)).text
 
 
@@ -141,6 +141,7 @@ def test_abc_on_public_circuits(cli):
     ("script", "reason"),
     [
         ('echo junk > "$2"; echo sat', "is not an AIGER witness"),
+        ("echo sat; echo unsat", "more than one of the verdicts"),
         ('echo junk > "$3"; echo "s UNSATISFIABLE"', "the certificate can't be read"),
         (f"""printf '{SHOWN["witness"]}' > "$2"; echo unsat""", "claims safety"),
         ("echo sat", "gives no witness"),

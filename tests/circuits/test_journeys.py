@@ -93,7 +93,7 @@ def test_a_large_circuit_with_no_label_shrinks_on_the_bases_word(witness, cli):
     ("bug", "skipped", "named"),
     [
         ("none", "", "binary"),
-        ("no-constraints", "binary", "constraints"),
+        ("no-constraints", "binary", "binary,constraints"),
         ("no-constraints", "", "binary,constraints"),
         ("no-constraints", "binary,constraints", None),
     ],

@@ -126,3 +126,8 @@ def test_the_hosts_paths_in_and_out_of_the_container(job, answers, tmp_path, mon
     lines = f"{first}\n/nowhere/work/r/r/b.json\n/nowhere/work/_temp/c.json"
     assert job(seed=42, submission=lines, sarif_file=tmp_path / "runner_temp/out.sarif").code == 0
     assert (job.outputs["uncredited"], job.outputs["sarif-file"]) == ("0", "../../_temp/out.sarif")
+
+
+def test_init_writes_the_limits_of_a_solver(cli):
+    assert cli("init", "--solver", "./mc", "--timeout", 5, "--jobs", 2, "--memory", "2G").code == 0
+    assert {"timeout: 5", "jobs: 2", "memory: 2G"} <= set(Path("specforge.yml").read_text().splitlines())

@@ -116,7 +116,7 @@ def test_a_file_of_one_task_stands_alone_and_needs_no_id(cli):
     assert f"Its id is {small_id}." in said
     ran = cli("check", "--json", "--tasks", "small.json")
     assert ran.report["n_tasks"] == 1
-    printed = cli("check", "--tasks", "small.json").err.partition("alone: specforge-action ")[2].splitlines()[0]
+    printed = cli("check", "--tasks", "small.json").err.partition("run: specforge-action ")[2].splitlines()[0]
     assert (cli(*printed.split()).code, os.path.exists("small2.json")) == (0, True)
     assert small_id in cli("explain", "--tasks", "small.json").out
     assert "needs a task id" in cli("explain", "--tasks", "kept/a.jsonl").err

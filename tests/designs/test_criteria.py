@@ -224,7 +224,7 @@ def test_the_example_goes_from_source_to_model_to_counterexample_to_repair(cli, 
     report = cli(*asking, "--tasks", "design/design.yml", "-o", "model.json").report
     prompt, _, feedback = (message["content"] for message in server.requests[1].json["messages"])
     assert "class Exporter" in prompt
-    assert "fails 2 of 5 acceptance criteria" in feedback
+    assert "fails 2 of 8 acceptance criteria" in feedback
     assert "waits" not in prompt + feedback
     assert "checks" not in feedback
     assert report["passed"]
@@ -307,3 +307,21 @@ def test_check_finds_the_line_behind_a_wrong_model(cli):
     Path("solve.py").write_text(script.format(spec=DOOR, change=".clear()"))
     report = cli("check", "--tasks", "task.json", "--solver", f"{sys.executable} solve.py", "--json").report
     assert [(each["path"], each["start_line"]) for each in report["culprits"]] == [("solve.py", 3)]
+
+
+@pytest.mark.parametrize(
+    ("invariants", "caveat"),
+    [({}, "it has no invariant"), ({"p": {"forbid": {"door": "opne"}}}, "names a value that never occurs")],
+)
+def test_a_model_that_could_show_no_bug_says_so(invariants, caveat):
+    assert caveat in api.judge(task_of(**DESIGN), {"spec": DOOR | {"invariants": invariants}})["reason"]
+
+
+def test_the_lint_of_a_machine_to_repair(cli):
+    once = machine({"door": "shut"}, ("open", {"door": "shut"}, {"door": "open"}))
+    invariants = {name: {"forbid": {"door": "open"}} for name in ("p", "q")}
+    criteria = [{"id": "opens", "possible": ["open"]}]
+    code, remarks = lint(cli, ask="repair", spec=once | {"invariants": invariants}, property="p", criteria=criteria)
+    assert code == 0
+    assert [each["rule"] for each in remarks] == ["broken-invariant", "can-get-stuck", "requires-the-bug"]
+    assert "also breaks q after [open]" in cli("run", "always-safe", "--tasks", "task.json").err

@@ -197,3 +197,14 @@ def test_a_leak_is_shown_even_if_the_solver_is_right(cli):
 def test_what_would_make_a_pass_mean_less_gets_a_warning(row, warning, cli):
     Path("door.json").write_text(json.dumps(DOOR))
     assert warning in cli("run", "bfs", "--tasks", saved({"ask": "refine", **row})).err
+
+
+def test_init_sets_up_a_gate_that_a_leak_fails(cli):
+    shutil.copytree(ROOT / "examples/policy", "policy")
+    assert "run bfs" not in cli("init", "--tasks", "policy/task.yml").out
+    assert cli("score").code == 0
+    policy = Path("policy/policy.yml")
+    policy.write_text(policy.read_text().replace("deploy, when: {stage: approved}", "deploy"))
+    ran = cli("score")
+    assert ran.code == 1
+    assert "the policy allows deploy at the start" in ran.out

@@ -95,7 +95,7 @@ def test_the_threshold_is_exact(tasks, answers):
 
 def test_no_usable_verdict_is_never_a_pass(tasks):
     found = gates(tasks, {SAFE: "unknown", VIOLATED: []})["usable-answers"]
-    assert found == (False, "no entry holds a usable verdict", [task.id for task in tasks])
+    assert found == (False, "no task has a usable verdict", [task.id for task in tasks])
     assert "usable-answers" not in gates(tasks, {SAFE: False})
 
 

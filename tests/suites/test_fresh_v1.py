@@ -13,6 +13,7 @@ from specforge_action.kinds.machine.model import Machine
 from specforge_action.kinds.machine.structure import fingerprint
 from specforge_action.suites.audit.catalogue import CORRECT, PLAIN
 from specforge_action.suites.audit.measures import walks_find_violation
+from specforge_action.suites.fresh_v1.generate import make_task
 from specforge_action.system import parallel
 
 from ..support import COMMAND, pin
@@ -159,3 +160,8 @@ def test_audit_shows_why_classic_is_weak(cli):
     assert found["random_walks"]["balanced_accuracy"] > 0.9
     assert len(found["broken_solvers"]["survivors"]) > found["broken_solvers"]["total"] / 2
     assert "- ignores require" in cli("audit").out
+
+
+def test_the_hardest_known_proof_of_an_extreme_task_earns_credit():
+    task = make_task("2", "extreme", 736)
+    assert api.judge(task, task.answer(with_proof=True), require_proofs=True)["credited"]

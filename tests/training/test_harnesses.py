@@ -16,6 +16,8 @@ import specforge_action as api
 from specforge_action.suites import SUITES
 from specforge_action.suites.flat_rows import columns_for, flat_row
 
+from ..designs.support import DOOR
+
 SAFE = '{"violated": false}'
 DRAFT = f"{SAFE} but wait"
 TASKS = api.generate(4) + [
@@ -226,6 +228,18 @@ def test_inspect_scores_as_the_gate_does_and_its_logs_are_submissions(chosen, wo
         )
         assert first.report["balanced_accuracy"] == entry["samples"][0]["balanced_accuracy"]
         assert "holds 2 runs" in first.err
+
+
+def test_inspect_takes_a_design_and_its_log_is_a_submission(workspace, monkeypatch, cli):
+    monkeypatch.setenv("XDG_DATA_HOME", str(workspace / "data"))
+    row = {"id": "t", "ask": "model", "text": "A door.", "criteria": [{"id": "a", "possible": ["open"]}]}
+    Path("design.json").write_text(json.dumps(row))
+    replies = {api.prompt(row): [(json.dumps({"spec": DOOR}), "stop")] * 2}
+    given = json.dumps([{"tasks": str(workspace / "design.json")}, replies])
+    ran = subprocess.run([sys.executable, "-c", INSPECT], input=given, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    assert json.loads(ran.stdout)[0] == 1
+    assert cli("score", "log.json", "--tasks", "design.json", "--json").report["accuracy"] == 1
 
 
 def test_an_inspect_log_that_did_not_finish_is_no_score(cli):

@@ -123,3 +123,10 @@ def test_a_core_ignores_names():
     )
     spec = json.loads(renamed)
     assert core_of(Machine(spec, *spec["invariants"])) == core_of(task.machine) != []
+
+
+def test_a_split_that_asks_for_proofs_warns_if_it_is_scored_without(cli):
+    cli("export", "--format", "pack", "--n", 20, "--require-proofs", "-o", "pack")
+    guessing = ("run", "always-safe", "--tasks", "pack/train.jsonl")
+    assert "Set `require-proofs` again" in cli(*guessing).err
+    assert "Set `require-proofs` again" not in cli(*guessing, "--require-proofs").err

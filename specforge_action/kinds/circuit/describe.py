@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ...basics.text import count, listing
+from ...basics.text import count, listing, shorten
 from ..key import Key
 from ..protocol import Description
 from .evidence.simulation import frames_of
@@ -94,7 +94,7 @@ def _waveform(circuit: Circuit, witness: str) -> list[str]:
 def _right_answer(key: Key) -> str:
     verdict = "violated" if key.violated else "safe"
     if key.basis == "none":
-        return "not known, but this is no way to answer"
+        return "not known, but the solver fails whichever it is"
     if key.basis == "stated":
         return f"{verdict}, on a word that no evidence has confirmed"
     if key.violated:
@@ -128,6 +128,8 @@ def explain(circuit: Circuit, key: Key) -> Iterator[str]:
         yield f"The file {', and '.join(oddities)}."
     if circuit.variables <= _EXPLAINED_EQUATIONS:
         yield from ("", *(f"  {line}" for line in _equations(circuit, _EXPLAINED_EQUATIONS)))
+        if named := [f"{place} is {shorten(name, 60)}" for place, name in circuit.symbols.items() if place[0] in "il"]:
+            yield f"  where {listing(named, _MOST_SIGNALS)}"
     yield ""
     if key.basis == "none":
         yield "The task has no label. A witness or a certificate would settle it."

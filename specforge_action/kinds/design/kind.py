@@ -60,7 +60,10 @@ class DesignKind(Kind[Design]):
     def lint(self, model: Design) -> Sequence[Remark]:
         errors = list(lint.errors(model))
         remarks = [*errors, *lint.one_sided(model), *lint.odd_events(model), *lint.vague_words(model)]
-        return remarks if errors else [*remarks, *lint.idle_criteria(model), *gaps(model)]
+        if errors:
+            return remarks
+        searches = (lint.idle_criteria, lint.broken_invariants, lint.obstacles_to_a_repair, gaps)
+        return [*remarks, *(remark for search in searches for remark in search(model))]
 
     def criteria(self, model: Design) -> Sequence[str]:
         return [criterion.id for criterion in model.criteria]

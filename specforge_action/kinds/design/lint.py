@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 
 from ...basics.errors import OverLimit
+from ...basics.limits import SEARCH_STATES
 from ...basics.text import did_you_mean, shorten, show
 from ...documents.document import Span
-from ..machine.evidence.event_runs import Paths, Work, events
+from ..machine.evidence.event_runs import Paths, Work, after_steps, events
+from ..machine.model import Machine
+from ..machine.search.trace import shortest_trace
 from ..remarks import Remark
+from ..story.evidence.obligations import Behaviour
 from .evidence.criteria import check_criterion
 from .evidence.difference import difference
 from .model import Criterion, Design
@@ -84,6 +88,33 @@ def idle_criteria(design: Design) -> Iterator[Remark]:
         if is_ruled_out or (design.reference and not Paths(design.reference, Work()).walk(start).is_allowed):
             message = f"criterion {shorten(criterion.id)} doesn't test its last event: [{events(start)}] is impossible"
             yield Remark("warning", "idle-criterion", message, criterion.origin, {"criteria": [criterion.id]})
+
+
+def broken_invariants(design: Design) -> Iterator[Remark]:
+    """Those of the user's own machine that no answer is asked to fix."""
+    if not (machine := design.faulty or design.reference):
+        return
+    for name in machine.spec.get("invariants") or ():
+        if name != machine.property_name and (steps := shortest_trace(Machine(machine.spec, name), SEARCH_STATES)):
+            breach = f"breaks {shorten(name)} {after_steps(steps)}"
+            message = f"the reference {breach}, which may be a bug in what it models"
+            if design.faulty:
+                message = f"the machine also {breach}. This task doesn't ask to repair that, so give it another row"
+            yield Remark("warning", "broken-invariant", message, design.origin, {"invariant": name})
+
+
+def obstacles_to_a_repair(design: Design) -> Iterator[Remark]:
+    """They are only warnings, since the repair's own edits may remove them."""
+    if not design.faulty:
+        return
+    behaviour, labels = Behaviour(Machine(design.faulty.spec | {"invariants": {}})), list(design.faulty.rules_by_label)
+    if not next(behaviour.bad_states("unsafe"), None) and (trap := next(behaviour.traps(labels), None)):
+        message = f"{trap.reason}. A repair must not, so if that is meant, add an event that starts again"
+        yield Remark("warning", "can-get-stuck", message, design.origin)
+    for criterion in (each for each in design.criteria if each.is_possible):
+        if any(design.faulty.is_bad(state) for _, state in Paths(design.faulty, Work()).walk(criterion.run).steps):
+            message = f"criterion {shorten(criterion.id)} requires a run that breaks the property"
+            yield Remark("warning", "requires-the-bug", message, criterion.origin, {"criteria": [criterion.id]})
 
 
 def odd_events(design: Design) -> Iterator[Remark]:

@@ -19,7 +19,7 @@ from ..remarks import Origin
 from ..rows import COMMON_KEYS, PACK_KEYS, Reading, Row, RowReader
 from ..story import GENERATED_IDS
 from .evidence.answers import check_answer
-from .lint import one_sided
+from .lint import broken_invariants, one_sided
 from .model import Criterion, Design
 
 _ASKS = ("model", "repair")
@@ -46,6 +46,7 @@ class DesignReader(RowReader):
         design = Design(text, _criteria_in(row), None, None, origin, bool(row.values.get("text_file")))
         design, key = _to_repair(row, design) if row.values["ask"] == "repair" else _to_model(row, design)
         self.warnings += [remark.notice() for remark in one_sided(design) if not design.reference]
+        self.warnings += [remark.notice() for remark in broken_invariants(design)]
         notes = {key: each for key, each in row.values.items() if key not in _NOT_NOTES and isinstance(each, str | int)}
         return Reading(design, key, "design", notes)
 

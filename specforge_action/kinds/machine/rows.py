@@ -116,7 +116,7 @@ class MachineReader(RowReader):
 
 def _from_pack(row: Row) -> Row:
     """There, whatever is nested is JSON text. The answer's evidence spares a search."""
-    values = {key: value for key, value in row.values.items() if key not in ("prompt", "require_proofs")}
+    values = {key: value for key, value in row.values.items() if key != "prompt" and (value or key != "require_proofs")}
     for key in ("spec", "answer", "keep"):
         values[key] = row.nested(key)
         if isinstance(values[key], str):
@@ -146,5 +146,6 @@ def property_of(row: Row, invariants: Collection[str]) -> str:
         name = next(iter(invariants))
     if not isinstance(name, str) or name not in invariants:
         known = did_you_mean(name, invariants) or f" ({listing(map(shorten, invariants))})"
-        raise row.error(f'"property" is {show(name)}, but must name an invariant of the spec{known}', "property")
+        found = "missing" if name is None else show(name)
+        raise row.error(f'"property" is {found}, but must name an invariant of the spec{known}', "property")
     return name

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 _USES = frozenset({Use.JSON, Use.PROMPT, Use.ROW, Use.PACK, Use.AUDIT})
 _ADVICE = {
-    "false_negative": "The policy allows the last event of this run, and the intent doesn't. Tighten that rule, or the "
-    "earlier one that opened the way. If the run is meant to be allowed, change the intent.",
+    "false_negative": "The policy leaks: it allows the last event of this run, and the intent doesn't. Tighten that "
+    "rule, or the earlier one that opened the way. If the run should be allowed, change the intent.",
     "false_positive": "The intent allows every run of the policy. Check how the solver follows events that label "
     "several rules.",
     "false_negative_unreplayed": "A trace lists events from the start. The policy must allow all of them, and the "

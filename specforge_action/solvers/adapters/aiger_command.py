@@ -73,7 +73,10 @@ def read_entry(finished: Finished, translation: Translation) -> Entry:
     entry = translation.lift(result)
     if not entry:
         last_line = show(stdout.strip().rpartition("\n")[2])
-        return finished.failed(Cause.UNREADABLE_OUTPUT, f"no AIGER witness, sat or unsat in {last_line}").entry()
+        reason = f"no AIGER witness, sat or unsat in {last_line}"
+        if len(_in_words(stdout)) > 1:
+            reason = "it gives more than one of the verdicts sat, unsat and unknown"
+        return finished.failed(Cause.UNREADABLE_OUTPUT, reason).entry()
     if list(entry) == ["violated"]:
         entry |= _unusable(finished.files.get(_WITNESS if entry["violated"] else _CERTIFICATE), entry["violated"])
     return entry
@@ -83,10 +86,17 @@ def _properties(blocks: Sequence[Witness], status: str) -> set[int]:
     return {index for block in blocks if block.status == status for index in block.properties}
 
 
+def _plain_lines(stdout: str) -> set[str]:
+    return {line.strip().lower().removeprefix("s ").removesuffix("isfiable") for line in stdout.split("\n")}
+
+
+def _in_words(stdout: str) -> set[str]:
+    return {_WORDS[line] for line in _plain_lines(stdout) & _WORDS.keys()}
+
+
 def _status(stdout: str, files: Sequence[str]) -> tuple[str | None, list[Witness]]:
     """With the standard blocks that give it, unless it is "safe" in so many words."""
-    lines = {line.strip().lower().removeprefix("s ").removesuffix("isfiable") for line in stdout.split("\n")}
-    in_words = {_WORDS[line] for line in lines & _WORDS.keys()}
+    lines, in_words = _plain_lines(stdout), _in_words(stdout)
     blocks = [block for text in (stdout, *files) for block in blocks_in(text)]
     block = deciding_block(blocks)
     if block and block.status == UNKNOWN and in_words == {SAFE}:

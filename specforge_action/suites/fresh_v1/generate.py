@@ -7,7 +7,6 @@ from typing import Any
 from ...basics.errors import Fault
 from ...basics.hashing import content_hash
 from ...kinds.machine.evidence.cubes import read_cube, write_cube
-from ...kinds.machine.evidence.proof import check_proof
 from ...kinds.machine.evidence.replay import replay
 from ...kinds.machine.model import Machine, Spec
 from ..generator import Generator, Request
@@ -24,7 +23,8 @@ from .twins import TwinFinder, Twins
 
 _WORTH_A_POOL = {"easy": 200, "medium": 60, "hard": 8, "extreme": 6}
 _MOST_STATES = 200_000
-_MOST_CUBES = 1200  # far below what Z3's limit allows
+_MOST_CUBES = 1200
+_PATIENCE = 40  # a limit on submitted proofs must not stop a seed from giving its tasks
 _FORBID_NAMES = ("never_together", "no_conflict", "consistent", "no_overlap")
 _REQUIRE_NAMES = ("no_alarm", "stays_healthy", "monitors_quiet")
 
@@ -166,7 +166,9 @@ def _attach_proof(task: Task, machine: Machine, space: StateSpace, watched: list
     if cubes is None or len(cubes) > _MOST_CUBES:
         return False
     task.proof = {"forbid": [write_cube(machine, read_cube(machine, cube)) for cube in cubes + services.bound_cubes()]}
-    check = check_proof(machine, task.proof)
+    from ...kinds.machine.evidence.induction import check_cubes  # loads Z3
+
+    check = check_cubes(machine, task.proof["forbid"], _PATIENCE)
     if not check.valid:  # never a reason to draw again: Z3 must not decide what a seed gives
         raise Fault(f"a generated proof doesn't check: {check.reason}")
     return True

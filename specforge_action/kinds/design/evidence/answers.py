@@ -65,9 +65,20 @@ def _check_model(design: Design, paths: Paths) -> Checked:
     if design.reference and (fault := _unlike(paths, Paths(design.reference, Work()))):
         feedback = _DIFFERS if design.criteria else ""
         return drawable(paths.machine, fault, "spec")._replace(criteria=check.criteria, feedback=feedback)
-    unlisted = [] if design.reference else sorted(paths.machine.rules_by_label.keys() - design.events)
-    caveat = f"no criterion mentions its events [{events(unlisted)}], so those are not checked" if unlisted else ""
+    caveat = ", and ".join(_caveats(design, paths.machine, runs))
     return check._replace(reason=caveat, possible_bugs=list(_possible_bugs(design, paths.machine, runs)))
+
+
+def _caveats(design: Design, machine: Machine, runs: Runs) -> Iterator[str]:
+    """What an accepted model leaves unchecked."""
+    if not design.reference and (unlisted := sorted(machine.rules_by_label.keys() - design.events)):
+        yield f"no criterion mentions its events [{events(unlisted)}]"
+    if not machine.spec.get("invariants"):
+        yield "it has no invariant, so no bug was looked for"
+    for name in machine.spec.get("invariants") or ():
+        own = Machine(machine.spec, name)
+        if own.forbids and not all(any(state[field] == value for state in runs) for field, value in own.condition):
+            yield f"its invariant {shorten(name)} names a value that never occurs"
 
 
 def _reachable(paths: Paths) -> Runs:

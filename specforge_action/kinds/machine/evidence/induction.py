@@ -14,15 +14,18 @@ from .diagnose import broken_step
 from .preimage import Preimages, bad_cubes
 from .step_formula import StepFormula
 
+_LARGE_RULES = 60  # more than in a `hard` task. Some proofs that `extreme` ships take over 25 million units.
 
-def check_cubes(machine: Machine, listed: Sequence[Any]) -> MachineCheck:
+
+def check_cubes(machine: Machine, listed: Sequence[Any], patience: int = 1) -> MachineCheck:
+    """`patience` multiplies the limits on Z3's work."""
     cubes: list[Cube] = []
     for index, raw in enumerate(listed):
         try:
             cubes.append(read_cube(machine, raw))
         except Refusal as refusal:
             return MachineCheck("wrong", refusal.cause, f"forbid[{index}]: {refusal.reason}", ("forbid", index))
-    return _check_start(machine, cubes) or _check_steps(machine, cubes)
+    return _check_start(machine, cubes) or _check_steps(machine, cubes, patience)
 
 
 def _first_match(machine: Machine, cubes: list[Cube], state: State) -> int | None:
@@ -41,7 +44,7 @@ def _check_start(machine: Machine, cubes: list[Cube]) -> MachineCheck | None:
     return None
 
 
-def _check_steps(machine: Machine, cubes: list[Cube]) -> MachineCheck:
+def _check_steps(machine: Machine, cubes: list[Cube], patience: int) -> MachineCheck:
     preimages, excluded = Preimages(machine), cubes + bad_cubes(machine)
     work = sum(len(preimages.writers(cube)) * len(cube) for cube in excluded)
     if work > limits.PROOF_WORK:
@@ -56,8 +59,9 @@ def _check_steps(machine: Machine, cubes: list[Cube]) -> MachineCheck:
         return formula.state(lambda name: z3.is_true(model[z3.Bool(name, model.ctx)]))
 
     # On a hard formula, units alone would take minutes.
-    options = {"rlimit": limits.Z3_RESOURCES, "max_conflicts": limits.Z3_CONFLICTS}
-    limit = f"{limits.Z3_RESOURCES:,} units or {limits.Z3_CONFLICTS:,} conflicts"
+    units = limits.Z3_RESOURCES_IF_LARGE if len(machine.rules) > _LARGE_RULES else limits.Z3_RESOURCES
+    options = {"rlimit": patience * units, "max_conflicts": patience * limits.Z3_CONFLICTS}
+    limit = f"{options['rlimit']:,} units or {options['max_conflicts']:,} conflicts"
     try:
         state = solve(z3.SimpleSolver, options, formula.text, state_in, limit)
     except OverLimit as met:

@@ -45,7 +45,7 @@ def _other_spelling(position: int, posed: Posed, key: Key) -> Iterator[Variation
     spellings = posed.program.spellings
     for name in spellings[position : position + 1]:
         draft = replace(posed.program, spellings=tuple(each for each in spellings if each != name))
-        yield Variation(draft, f"The solver is right if it is written without the feature {name}.")
+        yield Variation(draft, f"The solver is right if the program is written without the feature {name}.")
 
 
 class ProgramReducer(Reducer[Posed, m.Program]):
