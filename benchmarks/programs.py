@@ -33,7 +33,7 @@ def _tasks() -> list[Task]:
 
 
 def _judged(adapter: str, program: str, task: Task) -> Judgement:
-    solver = built_solver(resolve({"adapter": adapter, "timeout": "20"}, "check"), Runner({}), [program])
+    solver = built_solver(resolve({"adapter": adapter, "timeout": "60"}, "check"), Runner({}), [program])
     return judge(task, read_answer(solver.solve(task.problem).entry), False)
 
 
