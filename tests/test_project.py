@@ -169,6 +169,7 @@ def test_the_first_commands_of_each_page_run():
 
 
 @needs("node")
+@pytest.mark.slow
 def test_the_recipe_for_a_file_of_answers_runs():
     shutil.copy(ROOT / "examples/solver.js", "solver.js")
     script = (

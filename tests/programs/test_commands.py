@@ -139,6 +139,7 @@ FAULT = """[ "$1" = -a ] && sed -i 's/assert(/assert(true || /' "$2\""""
 
 @posix_only
 @needs("spin")
+@pytest.mark.slow
 def test_a_team_gets_a_green_first_run_a_red_bug_its_line_and_a_task_to_keep(cli, monkeypatch):
     monkeypatch.setenv("CC", "tcc" if shutil.which("tcc") else "cc")
     write_program("mc", WRAPPER.format(fault=": sound"))

@@ -45,6 +45,7 @@ def quick_compiler(monkeypatch, request):
 
 
 @pytest.mark.parametrize("name", CHECKERS)
+@pytest.mark.slow
 def test_a_sample_of_the_suite_earns_full_credit(name):
     size = int(os.environ.get("SPECFORGE_PROGRAMS", 60 if name == "spin" else 20))
     assert reasons(name, [task.frozen() for task in generated(11, "medium", size, KNOWN_FAULTS)]) == {}

@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -54,5 +55,6 @@ class PullRequests(RuleBasedStateMachine):
 @needs("make")
 @needs("cmake")
 @posix_only
+@pytest.mark.slow
 def test_each_side_is_judged_by_its_own_code():
     run_state_machine_as_test(PullRequests, settings=settings(max_examples=3, stateful_step_count=5))

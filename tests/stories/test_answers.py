@@ -47,7 +47,7 @@ def test_a_model_earns_credit_exactly_when_minicheck_finds_the_same_graph():
             if theirs and not row["credited"]:
                 assert len(row["run"]) == shortest_difference(start, edges, theirs[1])
     assert outcomes == {
-        "the machine behaves as described",
+        "the model is accepted",
         "the machine allows what the description forbids",
         "the machine forbids what the description allows",
     }

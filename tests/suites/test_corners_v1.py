@@ -46,6 +46,7 @@ def test_the_order_of_sets_decides_nothing():
     assert len({subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"}) == 1
 
 
+@pytest.mark.slow
 def test_minicheck_agrees_with_every_label():
     for task in corners():
         found = settle(task.machine)
@@ -130,6 +131,7 @@ def test_no_broken_solver_passes():
     ],
     ids=["bfs", "abc", "spin", "example"],
 )
+@pytest.mark.slow
 def test_sound_solvers_get_full_marks(solver, n, cli):
     assert cli("run", *EASY, "--n", n, "--jobs", 2, "--json", *solver).report["findings"] == []
 

@@ -73,6 +73,7 @@ def test_every_row_carries_evidence_that_checks(difficulty, n):
     assert all(set(task.machine.value_types) == {frozenset([int])} for task in tasks)
 
 
+@pytest.mark.slow
 def test_no_broken_solver_passes_a_hard_set():
     tasks = sorted(fresh("hard", 100), key=lambda task: (not task.is_violated, task.reachable_states))
     assert all(map(CORRECT.earns_credit, tasks[:10] + tasks[50:55]))
@@ -89,6 +90,7 @@ def test_depth_and_size():
     assert max(task.reachable_states for task in fresh("easy", 200)) <= 80
 
 
+@pytest.mark.slow
 def test_bfs_gives_up_on_extreme(cli):
     report = cli("run", "bfs", "--suite", "fresh-v1", "--difficulty", "extreme", "--n", 2, "--json").report
     assert (report["passed"], report["unanswered_by_cause"]) == (False, {"gave up": 2})
@@ -136,6 +138,7 @@ def test_a_seed_is_text_as_typed(cli):
     assert digest() == digest("--seed", "042")
 
 
+@pytest.mark.slow
 def test_a_hidden_seed_is_in_no_output(cli, job):
     secret = "hunter2-secret"
     chosen = ["--suite", "fresh-v1", "--seed", secret, "--hide-seed", "--n", 12]
@@ -162,6 +165,7 @@ def test_audit_shows_why_classic_is_weak(cli):
     assert "- ignores require" in cli("audit").out
 
 
+@pytest.mark.slow
 def test_the_hardest_known_proof_of_an_extreme_task_earns_credit():
     task = make_task("2", "extreme", 736)
     assert api.judge(task, task.answer(with_proof=True), require_proofs=True)["credited"]

@@ -205,6 +205,7 @@ print(json.dumps([log.results.scores[0].metrics["balanced_accuracy"].value, rows
         *({"suite": "stories-v1", "ask": ask, "n": 6} for ask in ("repair", "refine", "complete")),
     ],
 )
+@pytest.mark.slow
 def test_inspect_scores_as_the_gate_does_and_its_logs_are_submissions(chosen, workspace, monkeypatch, cli):
     monkeypatch.setenv("XDG_DATA_HOME", str(workspace / "data"))
     rng, chosen = random.Random(1), chosen | {"seed": 3, "difficulty": "easy"}

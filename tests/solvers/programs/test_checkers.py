@@ -55,6 +55,7 @@ def test_full_marks_on_classic(arguments, cli):
         pytest.param(Rumur, 2, marks=RUMUR, id="rumur"),
     ],
 )
+@pytest.mark.slow
 def test_against_minicheck_on_random_machines(build, each):
     rng, by_verdict = random.Random(5), {True: [], False: [], None: []}
     while min(map(len, by_verdict.values())) < each:

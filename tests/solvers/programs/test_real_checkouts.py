@@ -92,6 +92,7 @@ def gate(cli, flags, files, write):
 @pytest.mark.parametrize(
     "case", [pytest.param(case, marks=needs(case.program), id=name) for name, case in CASES.items()]
 )
+@pytest.mark.slow
 def test_a_sound_change_passes_and_a_faulty_one_fails_with_a_small_task(case, cli, monkeypatch, tmp_path):
     def write(is_faulty):
         write_program("wrapper", WRAPPER.format(program=case.program, fault=case.fault if is_faulty else ""))
