@@ -42,21 +42,18 @@ class Row(NamedTuple):
         except ValueError:
             raise self.error(f'"{key}" is text, but not JSON', key) from None
 
-    def refuse_misspelt(self, known: Collection[str]) -> None:
-        """Any other key may be the user's own note."""
-        for key in self.values:
-            if key not in known and (meant := nearest(str(key), known, 0.8)):
-                raise self.error(f'{show(key)} would be ignored. Write "{meant}"', key)
+    def notes(self, known: Collection[str]) -> dict[str, str | int]:
+        """Its other keys, which are the user's own."""
+        return {key: value for key, value in self.values.items() if key not in known and isinstance(value, str | int)}
 
     def refuse_unread(self, known: Collection[str], fix: str) -> None:
-        """A note is plain text. A list, an object or a file's name was surely meant to be read."""
-        self.refuse_misspelt(known)
-        for key, value in self.values.items():
-            if (
-                key not in known
-                and value
-                and (isinstance(value, dict | list) or str(value).endswith(DOCUMENT_SUFFIXES))
-            ):
+        """A note is plain text. A near miss of a key, a list, an object or a file's name was meant to be read."""
+        others = {key: value for key, value in self.values.items() if key not in known}
+        for key in others:
+            if meant := nearest(str(key), known, 0.8):
+                raise self.error(f'{show(key)} would be ignored. Write "{meant}"', key)
+        for key, value in others.items():
+            if value and (isinstance(value, dict | list) or str(value).endswith(DOCUMENT_SUFFIXES)):
                 raise self.error(f"{show(key)} would be ignored. {fix}", key)
 
     def named_file(self, key: str, what: str) -> str:

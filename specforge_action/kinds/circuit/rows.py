@@ -44,9 +44,7 @@ class CircuitReader(RowReader):
             raise row.wrong_label(key.violated)
         if not is_ours and (why := why_vacuous(circuit)):
             self.warnings.append(Notice("warning", f"{name}: {why}.", name))
-        meta = {
-            name: item for name, item in row.values.items() if name not in _ROW_KEYS and isinstance(item, str | int)
-        }
+        meta = row.notes(_ROW_KEYS)
         return Reading(circuit, key or Key(bool(stated), "none" if stated is None else "stated"), "circuit", meta)
 
     def content_hash(self, row: Row) -> str:

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ...basics.errors import OverLimit
-from ...basics.limits import SEARCH_STATES
 from ...basics.text import did_you_mean, shorten, show
 from ...documents.document import Span
 from ..machine.evidence.event_runs import Paths, Work, after_steps, events
 from ..machine.model import Machine
-from ..machine.search.trace import shortest_trace
 from ..remarks import Remark
 from ..story.evidence.obligations import Behaviour
 from .evidence.criteria import check_criterion
@@ -92,10 +90,8 @@ def idle_criteria(design: Design) -> Iterator[Remark]:
 
 def broken_invariants(design: Design) -> Iterator[Remark]:
     """Those of the user's own machine that no answer is asked to fix."""
-    if not (machine := design.faulty or design.reference):
-        return
-    for name in machine.spec.get("invariants") or ():
-        if name != machine.property_name and (steps := shortest_trace(Machine(machine.spec, name), SEARCH_STATES)):
+    for name, steps in design.other_invariants:
+        if steps:
             breach = f"breaks {shorten(name)} {after_steps(steps)}"
             message = f"the reference {breach}, which may be a bug in what it models"
             if design.faulty:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..machine.evidence.check import Step
 from ..machine.model import Machine
 from ..remarks import Origin
 
@@ -28,11 +29,17 @@ class Design(NamedTuple):
     faulty: Machine | None  # to repair; with none, the task is to write a model
     origin: Origin  # of the text, or else of the row
     is_text_a_file: bool = False
-    held: Sequence[str] = ()  # the faulty machine's other invariants that hold, and must go on holding
+    # For each invariant of either machine, except the one to repair: a run that breaks it, if one was found.
+    other_invariants: Sequence[tuple[str, Sequence[Step] | None]] = ()
 
     @property
     def ask(self) -> str:
         return "repair" if self.faulty else "model"
+
+    @property
+    def held(self) -> list[str]:
+        """The invariants that a repair must not break."""
+        return [name for name, breach in self.other_invariants if not breach]
 
     @property
     def events(self) -> list[str]:

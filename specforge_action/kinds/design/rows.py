@@ -10,6 +10,7 @@ from ...basics.unreadable import Repeated
 from ...documents.document import Span
 from ...documents.read import decode, refuse_lfs_pointer
 from ..key import Key
+from ..machine.evidence.check import Step
 from ..machine.key import Evidence
 from ..machine.model import Machine
 from ..machine.named import machine_in, read_named_file
@@ -47,8 +48,7 @@ class DesignReader(RowReader):
         design, key = _to_repair(row, design) if row.values["ask"] == "repair" else _to_model(row, design)
         self.warnings += [remark.notice() for remark in one_sided(design) if not design.reference]
         self.warnings += [remark.notice() for remark in broken_invariants(design)]
-        notes = {key: each for key, each in row.values.items() if key not in _NOT_NOTES and isinstance(each, str | int)}
-        return Reading(design, key, "design", notes)
+        return Reading(design, key, "design", row.notes(_NOT_NOTES))
 
     def content_hash(self, row: Row) -> str:
         return content_hash(*(repr(row.values.get(key)) for key in ("ask", "criteria", "spec", "property")))
@@ -62,7 +62,8 @@ def _to_model(row: Row, design: Design) -> tuple[Design, Key]:
             raise row.error('a design needs "criteria", or a reference "spec", to check a model against', "criteria")
         return design, Key(False)
     reference = machine_in(row, "spec", "the reference").machine
-    return design._replace(reference=reference), Key(False, reference=reference.spec)
+    design = design._replace(reference=reference, other_invariants=_other_invariants(reference))
+    return design, Key(False, reference=reference.spec)
 
 
 def _to_repair(row: Row, design: Design) -> tuple[Design, Key]:
@@ -73,12 +74,16 @@ def _to_repair(row: Row, design: Design) -> tuple[Design, Key]:
     if not (steps := shortest_trace(faulty, SEARCH_STATES)):
         task, name = shorten(str(row.values["id"])), shorten(faulty.property_name)
         raise row.error(f"task {task} has nothing to repair: a search found no run that breaks {name}", "property")
-    held = [name for name in spec["invariants"] if not shortest_trace(Machine(spec, name), SEARCH_STATES)]
-    design, answer = design._replace(faulty=faulty, held=held), row.nested("answer")
+    design, answer = design._replace(faulty=faulty, other_invariants=_other_invariants(faulty)), row.nested("answer")
     repair = answer.get("spec") if isinstance(answer, dict) else answer
     if repair is not None and not (check := check_answer(design, repair)).valid:
         raise row.error(f'its "answer" must be a repair that earns credit, but {check.reason}', "answer")
     return design, Key(True, evidence=Evidence(faulty.named_steps(steps)), steps=len(steps) - 1, reference=repair)
+
+
+def _other_invariants(machine: Machine) -> list[tuple[str, list[Step] | None]]:
+    names = (name for name in machine.spec.get("invariants") or () if name != machine.property_name)
+    return [(name, shortest_trace(Machine(machine.spec, name), SEARCH_STATES)) for name in names]
 
 
 def _text_in(row: Row) -> tuple[str, Origin]:

@@ -61,9 +61,8 @@ class MachineReader(RowReader):
         proof = values.get("proof") if from_evidence and not violated else None
         evidence = Evidence(trace, proof, is_in_row=from_evidence is not None)
         key = Key(violated, "checked", evidence, found.reachable_states or None, len(trace) - 1 if trace else None)
-        meta = {name: item for name, item in values.items() if name not in _ROW_KEYS and isinstance(item, str | int)}
         name = machine.spec.get("name")
-        return Reading(machine, key, name if name and isinstance(name, str) else "custom", meta)
+        return Reading(machine, key, name if name and isinstance(name, str) else "custom", row.notes(_ROW_KEYS))
 
     def content_hash(self, row: Row) -> str:
         machine = _compiled(row, self._compiler)

@@ -46,8 +46,7 @@ class PolicyReader(RowReader):
         if stated is not None and stated != bool(run):
             raise row.wrong_label(bool(run))
         key = Key(True, evidence=run, steps=len(run)) if run else Key(False, states=len(pairs))
-        notes = {key: each for key, each in row.values.items() if key not in _NOT_NOTES and isinstance(each, str | int)}
-        return Reading(model, key, "policy", notes)
+        return Reading(model, key, "policy", row.notes(_NOT_NOTES))
 
     def content_hash(self, row: Row) -> str:
         return content_hash(row.values.get("spec"), row.values.get("policy"))

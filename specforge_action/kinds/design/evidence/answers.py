@@ -1,13 +1,13 @@
 """Checks a model of a design, or a repair of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ....basics.errors import OverLimit
 from ....basics.limits import SUBMITTED_STATES
 from ....basics.text import did_you_mean, shorten
 from ...checked import Checked, PossibleBug
-from ...machine.evidence.check import MachineCheck
+from ...machine.evidence.check import MachineCheck, Step
 from ...machine.evidence.event_runs import OUTSIDE, Paths, Work, after_events, after_steps, events
 from ...machine.model import Machine
 from ...machine.steps import MachineSteps, drawable
@@ -48,11 +48,17 @@ def _check_repair(design: Design, faulty: Machine, paths: Paths, spec: Any) -> C
 
 def _newly_broken(names: Sequence[str], faulty: Machine, runs: Runs) -> Iterator[MachineCheck]:
     cause = "the repair breaks something else"
+    for own, steps in _breaches(faulty, names, runs):
+        reason = f"{cause}: {after_steps(steps)}, it breaks {shorten(own.property_name)}, which held before"
+        yield MachineCheck("wrong", cause, reason, ("transitions",), steps)
+
+
+def _breaches(machine: Machine, names: Iterable[str], runs: Runs) -> Iterator[tuple[Machine, list[Step]]]:
+    """For each of those invariants that a run breaks: the machine with that property, and a shortest such run."""
     for name in names:
-        if bad := next(filter(Machine(faulty.spec, name).is_bad, runs), None):
-            steps = runs.to(bad)
-            reason = f"{cause}: {after_steps(steps)}, it breaks {shorten(name)}, which held before"
-            yield MachineCheck("wrong", cause, reason, ("transitions",), steps)
+        own = Machine(machine.spec, name)
+        if bad := next(filter(own.is_bad, runs), None):
+            yield own, runs.to(bad)
 
 
 def _check_model(design: Design, paths: Paths) -> Checked:
@@ -110,14 +116,12 @@ def _unlike(paths: Paths, reference: Paths) -> MachineCheck | None:
 
 
 def _possible_bugs(design: Design, machine: Machine, runs: Runs) -> Iterator[PossibleBug]:
-    for name in machine.spec.get("invariants") or ():
-        own = Machine(machine.spec, name)
-        if bad := next(filter(own.is_bad, runs), None):
-            steps = runs.to(bad)
-            reason = f"{after_steps(steps)}, it has {own.describe_watched(bad)}, which breaks {shorten(name)}"
-            if unlisted := sorted({label for label, _ in steps if label} - set(design.events)):
-                reason += f"; the design doesn't list [{events(unlisted)}]"
-            # A required run may be the bug itself, but a forbidden one must stay impossible.
-            forbidden = [each.row() for each in design.criteria if not each.is_possible]
-            row = {"ask": "repair", "spec": machine.spec, "property": name, "criteria": forbidden}
-            yield PossibleBug(name, reason, MachineSteps(own, MachineCheck("valid", steps=steps)), row, design.origin)
+    # A required run may be the bug itself, but a forbidden one must stay impossible.
+    forbidden = [each.row() for each in design.criteria if not each.is_possible]
+    for own, steps in _breaches(machine, machine.spec.get("invariants") or (), runs):
+        name, (_, bad) = own.property_name, steps[-1]
+        reason = f"{after_steps(steps)}, it has {own.describe_watched(bad)}, which breaks {shorten(name)}"
+        if unlisted := sorted({label for label, _ in steps if label} - set(design.events)):
+            reason += f"; the design doesn't list [{events(unlisted)}]"
+        row = {"ask": "repair", "spec": machine.spec, "property": name, "criteria": forbidden}
+        yield PossibleBug(name, reason, MachineSteps(own, MachineCheck("valid", steps=steps)), row, design.origin)

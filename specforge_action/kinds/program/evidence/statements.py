@@ -132,7 +132,7 @@ def _check_holder(statement: m.Statement, context: Context) -> None:
             need(not any(each.anywhere for each in m.every(m.Receive, whole) if each is not whole[0]), "a late search")
             context = context._replace(in_block=True)
         case m.Atomic():
-            ways = {type(node) for node in m.walk(whole) if _is_rendezvous(node, whole, scope)}
+            ways = {type(node) for node in m.walk(whole) if _is_rendezvous(node, scope)}
             need(len(ways) < 2, "an atomic block could pass its turn on for ever")
             context = context._replace(in_atomic=True)
         case m.While(condition):
@@ -165,7 +165,7 @@ def _check_holder(statement: m.Statement, context: Context) -> None:
     check_body(body, context, may_start_freely=isinstance(statement, m.Unless) and isinstance(body[0], m.Unless))
 
 
-def _is_rendezvous(node: m.Node, around: m.Body, scope: Scope) -> bool:
+def _is_rendezvous(node: m.Node, scope: Scope) -> bool:
     """Without looking at its index, which may use a counter or a variable that is declared further in."""
     if not isinstance(node, m.Send | m.Receive):
         return False
