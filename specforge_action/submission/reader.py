@@ -179,11 +179,8 @@ def _refuse_other_files(value: dict[str, Any], name: str) -> None:
     """A row that a solver copied and added its verdict to is an answer. A row with the answer key is not."""
     is_answer = _gives_a_machine(value) or value.keys() & {"violated", "reply", "error"}
     is_row = "spec" in value and ("reachable_states" in value or not is_answer)
-    if (
-        is_row
-        or ("id" in value and value.keys() & {"criteria", "text_file"} and "reply" not in value)
-        or ("summary" in value and "tasks" in value)
-    ):
+    is_design = value.get("ask") in MACHINE_ASKS and value.keys() & {"criteria", "text_file"} and "reply" not in value
+    if is_row or is_design or ("summary" in value and "tasks" in value):
         message = "this is a task file, not a submission. Pass your solver's answers; a task file goes in `tasks`."
         raise InputError(message, name)
     if value.keys() >= {"per_task", "balanced_accuracy"} or value.keys() >= {"compared_by", "entries"}:

@@ -15,7 +15,7 @@ import specforge_action as api
 from specforge_action.basics.limits import SUBMITTED_RULES
 
 from ..solvers.language_model.test_language_models import said
-from ..support import ROOT, commit, needs, posix_only, save
+from ..support import ROOT, commit, needs, posix_only, save, save_lines
 from .support import DOOR, EVENTS, LONGEST, machine, random_machine, runs_of, saved, task_of
 
 CRITERIA = [
@@ -325,3 +325,10 @@ def test_the_lint_of_a_machine_to_repair(cli):
     assert code == 0
     assert [each["rule"] for each in remarks] == ["broken-invariant", "can-get-stuck", "requires-the-bug"]
     assert "also breaks q after [open]" in cli("run", "always-safe", "--tasks", "task.json").err
+
+
+@pytest.mark.parametrize("note", ["criteria", "text_file"])
+def test_only_a_designs_row_is_refused_as_a_submission(note, cli, tasks):
+    save_lines({task.id: task.answer() | {note: "a note"} for task in tasks}, "answers.jsonl")
+    assert cli("score", "answers.jsonl", "--seed", 42, "--json").report["accuracy"] == 1
+    assert "this is a task file" in cli("score", saved(DESIGN, "copy.json"), "--tasks", saved(DESIGN)).err
